@@ -1,0 +1,1 @@
+"""The table: immutable columns, the order of rows, and the edits that make new tables."""

@@ -1,0 +1,122 @@
+"""A long array kept as immutable blocks, so that an edit copies one block and shares the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Ints
+
+BLOCK_BITS = 14
+BLOCK = 1 << BLOCK_BITS
+
+
+def block_count(size: int) -> int:
+    return -(-size // BLOCK)
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """Values by slot. Whatever lies beyond a block's end, or in an absent block, is `fill`."""
+
+    fill: np.generic
+    parts: tuple[Array | None, ...] = ()
+
+    def holding(self, values: Array) -> Blocks:
+        """Blocks of the same type with a copy of `values`."""
+        starts = range(0, len(values), BLOCK)
+        return Blocks(self.fill, tuple(values[i : i + BLOCK].astype(self.fill.dtype) for i in starts))
+
+    def part(self, index: int) -> Array | None:
+        return self.parts[index] if index < len(self.parts) else None
+
+    def stored(self) -> Iterator[tuple[int, Array]]:
+        """The first slot and the values of each block that may hold more than `fill`."""
+        return ((i * BLOCK, part) for i, part in enumerate(self.parts) if part is not None)
+
+    def read(self, index: int, length: int) -> Array:
+        """The first `length` values of a block. The caller must not write to them."""
+        part = self.part(index)
+        if part is not None and len(part) >= length:
+            return part[:length]
+        return self.copy_of(index, length)
+
+    def copy_of(self, index: int, length: int) -> Array:
+        """A writable copy of a block, cut or padded to `length`."""
+        copy = np.full(length, self.fill)
+        if (part := self.part(index)) is not None:
+            copy[: len(part)] = part[:length]
+        return copy
+
+    def whole(self, size: int) -> Array:
+        values = np.full(size, self.fill)
+        for start, part in self.stored():
+            values[start : start + len(part)] = part[: max(size - start, 0)]
+        return values
+
+    def at(self, slot: int) -> float:
+        part, offset = self.part(slot >> BLOCK_BITS), slot % BLOCK
+        value: float = (self.fill if part is None or offset >= len(part) else part[offset]).item()
+        return value
+
+    def take(self, slots: Ints) -> Array:
+        values = np.full(len(slots), self.fill)
+        for index, where, offsets in _by_block(slots) if self.parts else ():
+            if self.part(index) is not None:
+                values[where] = self.read(index, offsets[-1] + 1)[offsets]
+        return values
+
+    def put(self, slots: Ints, values: ArrayLike) -> Blocks:
+        """These blocks with new values. A block that does not change keeps its identity."""
+        given = np.broadcast_to(np.asarray(values, self.fill.dtype), slots.shape)
+        changed = {}
+        for index, where, offsets in _by_block(slots):
+            old = self.part(index)
+            part = self.copy_of(index, max(offsets[-1] + 1, 0 if old is None else len(old)))
+            if differ(part[offsets], given[where]).any():
+                part[offsets] = given[where]
+                changed[index] = part
+        return self.replacing(changed)
+
+    def replacing(self, changed: dict[int, Array]) -> Blocks:
+        if not changed:
+            return self
+        parts = [*self.parts, *[None] * (max(changed) + 1 - len(self.parts))]
+        for index, part in changed.items():
+            parts[index] = part
+        return Blocks(self.fill, tuple(parts))
+
+    def changed_since(self, earlier: Blocks) -> list[int]:
+        if self is earlier:
+            return []
+        pairs = zip_longest(self.parts, earlier.parts)
+        return [index for index, (new, old) in enumerate(pairs) if new is not old]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for _, part in self.stored())
+
+
+def differ(a: Array, b: Array) -> Array:
+    """Compare bit for bit, so that a missing value equals itself."""
+    bits = f"u{a.itemsize}"
+    result: Array = a.view(bits) != b.view(bits)
+    return result
+
+
+def _by_block(slots: Ints) -> Iterator[tuple[int, slice | Ints, Ints]]:
+    """For each block that `slots` touch: its index, their places in `slots`, their rising offsets."""
+    if not len(slots):
+        return
+    order = None if (slots[1:] >= slots[:-1]).all() else np.argsort(slots)
+    rising = slots if order is None else slots[order]
+    first, last = int(rising[0]) >> BLOCK_BITS, int(rising[-1]) >> BLOCK_BITS
+    cuts = rising.searchsorted(np.arange(first, last + 2) * BLOCK).tolist()
+    for index, start, stop in zip(range(first, last + 1), cuts, cuts[1:], strict=False):
+        if start < stop:
+            where = slice(start, stop) if order is None else order[start:stop]
+            yield index, where, rising[start:stop] - index * BLOCK

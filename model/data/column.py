@@ -1,0 +1,110 @@
+"""One column: its numbers, its texts, and what its edited cells held before."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints, Mask
+from ..formatting import date_text, exact
+from .blocks import Blocks, differ
+from .labels import MISSING_LEVELS, Labels
+
+NO_TEXT = -1
+UNEDITED = -2
+
+NO_VALUES = Blocks(np.float64("nan"))
+NO_CODES = Blocks(np.int32(NO_TEXT))
+NO_EDITS = Blocks(np.int32(UNEDITED))
+
+LAYERS = ("values", "codes", "old_values", "old_codes")
+"""The fields of a column that hold something for each slot."""
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+class Cells(NamedTuple):
+    values: ArrayLike
+    codes: ArrayLike = NO_TEXT
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Every cell has a value (NaN if it has none) and may have a text.
+
+    A date's value counts days since 1970. A text cell's value is its label's code, so the solver
+    reads all kinds alike. In other columns the text is a stray (`<LOD`) or a spelling (`007`).
+    """
+
+    id: int
+    name: str
+    kind: Kind = Kind.NUMBER
+    values: Blocks = NO_VALUES
+    codes: Blocks = NO_CODES
+    labels: Labels = field(default_factory=Labels)
+    old_values: Blocks = NO_VALUES
+    old_codes: Blocks = NO_EDITS
+    from_file: bool = False
+
+    def text(self, slot: int) -> str:
+        """A cell with all its digits."""
+        return self._spell(self.values.at(slot), int(self.codes.at(slot)))
+
+    def original_text(self, slot: int) -> str | None:
+        """What an edited cell held before; None if it is not edited."""
+        code = int(self.old_codes.at(slot))
+        return None if code == UNEDITED else self._spell(self.old_values.at(slot), code)
+
+    def name_of(self, value: float) -> str:
+        """A value as the name of a level."""
+        return self._spell(value, int(value) if self.kind is Kind.TEXT else NO_TEXT)
+
+    def _spell(self, value: float, code: int) -> str:
+        if code != NO_TEXT:
+            return self.labels[code]
+        if math.isnan(value):
+            return ""
+        return date_text(value) if self.kind is Kind.DATE else exact(value)
+
+    def text_cells(self, texts: Sequence[str]) -> Cells:
+        """`texts` as the cells of this text column."""
+        codes = [self.labels.code_of(text) if text else NO_TEXT for text in texts]
+        gaps = [text in MISSING_LEVELS for text in texts]
+        return Cells(np.where(gaps, np.nan, codes), codes)
+
+    def with_cells(self, slots: Ints, cells: Cells, tracked: Mask) -> Column:
+        """This column with new cells. Where `tracked`, it remembers what they held at first."""
+        new = replace(
+            self, values=self.values.put(slots, cells.values), codes=self.codes.put(slots, cells.codes)
+        )
+        if new.values is self.values and new.codes is self.codes:
+            return self
+        if not tracked.any() and not self.old_codes.parts:
+            return new
+        old_codes = self.old_codes.take(slots)
+        first_edit = old_codes == UNEDITED
+        old_codes = np.where(first_edit, self.codes.take(slots), old_codes)
+        old_values = np.where(first_edit, self.values.take(slots), self.old_values.take(slots))
+        edited = tracked & (
+            differ(old_values, new.values.take(slots)) | (old_codes != new.codes.take(slots))
+        )
+        return replace(
+            new,
+            old_values=self.old_values.put(slots, np.where(edited, old_values, np.nan)),
+            old_codes=self.old_codes.put(slots, np.where(edited, old_codes, UNEDITED)),
+        )
+
+    def reverted(self, slots: Ints) -> Column:
+        slots = slots[self.old_codes.take(slots) != UNEDITED]
+        originals = Cells(self.old_values.take(slots), self.old_codes.take(slots))
+        return self.with_cells(slots, originals, np.zeros(len(slots), bool))

@@ -1,0 +1,100 @@
+"""Changes to a table. Each returns a new one, and marks whatever departs from a measurement."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from .. import limits
+from ..arrays import NO_SLOTS, Ints
+from ..errors import InputError
+from .column import UNEDITED, Cells, Column, Kind
+from .order import with_run
+from .table import Flag, Table
+
+
+def set_cells(
+    table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canvas: bool = False
+) -> Table:
+    """Give new cells to some columns, by id. Typing is measuring, unless it overwrites a file."""
+    real = table.flags.take(slots) & Flag.ADDED == 0
+
+    def edited(column: Column) -> Column:
+        tracked = table.measured if on_canvas else column.from_file
+        return column.with_cells(slots, cells[column.id], real & tracked)
+
+    columns = tuple(edited(column) if column.id in cells else column for column in table.columns)
+    if columns == table.columns:
+        return table
+    return replace(table, columns=columns, measured=table.measured or not on_canvas)
+
+
+def add_rows(
+    table: Table, count: int, before: int | None = None, *, on_canvas: bool = False
+) -> tuple[Table, Ints]:
+    """Add blank rows ahead of the slot `before`, or at the end. Also returns their slots."""
+    size = table.size + count
+    limits.check_table(size, len(table.columns))
+    slots = np.arange(table.size, size)
+    grown = replace(table, size=size, runs=with_run(table.runs, (table.size, size), before))
+    made_up = table.measured if on_canvas else table.from_file
+    return set_flag(grown, slots, Flag.ADDED, made_up), slots
+
+
+def delete_rows(table: Table, slots: Ints, *, on_canvas: bool = False) -> Table:
+    flags = table.flags.take(slots) | Flag.DELETED
+    if table.measured if on_canvas else table.from_file:
+        flags[flags & Flag.ADDED == 0] |= Flag.WITHDRAWN
+    return replace(table, flags=table.flags.put(slots, flags))
+
+
+def set_flag(table: Table, slots: Ints, flag: int, on: bool) -> Table:
+    old = table.flags.take(slots)
+    flags = table.flags.put(slots, old | flag if on else old & ~np.uint8(flag))
+    return table if flags is table.flags else replace(table, flags=flags)
+
+
+def revert(table: Table, slots: Ints | None = None) -> Table:
+    """Put these rows, or all, back as they were measured."""
+    if slots is None:
+        edited = [
+            start + np.flatnonzero(part != UNEDITED)
+            for column in table.edited_columns
+            for start, part in column.old_codes.stored()
+        ]
+        flagged = table.flagged(Flag.ADDED | Flag.WITHDRAWN)
+        slots = np.unique(np.concatenate([NO_SLOTS, flagged, *edited]))
+    flags = table.flags.take(slots)
+    flags[flags & Flag.WITHDRAWN > 0] &= ~np.uint8(Flag.WITHDRAWN | Flag.DELETED)
+    flags[flags & Flag.ADDED > 0] |= Flag.DELETED
+    columns = tuple(c.reverted(slots) if c.old_codes.parts else c for c in table.columns)
+    return replace(table, columns=columns, flags=table.flags.put(slots, flags))
+
+
+def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: str = "") -> Table:
+    limits.check_table(table.size, len(table.columns) + 1)
+    number = len(table.columns) + 1
+    while not name or table.named(name):
+        name, number = f"Column {number}", number + 1
+    column = Column(max(table.by_id, default=-1) + 1, name, kind)
+    return replace(table, columns=(*table.columns[:position], column, *table.columns[position:]))
+
+
+def delete_column(table: Table, column_id: int) -> Table:
+    return replace(table, columns=tuple(c for c in table.columns if c.id != column_id))
+
+
+def rename_column(table: Table, column_id: int, name: str) -> Table:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A column needs a name.")
+    if table.named(name) not in (None, table[column_id]):
+        raise InputError(f"Another column is already called “{name}”.")
+    columns = tuple(replace(c, name=name) if c.id == column_id else c for c in table.columns)
+    return replace(table, columns=columns)
+
+
+def cleared(table: Table) -> Table:
+    """The same columns without any rows."""
+    columns = tuple(Column(c.id, c.name, c.kind, labels=c.labels) for c in table.columns)
+    return Table(columns, 0, ())

@@ -1,0 +1,58 @@
+"""Numbers as text. A value that is not zero never reads as 0, and an undefined one is a dash."""
+
+import math
+from datetime import datetime, timedelta
+
+DASH = "—"
+SECONDS_PER_DAY = 86_400
+_EPOCH = datetime(1970, 1, 1)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same double."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def short(value: float, digits: int = 4) -> str:
+    """`digits` significant digits, but all of a whole part of ordinary size."""
+    if not math.isfinite(value):
+        return DASH
+    if value == 0:
+        return "0"
+    if 10 ** min(digits, 9) - 0.5 <= abs(value) < 1e9:
+        return f"{value:.0f}"
+    return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def share(value: float, digits: int = 4) -> str:
+    """A figure such as R², with enough digits not to read as 1 unless it is."""
+    if 0.99 < value < 1:
+        digits = max(digits, min(16, math.ceil(-math.log10(1 - value)) + 1))
+    return short(value, digits)
+
+
+def probability(p: float) -> str:
+    """A p-value. One that underflows is still not zero."""
+    return "< 1e-300" if p < 1e-300 else short(p, 3)
+
+
+def percent(fraction: float) -> str:
+    return f"{short(100 * fraction, 6)}%"
+
+
+def date_text(days: float) -> str:
+    try:
+        moment = _EPOCH + timedelta(milliseconds=round(days * SECONDS_PER_DAY * 1000))
+    except (OverflowError, ValueError):
+        return exact(days)
+    precision = "milliseconds" if moment.microsecond else "seconds"
+    return moment.isoformat(" ", precision).removesuffix(" 00:00:00")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: list[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

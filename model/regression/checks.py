@@ -1,0 +1,79 @@
+"""One pass over the residuals that tests the model's assumptions and finds the rows that stand out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from . import distributions
+from .fit import Fit, ratio
+from .residuals import Residuals
+
+
+class Extreme(NamedTuple):
+    size: float = 0.0
+    slot: int = -1
+
+    def or_larger(self, sizes: Floats, rows: Residuals) -> Extreme:
+        sizes = np.fmax(sizes, 0)
+        largest = int(sizes.argmax())
+        return max(self, Extreme(float(sizes[largest]), int(rows.rows.slots[largest])))
+
+
+@dataclass(frozen=True)
+class Checks:
+    breusch_pagan: float = math.nan
+    breusch_pagan_df: int = 0
+    breusch_pagan_p: float = math.nan
+    durbin_watson: float = math.nan
+    curvature_p: float = math.nan
+    """Tukey's test: whether the square of the fitted value would improve the fit."""
+    most_influential: Extreme = Extreme()
+    furthest: Extreme = Extreme()
+
+    @staticmethod
+    def of(fit: Fit) -> Checks:
+        if not fit.sse:
+            return Checks()
+        variance, curvature = np.zeros((fit.rank + 2,) * 2), np.zeros(fit.rank + 2)
+        influential = furthest = Extreme()
+        by_slot = np.full(fit.table.size, np.nan)
+        for rows in Residuals.of_used_rows(fit):
+            squares = rows.weighted**2 * (fit.n / fit.sse) - 1
+            sides = np.vstack([rows.orthonormal * math.sqrt(fit.weight), np.ones(len(squares)), squares])
+            variance += sides @ sides.T
+            bend = rows.times_weight(rows.scaled**2, 0.5)
+            curvature += (*(rows.weighted_orthonormal @ bend), bend @ bend, bend @ rows.weighted)
+            influential = influential.or_larger(rows.cooks_distance, rows)
+            furthest = furthest.or_larger(np.abs(rows.studentised), rows)
+            by_slot[rows.rows.slots] = rows.weighted
+        in_order = by_slot if len(fit.table.runs) == 1 else by_slot[fit.table.order.slots()]
+        steps = np.diff(in_order[~np.isnan(in_order)])
+        return Checks(
+            *_breusch_pagan(variance, fit.n),
+            float(steps @ steps) / fit.sse,
+            _curvature_p(curvature, fit),
+            influential,
+            furthest,
+        )
+
+
+def _breusch_pagan(products: Floats, n: int) -> tuple[float, int, float]:
+    """Koenker's form: n·R² of the squared residuals on the predictors and a constant."""
+    solved, _, rank, _ = np.linalg.lstsq(products[:-1, :-1], products[:-1, -1], rcond=1e-12)
+    varying = products[-1, -1] if products[-1, -1] > 1e-20 * n else 0
+    statistic = n * ratio(float(solved @ products[:-1, -1]), float(varying))
+    return statistic, int(rank) - 1, distributions.upper_chi_squared(statistic, int(rank) - 1)
+
+
+def _curvature_p(sums: Floats, fit: Fit) -> float:
+    new = sums[-2] - sums[:-2] @ sums[:-2]
+    if new <= 1e-9 * sums[-2] or fit.df_residual < 2:
+        return math.nan
+    gain = float(sums[-1] ** 2 / new)
+    f = gain * (fit.df_residual - 1) / max(fit.sse - gain, 1e-16 * fit.sse)
+    return distributions.upper_f(f, 1, fit.df_residual - 1)

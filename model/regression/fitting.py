@@ -1,0 +1,161 @@
+"""From a table and a spec to a fit, redoing only the blocks that changed since the last one."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+
+from ..data.table import Table
+from ..errors import InputError
+from ..formatting import listed
+from .basis import Basis
+from .fit import Fit
+from .formula import Formula
+from .naming import variable_name
+from .pairs import Pair
+from .rows import Rows
+from .solver import Demand, Solution, solve
+from .spec import Spec
+from .survey import NO_ROWS, Survey
+from .tree import SumTree
+
+ALWAYS_PRECISE_VALUES = 60_000
+MANY_COEFFICIENTS = 40
+"""Past this, the precise solver is too slow to use without need."""
+_PRECISE_COST = 6
+"""Work is counted in values passed over in plain doubles."""
+_DECIMAL_COST = 25
+
+
+class OverBudget(Exception):
+    """The fit would take longer than its caller can wait."""
+
+
+@dataclass(frozen=True)
+class _Sums:
+    basis: Basis
+    precise: bool
+    products: SumTree[Pair] = field(default_factory=SumTree)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A fit, or a sentence on why there is none, with the sums that make the next fit quick."""
+
+    table: Table
+    spec: Spec
+    formula: Formula | None = None
+    surveys: SumTree[Survey] = field(default_factory=SumTree)
+    sums: _Sums | None = None
+    fit: Fit | None = None
+    problem: str = ""
+
+    @property
+    def survey(self) -> Survey:
+        return self.surveys.total if self.surveys.levels else NO_ROWS
+
+    def required(self) -> Fit:
+        if self.fit is None:
+            raise InputError(self.problem)
+        return self.fit
+
+
+def refit(
+    table: Table,
+    spec: Spec,
+    previous: Outcome | None = None,
+    *,
+    budget: float = math.inf,
+    in_gesture: bool = False,
+) -> Outcome:
+    """Any thread may call this. In a gesture the precision stays as it is."""
+    outcome = Outcome(table, spec)
+    try:
+        formula = Formula.of(spec, table)
+        if previous is None or previous.formula != formula:
+            previous, changed = outcome, set(table.blocks)
+        else:
+            formula = previous.formula  # It has its derived tuples already.
+            changed = table.changed_blocks(previous.table, formula.columns)
+        job = _Job(table, formula, budget)
+        outcome = Outcome(table, spec, formula, job.surveys(previous.surveys, changed))
+        _check_rows(outcome.survey, formula, table)
+        sums, solution = job.solve(outcome.survey, previous.sums, changed, in_gesture)
+        outcome = replace(outcome, sums=sums)
+        if not solution.kept[int(formula.intercept) :].any():
+            names = [variable_name(table, variable) for variable in formula.predictors]
+            raise InputError(f"{listed(names)} {'does' if len(names) == 1 else 'do'} not vary.")
+        return replace(outcome, fit=Fit(table, spec, outcome.survey, sums.basis, solution))
+    except InputError as problem:
+        return replace(outcome, problem=str(problem))
+
+
+def _check_rows(survey: Survey, formula: Formula, table: Table) -> None:
+    if survey.negative_weight is not None:
+        row = table.order.number_of(survey.negative_weight)
+        raise InputError(f"Row {row:,} has a negative weight; correct it or exclude the row.")
+    if survey.n == 0 and table.order.count:
+        raise InputError("No row can be used: each one is incomplete or set aside.")
+    if survey.n == 0:
+        raise InputError("Add two points to get a line.")
+    if survey.n == 1 and formula.intercept:
+        raise InputError("Add a second point to get a line.")
+
+
+@dataclass
+class _Job:
+    table: Table
+    formula: Formula
+    budget: float
+
+    def _spend(self, blocks: set[int], per_row: int, besides: int = 0) -> None:
+        self.budget -= per_row * sum(map(self.table.block_length, blocks)) + besides
+        if self.budget < 0:
+            raise OverBudget
+
+    def _rows(self, index: int) -> Rows:
+        return Rows.of_block(self.table, self.formula, index)
+
+    def surveys(self, earlier: SumTree[Survey], changed: set[int]) -> SumTree[Survey]:
+        if not self.table.size:
+            return SumTree()
+        self._spend(changed, len(self.formula.variables))
+        leaves = {index: Survey.of(self._rows(index)) for index in changed}
+        return earlier.updated(len(self.table.blocks), leaves)
+
+    def solve(
+        self, survey: Survey, earlier: _Sums | None, changed: set[int], in_gesture: bool
+    ) -> tuple[_Sums, Solution]:
+        kept = earlier and earlier.basis.kept_for(self.table, survey)
+        basis = kept or Basis.of(self.formula, self.table, survey)
+        count = len(basis.regressors)
+        few = count <= MANY_COEFFICIENTS
+        sums = _Sums(basis, few and survey.n * (count + 1) <= ALWAYS_PRECISE_VALUES)
+        if earlier and kept and (earlier.precise or not sums.precise):
+            sums = replace(earlier, basis=kept)
+        demand = Demand.ANY if in_gesture else Demand.EACH_FIGURE if few else Demand.OVERALL
+        while True:
+            sums = self._summed(sums, changed)
+            solution = solve(sums.products.total, sums.basis.centring, None if sums.precise else demand)
+            if solution is None:
+                sums = _Sums(sums.basis, precise=True)
+            elif _lost_lower_term(sums.basis, solution):
+                sums = _Sums(Basis.of(self.formula, self.table, survey, centred=False), True)
+            else:
+                return sums, solution
+
+    def _summed(self, sums: _Sums, changed: set[int]) -> _Sums:
+        blocks = changed if sums.products.levels else set(self.table.blocks)
+        count = len(sums.basis.regressors) + 1
+        if sums.precise:
+            self._spend(blocks, count * _PRECISE_COST, count**3 * _DECIMAL_COST)
+        else:
+            self._spend(blocks, count, count**3 // 4)
+        leaves = {i: sums.basis.products(self._rows(i).used(), precise=sums.precise) for i in blocks}
+        return replace(sums, products=sums.products.updated(len(self.table.blocks), leaves))
+
+
+def _lost_lower_term(basis: Basis, solution: Solution) -> bool:
+    """Whether a centred product stands on a term that was dropped, and so cannot be mapped back."""
+    kept = [*solution.kept, True]
+    return any(kept[j] and not kept[i] for i, j, _ in basis.centring.shifts)

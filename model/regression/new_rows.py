@@ -1,0 +1,50 @@
+"""Rows of another table, lined up with a fit's columns and levels by name."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.column import NO_VALUES, Column, Kind
+from ..data.table import Table
+from ..errors import InputError
+from ..formatting import listed
+from .fit import Fit
+from .parsing import match_name
+
+
+def aligned(fit: Fit, new: Table, needed: tuple[int, ...]) -> Table:
+    """`new` with the fit's column ids and level codes. Columns that are not needed may be blank."""
+    columns = []
+    for column_id in fit.formula.columns:
+        known = fit.table[column_id]
+        if (given := match_name(new, known.name)) is not None:
+            columns.append(_in_terms_of(known, given, new, fit.basis.levels.get(column_id)))
+        elif column_id in needed:
+            names = listed([column.name for column in new.columns])
+            raise InputError(f"The new rows lack the column “{known.name}”; they have {names}.")
+        else:
+            columns.append(Column(column_id, known.name, known.kind))
+    return replace(new, columns=tuple(columns))
+
+
+def _in_terms_of(known: Column, given: Column, new: Table, levels: tuple[float, ...] | None) -> Column:
+    values = np.where(new.live(), given.values.whole(new.size), np.nan)
+    present = np.flatnonzero(~np.isnan(values))
+    if levels is None:
+        if given.kind is not known.kind and len(present):
+            row, text = new.order.number_of(present[0]), given.text(present[0])
+            raise InputError(f"Row {row:,} of the new rows has “{text}” as {known.name}, not a {known.kind}.")
+        return replace(given, id=known.id)
+    by_name = {known.name_of(level): level for level in levels}
+    keys, firsts, which = np.unique(values[present], return_index=True, return_inverse=True)
+    translated = []
+    for key, slot in zip(keys.tolist(), present[firsts].tolist(), strict=True):
+        name = given.text(slot) if known.kind is Kind.TEXT else given.name_of(key)
+        if name not in by_name:
+            raise InputError(
+                f"Row {new.order.number_of(slot):,} of the new rows has the unknown {known.name} "
+                f"“{name}”; the fit knows {listed([*by_name])}."
+            )
+        translated.append(by_name[name])
+    values[present] = np.array(translated)[which]
+    return Column(known.id, known.name, known.kind, NO_VALUES.holding(values), labels=known.labels)

@@ -1,0 +1,123 @@
+"""What the user asks to have fitted. Columns are named by id, so renaming changes nothing."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+
+LOG = 0.0
+"""The logarithm takes the place of power 0 on the ladder of powers."""
+
+ROBUST_KINDS = ("HC0", "HC1", "HC2", "HC3")
+
+
+@dataclass(frozen=True, order=True)
+class Variable:
+    """A column raised to a power: 0.5 is its square root, -1 its reciprocal."""
+
+    column: int
+    power: float = 1.0
+
+    @property
+    def plain(self) -> Variable:
+        return Variable(self.column)
+
+    def apply(self, values: Floats) -> Floats:
+        """The result is not finite where the transform is undefined."""
+        if self.power == 1:
+            return values
+        with np.errstate(all="ignore"):
+            return np.log(values) if self.power == LOG else values**self.power
+
+    def undo(self, values: Floats) -> Floats:
+        """Back to the column's own units; NaN where no value of the column gives this one."""
+        if self.power == 1:
+            return values
+        with np.errstate(all="ignore"):
+            if self.power == LOG:
+                result = np.exp(values)
+            elif self.power % 2 == 1:
+                result = np.sign(values) * np.abs(values) ** (1 / self.power)
+            else:
+                result = np.where(values < 0, np.nan, values) ** (1 / self.power)
+        return np.where(np.isfinite(result), result, np.nan)
+
+
+Term = tuple[Variable, ...]
+"""A product of variables. x² is (x, x)."""
+
+
+def power_term(column: int, power: float) -> Term:
+    """Whole powers are products, so that the solver can centre the column before it multiplies."""
+    if power > 1 and power == int(power):
+        return (Variable(column),) * int(power)
+    return (Variable(column, power),)
+
+
+@dataclass(frozen=True)
+class Category:
+    """Treat a column as levels. Text columns are, whether they are listed or not."""
+
+    column: int
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Keep the rows that have one of `levels`, or else those in a range."""
+
+    column: int
+    levels: tuple[float, ...] | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def keeps(self, values: Floats) -> Mask:
+        if self.levels is not None:
+            return np.isin(values, self.levels)
+        low = -math.inf if self.low is None else self.low
+        return (values >= low) & (values <= (math.inf if self.high is None else self.high))
+
+
+@dataclass(frozen=True)
+class Spec:
+    response: Variable | None = None
+    terms: tuple[Term, ...] = ()
+    degree: int = 1
+    """Adds the powers up to this one of each numeric predictor."""
+    intercept: bool = True
+    categories: tuple[Category, ...] = ()
+    weights: Variable | None = None
+    filters: tuple[Filter, ...] = ()
+    robust: str | None = None
+    level: float = 0.95
+
+    @property
+    def predictor_columns(self) -> list[int]:
+        return list(dict.fromkeys(variable.column for term in self.terms for variable in term))
+
+    def without_column(self, column: int) -> Spec:
+        def kept(variable: Variable | None) -> Variable | None:
+            return None if variable is None or variable.column == column else variable
+
+        return replace(
+            self,
+            response=kept(self.response),
+            weights=kept(self.weights),
+            terms=tuple(term for term in self.terms if all(map(kept, term))),
+            categories=tuple(c for c in self.categories if c.column != column),
+            filters=tuple(f for f in self.filters if f.column != column),
+        )
+
+    def with_category(self, column: int, category: Category | None) -> Spec:
+        others = tuple(c for c in self.categories if c.column != column)
+        return replace(self, categories=others if category is None else (*others, category))
+
+    def swapped(self) -> Spec:
+        """The response and the only predictor in each other's place."""
+        if self.response is None or [len(term) for term in self.terms] != [1]:
+            return self
+        return replace(self, response=self.terms[0][0], terms=((self.response,),))
