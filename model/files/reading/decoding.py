@@ -1,0 +1,77 @@
+"""A text file as pieces of UTF-8 with LF line ends, so that only one piece is in memory at a time."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ...errors import InputError
+
+PIECE_BYTES = 8_000_000
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+_SAMPLE_BYTES = 200_000
+
+
+def find_encoding(file: BinaryIO) -> str:
+    import chardet
+
+    found = chardet.detect(_telling_part(file), include_encodings=ENCODINGS, compat_names=False)
+    if found["encoding"] is None:
+        raise InputError("This is not a text file, a workbook or a Parquet file.")
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def _telling_part(file: BinaryIO) -> bytes:
+    """Encodings differ only beyond ASCII, so the sample starts at the first line that goes there."""
+    start, size, before = 0, 4096, b""
+    file.seek(0)
+    while chunk := file.read(1 << 20):
+        if not chunk.isascii():
+            window = before + chunk
+            first = next(re.finditer(rb"[\x80-\xff]", window)).start()
+            line = max(window.rfind(b"\n", 0, first), window.rfind(b"\r", 0, first), first - 1000, 0)
+            start, size = (file.tell() - len(window) + line) // 2 * 2, _SAMPLE_BYTES
+            break
+        before = chunk[-1000:]
+    file.seek(start)
+    return file.read(size)
+
+
+def pieces(file: BinaryIO, encoding: str, size: int = PIECE_BYTES) -> Iterator[bytes]:
+    """Each piece ends at a line end, except that the file's last line may lack one."""
+    try:
+        decoder = codecs.getincrementaldecoder(encoding)()
+        b"a".decode(encoding, "ignore")
+    except LookupError:
+        raise InputError(f"“{encoding}” is not a known encoding; try utf-8 or cp1252.") from None
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    file.seek(0)
+    carry, at_start = b"", True
+    while True:
+        raw = file.read(size)
+        chunk = raw
+        if not (is_utf8 and raw.isascii() and not decoder.getstate()[0]):
+            try:
+                chunk = decoder.decode(raw, final=not raw).encode()
+            except UnicodeError as error:
+                place = file.tell() - len(raw) + getattr(error, "start", 0)
+                raise InputError(
+                    f"Byte {place:,} is not valid {encoding}; the file is cut short or in another encoding."
+                ) from None
+        if at_start:
+            chunk, at_start = chunk.removeprefix(codecs.BOM_UTF8), False
+        if not raw:
+            break
+        # A CR at the very end may be half of a CRLF, so it waits for the next chunk.
+        cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        if cut:
+            yield _tidied(b"".join((carry, memoryview(chunk)[:cut])))
+        carry = chunk[cut:] if cut else carry + chunk
+    if carry:
+        yield _tidied(carry)
+
+
+def _tidied(piece: bytes) -> bytes:
+    if b"\r" in piece:
+        piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return piece.replace(b"\0", b"") if b"\0" in piece else piece

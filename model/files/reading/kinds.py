@@ -1,0 +1,148 @@
+"""Raw columns into typed ones, with the evidence of every cell in every column."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from ...arrays import Floats, Mask
+from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
+from ...data.labels import MISSING_LEVELS, Labels
+from ...formatting import counted
+from .dates import Dates, times_in_seconds
+from .numbers import IDENTIFIER, Numerals
+from .options import Doubt, ReadOptions
+from .raw import RawColumn
+from .spellings import MISSING, VALUES, Cell, classify
+
+_SAMPLE = 400
+_REPEAT_SAMPLE = 5000
+
+
+@dataclass
+class Typed:
+    columns: list[Column] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    decimal: str | None = None
+    date_order: str | None = None
+
+
+def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, first_id: int = 0) -> Typed:
+    """`raws` is emptied on the way, so that the data is never in memory twice."""
+    kinds = [_kind(raw) for raw in raws]
+    texts = [(i, raw.texts, kind) for i, (raw, kind) in enumerate(zip(raws, kinds, strict=True), first_id)]
+    numerals = {i: Numerals(cells) for i, cells, kind in texts if kind is Cell.NUMBER and len(cells)}
+    dates = {i: Dates(cells) for i, cells, kind in texts if kind is Cell.DATE}
+    marks = {raw.mark for raw in raws if raw.mark} | {m for n in numerals.values() for m in n.votes}
+    orders = {order for column in dates.values() for order in column.votes}
+    typed = Typed(decimal=options.decimal or _only(marks), date_order=options.date_order or _only(orders))
+    for i, (name, kind) in enumerate(zip(names, kinds, strict=True), first_id):
+        raw = raws.pop(0)
+        if kind is Cell.TEXT:
+            typed.columns.append(text_column(i, name, raw))
+            continue
+        values, spelled = np.empty(0), np.zeros(len(raw.texts), bool)
+        if i in numerals:
+            mark = options.decimal or raw.mark or _mark(typed, i, name, raw, numerals[i], options)
+            values = numerals.pop(i).values(mark, strict=bool(options.decimal))
+            spelled = raw.texts.str.contains(IDENTIFIER).to_numpy()
+        elif i in dates:
+            values = dates[i].values(options.date_order or _order(typed, i, name, raw, dates[i]))
+        elif kind is Cell.TIME:
+            values, spelled = times_in_seconds(raw.texts), ~spelled
+            typed.notes.append(f"“{name}” holds times, which count as seconds.")
+        column_kind = Kind.DATE if kind is Cell.DATE else Kind.NUMBER
+        typed.columns.append(_value_column(i, name, column_kind, raw, values, spelled))
+        typed.notes += _stray_note(name, column_kind, raw, values)
+    return typed
+
+
+def _only(choices: set[str]) -> str | None:
+    return next(iter(choices)) if len(choices) == 1 else None
+
+
+def _kind(raw: RawColumn) -> Cell:
+    """A few stray words do not make text of a column, and gaps count for nothing."""
+    if not len(raw.texts):
+        return Cell.NUMBER
+    texts = raw.texts
+    if len(texts) > _SAMPLE:
+        texts = texts.filter(~texts.str.contains(f"^{MISSING}$")) if classify(texts[0]) is Cell.GAP else texts
+    step = len(texts) // _SAMPLE + 1
+    sample = texts.gather_every(step).to_list()
+    counts = Counter(map(classify, sample))
+    counts[Cell.NUMBER] += int(np.count_nonzero(~np.isnan(raw.values))) // step
+    kind = max(VALUES, key=counts.__getitem__)
+    words = {text for text in sample if classify(text) is Cell.TEXT}
+    varied = len({*sample} - words) >= 3 or raw.mark is not None
+    if counts[kind] > counts[Cell.TEXT] or (counts[kind] and len(words) == 1 and varied):
+        return kind
+    only_gaps = not words and all(text.lower() not in ("none", "unknown") for text in sample)
+    return Cell.NUMBER if only_gaps or not np.isnan(raw.values).all() else Cell.TEXT
+
+
+def _mark(typed: Typed, i: int, name: str, raw: RawColumn, numerals: Numerals, options: ReadOptions) -> str:
+    if numerals.votes:
+        return numerals.votes.most_common(1)[0][0]
+    if typed.decimal or not numerals.ambiguous.any():
+        return typed.decimal or "."
+    if mark := numerals.customary_mark(options.delimiter, not np.isnan(raw.values).all()):
+        return mark
+    text = raw.texts.filter(numerals.ambiguous)[0]
+    whole, fraction = text.replace(",", "").replace(".", ""), text.replace(",", ".")
+    typed.doubts.append(Doubt(i, f"“{text}” in “{name}” could be {whole} or {fraction}", "decimal"))
+    return "."
+
+
+def _order(typed: Typed, i: int, name: str, raw: RawColumn, dates: Dates) -> str:
+    if len(dates.votes) == 1:
+        return next(iter(dates.votes))
+    if not dates.votes and (typed.date_order or dates.dotted or not dates.ambiguous.any()):
+        return typed.date_order or "dmy"
+    if dates.votes:
+        question = f"“{name}” has some dates with the day first and some with the month first"
+    else:
+        question = f"“{raw.texts[int(dates.ambiguous.argmax())]}” in “{name}” could have the day or the month first"
+    typed.doubts.append(Doubt(i, question, "date_order"))
+    return "dmy"
+
+
+def _stray_note(name: str, kind: Kind, raw: RawColumn, values: Floats) -> list[str]:
+    if not np.isnan(values).any():
+        return []
+    unread = raw.texts.filter(np.isnan(values))
+    strays = unread.filter(~unread.str.contains(f"^{MISSING}$"))
+    if not len(strays):
+        return []
+    return [f"“{name}” has {counted(len(strays), 'cell')} without a {kind}, such as “{strays[0][:40]}”."]
+
+
+def _coded(texts: pl.Series) -> tuple[Labels, Floats]:
+    """The labels and each text's code. Texts that hardly repeat are not worth looking up."""
+    if texts.head(_REPEAT_SAMPLE).n_unique() > 0.9 * _REPEAT_SAMPLE:
+        return Labels(bulk=texts), np.arange(len(texts), dtype=float)
+    distinct = texts.unique().sort()
+    return Labels(distinct.to_list()), texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(float)
+
+
+def _value_column(i: int, name: str, kind: Kind, raw: RawColumn, values: Floats, spelled: Mask) -> Column:
+    raw.values[raw.places] = values
+    labels, codes = Labels(), NO_CODES
+    if (kept := spelled | np.isnan(values)).any():
+        labels, found = _coded(raw.texts.filter(kept))
+        all_codes = np.full(len(raw.values), NO_TEXT, np.int32)
+        all_codes[raw.places[kept]] = found
+        codes = NO_CODES.holding(all_codes)
+    return Column(i, name, kind, NO_VALUES.holding(raw.values), codes, labels)
+
+
+def text_column(i: int, name: str, raw: RawColumn) -> Column:
+    labels, found = _coded(raw.texts)
+    codes = np.full(len(raw.values), NO_TEXT, np.int32)
+    codes[raw.places] = found
+    raw.values[raw.places] = np.where(raw.texts.is_in(MISSING_LEVELS).to_numpy(), np.nan, found)
+    return Column(i, name, Kind.TEXT, NO_VALUES.holding(raw.values), NO_CODES.holding(codes), labels)

@@ -1,0 +1,64 @@
+"""Parquet files, whose columns come with their types."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ... import limits
+from ...data.column import NO_VALUES, Column, Kind
+from ...errors import InputError, Progress
+from .assembly import table_of, unique_names
+from .dates import days_of
+from .kinds import text_column, type_columns
+from .options import Doubt, Reading, ReadOptions
+from .raw import ColumnBuilder
+
+_LARGEST_EXACT_INTEGER = 2**53
+
+
+def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+    columns: list[Column] = []
+    notes: list[str] = []
+    doubts: list[Doubt] = []
+    try:
+        source = pl.scan_parquet(path, glob=False)
+        schema, size = source.collect_schema(), source.select(pl.len()).collect().item()
+        limits.check_table(size, len(schema))
+        if not size or not schema:
+            raise InputError("There are no rows of data.")
+        for i, name in enumerate(unique_names(schema.names(), len(schema))):
+            progress(i / len(schema))
+            series = source.select(pl.nth(i)).collect().to_series()
+            if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object):
+                notes.append(f"“{name}” holds neither numbers, dates nor text, and is left blank.")
+                columns.append(Column(i, name))
+            elif (column := _typed(i, name, series)) is not None:
+                columns.append(column)
+            else:
+                builder = ColumnBuilder()
+                builder.add(0, None, series.cast(pl.String))
+                if series.dtype in (pl.Categorical, pl.Enum):
+                    columns.append(text_column(i, name, builder.built(size)))
+                    continue
+                typed = type_columns([builder.built(size)], [name], options, first_id=i)
+                columns += typed.columns
+                notes += typed.notes
+                doubts += typed.doubts
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise InputError("This Parquet file is damaged or cut short.") from error
+    return Reading(table_of(columns, np.zeros(size, bool)), options, tuple(notes), tuple(doubts))
+
+
+def _typed(i: int, name: str, series: pl.Series) -> Column | None:
+    """None for what must be read as text, which includes integers too long for a double."""
+    if series.dtype in (pl.Date, pl.Datetime):
+        return Column(i, name, Kind.DATE, NO_VALUES.holding(days_of(series)))
+    if series.dtype == pl.Duration:
+        series = series.dt.total_nanoseconds() / 1e9
+    if not series.dtype.is_numeric():
+        return None
+    values = series.cast(pl.Float64).to_numpy()
+    if series.dtype.is_integer() and (np.abs(values) > _LARGEST_EXACT_INTEGER).any():
+        return None
+    return Column(i, name, values=NO_VALUES.holding(np.where(np.isfinite(values), values, np.nan)))

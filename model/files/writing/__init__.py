@@ -1,0 +1,1 @@
+"""Writers. Each replaces its target atomically and keeps the user's text as text."""
