@@ -67,7 +67,8 @@ class Column:
 
     def name_of(self, value: float) -> str:
         """A value as the name of a level."""
-        return self._spell(value, int(value) if self.kind is Kind.TEXT else NO_TEXT)
+        is_label = self.kind is Kind.TEXT and not math.isnan(value)
+        return self._spell(value, int(value) if is_label else NO_TEXT)
 
     def _spell(self, value: float, code: int) -> str:
         if code != NO_TEXT:

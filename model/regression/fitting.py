@@ -49,6 +49,11 @@ class Outcome:
     sums: _Sums | None = None
     fit: Fit | None = None
     problem: str = ""
+    rough: bool = False
+    """Solved in a gesture, with no check that plain doubles suffice."""
+
+    def is_of(self, table: Table, spec: Spec, in_gesture: bool) -> bool:
+        return self.table is table and self.spec == spec and (in_gesture or not self.rough)
 
     @property
     def survey(self) -> Survey:
@@ -81,7 +86,7 @@ def refit(
         outcome = Outcome(table, spec, formula, job.surveys(previous.surveys, changed))
         _check_rows(outcome.survey, formula, table)
         sums, solution = job.solve(outcome.survey, previous.sums, changed, in_gesture)
-        outcome = replace(outcome, sums=sums)
+        outcome = replace(outcome, sums=sums, rough=in_gesture and not sums.precise)
         if not solution.kept[int(formula.intercept) :].any():
             names = [variable_name(table, variable) for variable in formula.predictors]
             raise InputError(f"{listed(names)} {'does' if len(names) == 1 else 'do'} not vary.")

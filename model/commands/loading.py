@@ -1,0 +1,132 @@
+"""From the command line's arguments to a document."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+from .. import operations
+from ..data.column import Column, Kind
+from ..data.entry import typed_value
+from ..data.table import Table
+from ..document import Document, SideTable, View
+from ..errors import InputError
+from ..files.project import Project, is_project, open_project
+from ..files.reading.options import Reading, ReadOptions
+from ..files.reading.reader import read_table
+from ..regression.calibration import Unknown
+from ..regression.formula import Formula
+from ..regression.guess import guess_spec, is_obvious
+from ..regression.parsing import match_name, parse_column, parse_term, parse_variable
+from ..regression.scoring import HoldOut
+from ..regression.spec import Category, Filter, Spec, Variable
+from ..reports.unknowns import parse_readings
+
+_CURES = {"decimal": "--decimal point or --decimal comma", "date_order": "--date-order dmy or --date-order mdy"}
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(**{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if f.name in arguments})
+
+
+def load(arguments: Namespace) -> Project:
+    path: Path = arguments.file
+    reading = None
+    if is_project(path):
+        project = open_project(path)
+    else:
+        reading = read_table(path, read_options(arguments))
+        project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
+    try:
+        document = _with_choices(project.document, arguments)
+        columns = Formula.of(document.spec, document.table).columns
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+    if reading:
+        _refuse_doubts(path, reading, columns)
+    if arguments.test:
+        document = replace(document, test=side_table(arguments.test, arguments, document))
+    return replace(project, document=document)
+
+
+def side_table(path: Path, arguments: Namespace, document: Document, *, keep_blank_rows: bool = False) -> SideTable:
+    """Spellings are overruled as for the main file. Its rows and sheet are its own."""
+    given = read_options(arguments)
+    options = ReadOptions(decimal=given.decimal, date_order=given.date_order, keep_blank_rows=keep_blank_rows)
+    reading = read_table(path, options)
+    names = [document.table[i].name for i in Formula.of(document.spec, document.table).columns]
+    _refuse_doubts(path, reading, tuple(c.id for name in names if (c := match_name(reading.table, name))))
+    return SideTable(path.name, reading.table)
+
+
+def _refuse_doubts(path: Path, reading: Reading, columns: tuple[int, ...]) -> None:
+    for doubt in reading.doubts:
+        if doubt.column in columns:
+            raise InputError(f"{path.name}: {doubt.question}; say which with {_CURES[doubt.option]}.")
+
+
+def _with_choices(document: Document, arguments: Namespace) -> Document:
+    table, spec = document.table, document.spec
+    spec = replace(
+        spec,
+        response=spec.response if arguments.y is None else parse_variable(table, arguments.y),
+        terms=tuple(parse_term(table, x) for x in arguments.x or ()) or spec.terms,
+        degree=arguments.degree or spec.degree,
+        intercept=spec.intercept and not arguments.no_intercept,
+        filters=spec.filters + tuple(_filter(table, text) for text in arguments.filter or ()),
+        robust=arguments.robust or spec.robust,
+        level=arguments.level or spec.level,
+    )
+    if arguments.weights and (column := match_name(table, arguments.weights)):
+        spec = replace(spec, weights=Variable(column.id))
+    guessed = spec.response is None or not spec.terms
+    spec = guess_spec(table, spec)
+    if spec.response is None or not spec.terms:
+        raise InputError("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
+    if arguments.weights:
+        spec = replace(spec, weights=_weights(table, spec, arguments.weights))
+    for text in arguments.category or ():
+        column, level = (parse_column(table, text), "") if table.named(text) else _assignment(table, text)
+        spec = spec.with_category(column.id, Category(column.id, _level(column, level) if level else None))
+    source = replace(document.source, guessed=guessed and not is_obvious(table, spec))
+    unknowns = [Unknown(f"Unknown {i}", parse_readings(t)) for i, t in enumerate(arguments.unknown or (), 1)]
+    document = replace(
+        document,
+        spec=spec,
+        source=source,
+        folds=arguments.folds or document.folds,
+        unknowns=tuple(unknowns) or document.unknowns,
+    )
+    seed = document.hold_out.seed if arguments.seed is None else arguments.seed
+    if share := arguments.hold_out or arguments.hold_out_last:
+        return operations.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
+    return replace(document, hold_out=replace(document.hold_out, seed=seed))
+
+
+def _weights(table: Table, spec: Spec, text: str) -> Variable:
+    """1/x means the first predictor, whatever it is called."""
+    if (power := {"1/x": -1, "1/x^2": -2, "1/x²": -2}.get(text)) and not table.named(text):
+        return Variable((match_name(table, "x") or table[spec.predictor_columns[0]]).id, power)
+    return parse_variable(table, text)
+
+
+def _assignment(table: Table, text: str) -> tuple[Column, str]:
+    name, _, value = text.partition("=")
+    return parse_column(table, name.strip()), value.strip()
+
+
+def _level(column: Column, name: str) -> float:
+    if column.kind is not Kind.TEXT:
+        return typed_value(column.kind, name)
+    if (code := column.labels.series().index_of(name)) is None:
+        raise InputError(f"“{column.name}” has no level “{name}”; check its spelling.")
+    return float(code)
+
+
+def _filter(table: Table, text: str) -> Filter:
+    column, wanted = _assignment(table, text)
+    if not wanted:
+        raise InputError(f"Write the filter as {column.name}=A,B or {column.name}=LOW..HIGH.")
+    if ".." in wanted and column.kind is not Kind.TEXT:
+        low, high = (typed_value(column.kind, end) if end.strip() else None for end in wanted.split("..", 1))
+        return Filter(column.id, None, low, high)
+    return Filter(column.id, tuple(_level(column, name.strip()) for name in wanted.split(",") if name.strip()))

@@ -1,0 +1,110 @@
+"""A table as parts of a project's zip: raw little-endian arrays, and labels as lines of JSON."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from zipfile import ZipFile
+
+import numpy as np
+
+from .. import limits
+from ..data.blocks import BLOCK, Blocks
+from ..data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
+from ..data.labels import Labels
+from ..data.order import Runs
+from ..data.table import NO_FLAGS, Table
+
+Step = Callable[[int], None]
+"""Told how many more bytes are done."""
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    id: int
+    name: str
+    kind: Kind
+    from_file: bool
+    layers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    folder: str
+    size: int
+    runs: Runs
+    measured: bool
+    columns: tuple[StoredColumn, ...]
+
+
+def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> StoredTable:
+    def write_blocks(name: str, blocks: Blocks) -> None:
+        with archive.open(f"{folder}/{name}", "w", force_zip64=True) as part:
+            for index in table.blocks:
+                block = blocks.read(index, table.block_length(index))
+                part.write(block.astype(block.dtype.newbyteorder("<"), copy=False).data.cast("B"))
+                step(block.nbytes)
+
+    write_blocks("flags", table.flags)
+    columns = []
+    for column in table.columns:
+        layers = tuple(name for name in LAYERS if getattr(column, name).parts)
+        for name in layers:
+            write_blocks(f"{column.id}/{name}", getattr(column, name))
+        with archive.open(f"{folder}/{column.id}/labels.jsonl", "w", force_zip64=True) as part:
+            for start in range(0, len(column.labels), BLOCK):
+                part.write(json.dumps(column.labels.between(start, start + BLOCK)).encode() + b"\n")
+                step(0)
+        columns.append(StoredColumn(column.id, column.name, column.kind, column.from_file, layers))
+    return StoredTable(folder, table.size, table.runs, table.measured, tuple(columns))
+
+
+def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
+    """Raises ValueError if the parts do not make a consistent table."""
+    limits.check_table(stored.size, len(stored.columns))
+    table = Table((), stored.size, stored.runs, measured=stored.measured)
+
+    def read_blocks(name: str, blank: Blocks) -> Blocks:
+        dtype, parts = blank.fill.dtype, []
+        with archive.open(f"{stored.folder}/{name}") as part:
+            for index in table.blocks:
+                length = table.block_length(index)
+                block = np.frombuffer(part.read(length * dtype.itemsize), dtype.newbyteorder("<"), length)
+                is_blank = block.tobytes() == blank.read(0, length).tobytes()
+                parts.append(None if is_blank else block.astype(dtype, copy=False))
+                step(block.nbytes)
+            require(not part.read(1))
+        return Blocks(blank.fill, tuple(parts))
+
+    columns = []
+    for c in stored.columns:
+        require(set(c.layers) <= set(LAYERS) and 0 <= c.id < 2**31)
+        with archive.open(f"{stored.folder}/{c.id}/labels.jsonl") as part:
+            texts = [text for line in part for text in json.loads(line)]
+        require(all(type(text) is str for text in texts))
+        column = Column(c.id, c.name, c.kind, labels=Labels(texts), from_file=c.from_file)
+        values, codes, old_values, old_codes = (
+            read_blocks(f"{c.id}/{name}", getattr(column, name)) if name in c.layers else getattr(column, name)
+            for name in LAYERS
+        )
+        column = replace(column, values=values, codes=codes, old_values=old_values, old_codes=old_codes)
+        _check_column(column)
+        columns.append(column)
+    bounds = [0, *(bound for run in sorted(stored.runs) for bound in run), stored.size]
+    require(bounds[::2] == bounds[1::2] and bounds == sorted(bounds))
+    require(len({c.id for c in columns}) == len({c.name for c in columns}) == len(columns))
+    return replace(table, columns=tuple(columns), flags=read_blocks("flags", NO_FLAGS))
+
+
+def _check_column(column: Column) -> None:
+    count = len(column.labels)
+    for blocks, lowest in ((column.codes, NO_TEXT), (column.old_codes, UNEDITED)):
+        require(all(lowest <= part.min() and part.max() < count for _, part in blocks.stored()))
+    for blocks in (column.values, column.old_values):
+        for _, part in blocks.stored():
+            wrong = (part < 0) | (part >= count) if column.kind is Kind.TEXT else np.isinf(part)
+            require(not wrong.any())
+
+
+def require(condition: bool) -> None:
+    if not condition:
+        raise ValueError("inconsistent parts")

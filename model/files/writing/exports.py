@@ -1,0 +1,145 @@
+"""What can be exported without drawing. The window's menu and the command line both list these."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...arrays import Floats, Ints
+from ...errors import InputError, Progress
+from ...formatting import listed
+from ...regression.calibration import Calibration
+from ...reports import summary
+from ...reports.predictions import Predictor, slots_without_response
+from ...reports.record import as_json
+from ...reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, row_figures
+from ...reports.sheet import Sheet
+from ...reports.unknowns import calibration_tables
+from ...state import State
+from ..atomic import write_text, writing
+from . import sheets
+from .expression import python_function, spreadsheet_formula
+
+if TYPE_CHECKING:
+    from .data import RowExport
+
+FORMAT_NAMES = {
+    ".csv": "CSV", ".json": "JSON", ".xlsx": "Excel workbook", ".md": "Markdown", ".tex": "LaTeX",
+    ".txt": "Text", ".py": "Python", ".R": "R script", ".html": "Web page", ".png": "PNG", ".svg": "SVG",
+    ".pdf": "PDF",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    suffixes: tuple[str, ...]
+    write: Callable[[State, Path, Progress], None]
+
+    def run(self, state: State, path: Path, progress: Progress) -> None:
+        if path.suffix.lower() not in map(str.lower, self.suffixes):
+            raise InputError(f"{path.name}: {self.label.lower()} can be written as {listed([*self.suffixes])}.")
+        self.write(state, path, progress)
+
+
+def _write_tables(path: Path, tables: list[Sheet]) -> None:
+    """A workbook holds them all, and CSV the first."""
+    if path.suffix.lower() == ".xlsx":
+        from .workbook import write_sheets
+
+        write_sheets(path, tables)
+    else:
+        write_text(path, sheets.delimited(tables[0]), "utf-8-sig")
+
+
+def _write_rows(path: Path, export: RowExport, progress: Progress) -> None:
+    from .data import write_delimited
+    from .workbook import write_rows
+
+    if path.suffix.lower() == ".xlsx":
+        write_rows(path, export, progress)
+    else:
+        with writing(path) as file:
+            file.write(codecs.BOM_UTF8)
+            write_delimited(file, export, progress)
+
+
+def _coefficients(state: State, path: Path, _progress: Progress) -> None:
+    inference, suffix = state.required(), path.suffix.lower()
+    notes = [f"Response: {inference.fit.response_name}. {summary.account(inference.fit)}", *summary.model_notes(inference)]
+    if suffix == ".json":
+        write_text(path, as_json(inference, state.document))
+    elif suffix in (".md", ".tex"):
+        sheet = replace(summary.coefficients(inference), notes=notes)
+        write_text(path, sheets.markdown(sheet) if suffix == ".md" else sheets.latex(sheet))
+    else:
+        _write_tables(path, [summary.coefficient_export(inference), replace(summary.metrics(inference), notes=notes)])
+
+
+def _data(state: State, path: Path, progress: Progress) -> None:
+    from .data import RowExport
+
+    _write_rows(path, RowExport.of_all(state.table), progress)
+
+
+def _residuals(state: State, path: Path, progress: Progress) -> None:
+    from .data import RowExport
+
+    fit = state.required().fit
+
+    def figures(slots: Ints) -> dict[str, Floats]:
+        found = row_figures(fit, fit.table, slots, [*ALWAYS_SHOWN, *INFLUENCE])
+        return {key if key in INFLUENCE else figure_name(key, fit): values for key, values in found.items()}
+
+    _write_rows(path, RowExport.of_all(fit.table, figures), progress)
+
+
+def prediction_rows(state: State) -> RowExport:
+    """Of the new rows, or else of the data's rows that lack a response."""
+    from .data import RowExport
+
+    inference, new = state.required(), state.document.new_rows
+    table = new.table if new else state.table
+    slots = table.order.slots() if new else slots_without_response(inference)
+    if not len(slots):
+        raise InputError("There is nothing to predict yet; add rows on the Predict tab.")
+    return RowExport(table, slots, table.columns, Predictor(inference, table).figures)
+
+
+def _unknowns(state: State, path: Path, _progress: Progress) -> None:
+    inference = state.required()
+    tables = calibration_tables(Calibration(inference), state.document.unknowns)
+    first, account = tables[0], summary.account(inference.fit)
+    tables[0] = replace(first, headers=[*first.headers, "Standards"], rows=[(*row, account) for row in first.rows])
+    _write_tables(path, tables)
+
+
+def _r_script(state: State, path: Path, progress: Progress) -> None:
+    from .r_script import write_r_script
+
+    fit = state.required().fit
+    with writing(path) as file:
+        write_r_script(file, fit, progress)
+
+
+EXPORTS = {
+    "coefficients": Export("Coefficients", (".csv", ".json", ".xlsx", ".md", ".tex"), _coefficients),
+    "data": Export("Data", (".csv", ".xlsx"), _data),
+    "residuals": Export("Data with residuals and diagnostics", (".csv", ".xlsx"), _residuals),
+    "predictions": Export(
+        "Predictions", (".csv", ".xlsx"), lambda state, path, progress: _write_rows(path, prediction_rows(state), progress)
+    ),
+    "unknowns": Export("Calibration results", (".csv", ".xlsx"), _unknowns),
+    "formula": Export(
+        "Spreadsheet formula",
+        (".txt",),
+        lambda state, path, _: write_text(path, spreadsheet_formula(state.required().fit) + "\n"),
+    ),
+    "python": Export(
+        "Python function", (".py",), lambda state, path, _: write_text(path, python_function(state.required().fit))
+    ),
+    "r": Export("R script", (".R",), _r_script),
+}

@@ -1,0 +1,110 @@
+"""A `Sheet` in each text format."""
+
+import csv
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import partial
+
+from ...formatting import DASH
+from ...reports.sheet import Entry, Sheet, for_reading, in_full
+from ..guarding import guarded
+
+DIGITS = 6
+"""For formats that people read. Those that programs read get every digit."""
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    DASH: "---",
+}
+
+
+def _for_spreadsheet(decimal: str, entry: Entry) -> str:
+    return guarded(entry) if isinstance(entry, str) else in_full(entry).replace(".", decimal)
+
+
+def delimited(sheet: Sheet, delimiter: str = ",", decimal: str = ".") -> str:
+    cell = partial(_for_spreadsheet, decimal)
+    text = io.StringIO()
+    rows = [sheet.headers, *sheet.rows] if sheet.headers else sheet.rows
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(map(cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _is_numeric(sheet: Sheet) -> list[bool]:
+    return [any(not isinstance(row[i], str) for row in sheet.rows) for i in range(len(sheet.headers))]
+
+
+def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
+    """Headers and rows, padded to equal widths."""
+
+    def width(text: str) -> int:
+        return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+    rows = [[escape(" ".join(for_reading(e, DIGITS).split())) for e in row] for row in (sheet.headers, *sheet.rows)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    shapes = [*zip(widths, _is_numeric(sheet), strict=True)]
+    return [
+        [(" " * (w - width(t)) + t) if right else t + " " * (w - width(t)) for t, (w, right) in zip(row, shapes, strict=True)]
+        for row in rows
+    ]
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
+
+
+def plain_text(sheet: Sheet) -> str:
+    table = ["  ".join(row).rstrip() for row in _lines(sheet, str)] if sheet.headers else []
+    return printable("\n".join([sheet.title, *table, *sheet.notes])) + "\n"
+
+
+def markdown(sheet: Sheet) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|~&$#!])", r"\\\1", text)
+
+    header, *rows = _lines(sheet, escape)
+    rule = [("-" * max(len(h) - 1, 2)) + (":" if n else "-") for h, n in zip(header, _is_numeric(sheet), strict=True)]
+    table = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+    return table + "".join(f"\n{escape(note)}\n" for note in sheet.notes)
+
+
+def latex(sheet: Sheet) -> str:
+    def escape(text: str) -> str:
+        if number := re.fullmatch(r"(< )?(-?[0-9.]+)(?:e(-?[0-9]+))?", text):
+            return f"${number[1] or ''}{number[2]}" + (f" \\times 10^{{{number[3]}}}$" if number[3] else "$")
+        return "".join(_LATEX.get(character, character) for character in text)
+
+    header, *rows = (f"{' & '.join(row)} \\\\" for row in _lines(sheet, escape))
+    alignment = "".join("r" if numeric else "l" for numeric in _is_numeric(sheet))
+    notes = [f"\\multicolumn{{{len(alignment)}}}{{l}}{{\\footnotesize {escape(n)}}} \\\\" for n in sheet.notes]
+    lines = [f"\\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline", *notes]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_reading(entry, DIGITS)) -> str:
+    sides = ["right" if numeric else "left" for numeric in _is_numeric(sheet)]
+    head = "".join(f'<th align="{s}">{html.escape(spell(h))}</th>' for h, s in zip(sheet.headers, sides, strict=True))
+    rows = (
+        "".join(f'<td align="{"left" if isinstance(e, str) else "right"}">{html.escape(spell(e))}</td>' for e in row)
+        for row in sheet.rows
+    )
+    body = "".join(f"<tr>{row}</tr>\n" for row in rows)
+    return f"<table>{f'<thead><tr>{head}</tr></thead>' if head else ''}\n<tbody>{body}</tbody></table>\n"
+
+
+def clipboard_html(sheet: Sheet, decimal: str = ".") -> str:
+    """Word makes a table of this, and Excel reads it in place of the text, so it is guarded too."""
+    return f'<meta charset="utf-8">{html_table(sheet, partial(_for_spreadsheet, decimal))}'

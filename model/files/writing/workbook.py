@@ -1,0 +1,128 @@
+"""xlsx files. XlsxWriter is a long Python loop, so large ones are written by a child process."""
+
+from __future__ import annotations
+
+import errno
+import multiprocessing
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...errors import InputError, Progress
+from ...reports.sheet import Sheet, is_undefined
+from ..atomic import replacing
+
+if TYPE_CHECKING:
+    from .data import Part, RowExport
+
+_MOST_ROWS = 1_048_575
+_MOST_COLUMNS = 16_384
+_MOST_CELLS_IN_PROCESS = 5000
+Rows = Iterable[Sequence[Any]]
+
+
+class _Exact(float):
+    """XlsxWriter formats numbers with 16 digits, and a double needs 17."""
+
+    def __format__(self, _specification: str) -> str:
+        return float.__repr__(self).upper()
+
+
+def _write(path: Path, scratch: str, sheets: Iterable[tuple[str, Rows]]) -> None:
+    import xlsxwriter
+
+    book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+    bold = book.add_format({"bold": True})
+    formats = {date: book.add_format({"num_format": "yyyy-mm-dd"}), datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})}
+    for title, rows in sheets:
+        page = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", title)[:31])
+        page.freeze_panes(1, 0)
+        for r, row in enumerate(rows):
+            if r == 0:
+                page.set_column(0, len(row) - 1, 19)
+            for c, cell in enumerate(row):
+                if isinstance(cell, str):
+                    # In this mode XlsxWriter would pass text between <r> and </r> on as markup.
+                    text = f"{cell} " if cell.startswith("<r>") and cell.endswith("</r>") else cell
+                    page.write_string(r, c, text, None if r else bold)
+                elif isinstance(cell, date) and cell.year <= 1900:  # Before Excel's calendar.
+                    page.write_string(r, c, str(cell))
+                elif isinstance(cell, date):
+                    page.write_datetime(r, c, cell, formats[type(cell)])
+                elif cell is not None and not is_undefined(cell):
+                    page.write_number(r, c, _Exact(cell))
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+
+
+def write_sheets(path: Path, sheets: Sequence[Sheet]) -> None:
+    pages = [(s.title, [s.headers, *s.rows, *([[], *([note] for note in s.notes)] if s.notes else [])]) for s in sheets]
+    with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
+        _write(draft, scratch, pages)
+
+
+def _rows(chunks: Iterable[list[Part]]) -> Iterator[Sequence[Any]]:
+    for number, parts in enumerate(chunks):
+        if number == 0:
+            yield [part.name for part in parts]
+        columns = []
+        for part in parts:
+            layers = [series.to_list() for series in (part.texts, part.values) if series is not None]
+            columns.append(layers[0] if len(layers) == 1 else [t or v for t, v in zip(*layers, strict=True)])
+        yield from zip(*columns, strict=True)
+
+
+def _child(path: Path, scratch: str, parent: Connection) -> None:
+    def chunks() -> Iterator[list[Part]]:
+        while (parts := parent.recv()) is not None:
+            yield parts
+            parent.send(None)
+
+    try:
+        _write(path, scratch, [("Data", _rows(chunks()))])
+        parent.send(None)
+    except OSError as error:
+        parent.send(error)
+
+
+def write_rows(path: Path, export: RowExport, progress: Progress) -> None:
+    if len(export.slots) > _MOST_ROWS or len(export.columns) + 6 > _MOST_COLUMNS:
+        raise InputError(f"A workbook holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; save this as CSV.")
+    with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
+        if len(export.slots) * len(export.columns) <= _MOST_CELLS_IN_PROCESS:
+            _write(draft, scratch, [("Data", _rows(export.chunks()))])
+        else:
+            _write_in_child(draft, scratch, export, progress)
+
+
+def _write_in_child(path: Path, scratch: str, export: RowExport, progress: Progress) -> None:
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=_child, args=(path, scratch, theirs), daemon=True)
+    child.start()
+    theirs.close()
+    shares = [0.0]
+
+    def hand_over(parts: list[Part] | None, keep_watch: Callable[[], None]) -> None:
+        ours.send(parts)
+        while not ours.poll(0.05):
+            keep_watch()
+        if (error := ours.recv()) is not None:
+            raise error
+
+    try:
+        for parts in export.chunks(shares.append):
+            hand_over(parts, lambda: progress(0.85 * shares[-1]))
+        hand_over(None, lambda: progress(0.9))
+    except EOFError:
+        raise OSError(errno.EIO, "the writing process stopped") from None
+    finally:
+        child.kill()
+        child.join()
+        ours.close()

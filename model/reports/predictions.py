@@ -1,0 +1,87 @@
+"""Predictions for typed rows, for a file, and for the data's own rows that lack a response."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import NO_SLOTS, Floats, Ints
+from ..data.table import Table
+from ..formatting import percent
+from ..regression.inference import Inference
+from ..regression.new_rows import aligned
+from ..regression.prediction import Prediction
+from ..regression.rows import Frame, Reason, Why
+from .sheet import Entry, Sheet
+from .summary import scale_note
+
+PREDICTION_KEYS = ("fitted", "ci_low", "ci_high", "pi_low", "pi_high")
+MOST_SHOWN = 500
+
+
+class Predictor:
+    """Predicts rows of `table`, which may be the fit's own or have columns of the same names."""
+
+    def __init__(self, inference: Inference, table: Table) -> None:
+        self.inference = inference
+        self.table = table
+        fit = inference.fit
+        self._aligned = table if table is fit.table else aligned(fit, table, fit.formula.predictor_columns)
+
+    def at(self, slots: Ints) -> Prediction:
+        columns = {i: self._aligned[i].values.take(slots) for i in self.inference.fit.formula.columns}
+        return Prediction(self.inference, Frame(columns))
+
+    def figures(self, slots: Ints) -> dict[str, Floats]:
+        at = self.at(slots)
+        return dict(zip(PREDICTION_KEYS, (at.values, *at.confidence(), *at.prediction()), strict=True))
+
+    def rows(self, slots: Ints) -> list[tuple[Entry, ...]]:
+        """The predictors as they were written, the five figures, and a remark."""
+        columns = [self._aligned[i] for i in self.inference.fit.formula.predictor_columns]
+        figures = np.array([*self.figures(slots).values()]).T.tolist()
+        rows = []
+        for slot, values, outside in zip(slots.tolist(), figures, self.at(slots).outside(), strict=True):
+            texts = [column.name_of(column.values.at(slot)) for column in columns]
+            lacking = [column.name for column, text in zip(columns, texts, strict=True) if not text]
+            remark = f"needs {lacking[0]}" if lacking else "outside the data's range" if outside else ""
+            rows.append((*texts, *values, remark))
+        return rows
+
+
+def headers(inference: Inference) -> list[str]:
+    fit = inference.fit
+    names = [fit.table[i].name for i in fit.formula.predictor_columns]
+    return [*names, "Fitted", "CI low", "CI high", "PI low", "PI high", "Remark"]
+
+
+def notes(inference: Inference) -> list[str]:
+    fit = inference.fit
+    level = percent(fit.spec.level)
+    found = [f"{level} intervals: CI for the line, PI for one new reading.", scale_note(fit)]
+    if fit.formula.weights:
+        found.append(f"A prediction interval needs the row's own {fit.table[fit.formula.weights.column].name}.")
+    return [note for note in found if note]
+
+
+def slots_without_response(inference: Inference) -> Ints:
+    """The data's rows that have every predictor but no response."""
+    fit = inference.fit
+    reason = Reason(Why.MISSING, fit.formula.response.plain)
+    if not fit.survey.unused[reason]:
+        return NO_SLOTS
+    found = [rows.slots[mask] for rows in fit.blocks() for why, mask in rows.reasons if why == reason]
+    return np.concatenate(found)
+
+
+def blank_rows_table(inference: Inference) -> Sheet:
+    table, slots = inference.fit.table, slots_without_response(inference)[:MOST_SHOWN]
+    numbers = (table.order.rows_of(slots) + 1).tolist()
+    rows = [(n, *row) for n, row in zip(numbers, Predictor(inference, table).rows(slots), strict=True)]
+    return Sheet("Rows without a response", ["Row", *headers(inference)], rows)
+
+
+def new_rows_table(inference: Inference, table: Table) -> Sheet:
+    count = table.order.count
+    rows = Predictor(inference, table).rows(table.order.slots_at(np.arange(min(count, MOST_SHOWN))))
+    more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (count > MOST_SHOWN)
+    return Sheet("Predictions", headers(inference), rows, notes(inference) + more)

@@ -1,0 +1,130 @@
+"""The coefficients, the metrics, and the account of which rows were used."""
+
+from ..data.table import Changes, Table
+from ..formatting import counted, listed, percent
+from ..regression.equation import date_note
+from ..regression.fit import Fit
+from ..regression.inference import Inference
+from ..regression.naming import variable_name
+from ..regression.rows import Reason, Why
+from ..regression.survey import Survey
+from .sheet import Entry, PValue, Share, Sheet
+
+COEFFICIENT_KEYS = ("term", "estimate", "std_error", "t", "p", "ci_low", "ci_high")
+
+
+def r_squared_name(fit: Fit) -> str:
+    return "R²" if fit.formula.intercept else "R² (uncentred)"
+
+
+def scale_note(fit: Fit) -> str:
+    if fit.formula.response.power == 1:
+        return ""
+    name = fit.table[fit.formula.response.column].name
+    return f"Metrics and residuals are of {fit.response_name}; the curve and predictions are medians of {name}."
+
+
+def coefficient_rows(inference: Inference) -> list[tuple[Entry, ...]]:
+    i, fit = inference, inference.fit
+    figures = (fit.estimates, i.std_errors, i.t, i.p, i.ci_low, i.ci_high)
+    return [
+        (name, estimate, error, t, PValue(p), low, high)
+        for name, estimate, error, t, p, low, high in zip(fit.names, *(f.tolist() for f in figures), strict=True)
+    ]
+
+
+def coefficients(inference: Inference) -> Sheet:
+    fit = inference.fit
+    error = f"SE ({fit.spec.robust})" if fit.spec.robust else "SE"
+    level = percent(fit.spec.level)
+    headers = ("Term", "Estimate", error, "t", "p", f"{level} low", f"{level} high")
+    return Sheet("Coefficients", headers, coefficient_rows(inference))
+
+
+def coefficient_export(inference: Inference) -> Sheet:
+    """For programs: fixed names, and on every row what the estimates rest on."""
+    fit = inference.fit
+    account = (fit.response_name, fit.n, fit.table.changes.rows, fit.survey.count(Why.EXCLUDED))
+    headers = (*COEFFICIENT_KEYS, "response", "n", "rows_edited", "rows_excluded")
+    return Sheet("Coefficients", headers, [(*row, *account) for row in coefficient_rows(inference)])
+
+
+def metric_rows(inference: Inference) -> dict[str, tuple[str, Entry]]:
+    """By JSON key: the name for people, and the value."""
+    fit = inference.fit
+    uncentred = "" if fit.formula.intercept else " (uncentred)"
+    robust = f" ({fit.spec.robust})" if fit.spec.robust else ""
+    of = "" if fit.formula.response.power == 1 else f" of {fit.response_name}"
+    return {
+        "mse": (f"MSE{of}", fit.mse),
+        "rmse": (f"RMSE{of}", fit.rmse),
+        "mae": (f"MAE{of}", inference.mae),
+        "r_squared": (f"R²{of}{uncentred}", Share(fit.r_squared)),
+        "adj_r_squared": (f"Adjusted R²{of}{uncentred}", Share(fit.adj_r_squared)),
+        "residual_sd": (f"Residual SD{of}", fit.residual_sd),
+        "df_residual": ("Residual df", fit.df_residual),
+        "f_statistic": (f"F{uncentred}{robust}", inference.f_statistic),
+        "f_p": ("p of F", PValue(inference.f_p)),
+        "log_likelihood": ("Log-likelihood", fit.log_likelihood),
+        "aic": ("AIC", fit.aic),
+        "bic": ("BIC", fit.bic),
+    }
+
+
+def metrics(inference: Inference) -> Sheet:
+    return Sheet("Metrics", ("Metric", "Value"), [*metric_rows(inference).values()])
+
+
+def model_notes(inference: Inference) -> list[str]:
+    fit = inference.fit
+    redundant = fit.redundant
+    verb = "repeats" if len(redundant) == 1 else "repeat"
+    weights = fit.formula.weights and variable_name(fit.table, fit.formula.weights)
+    notes = [
+        f"Left out {listed(redundant)}, which only {verb} earlier terms." if redundant else "",
+        inference.why_undefined,
+        date_note(fit),
+        scale_note(fit),
+        f"Weighted by {weights}." if weights else "",
+    ]
+    return [note for note in notes if note]
+
+
+def _because(reason: Reason, table: Table) -> str:
+    name = reason.variable and variable_name(table, reason.variable)
+    return {
+        Why.EXCLUDED: "excluded",
+        Why.FILTERED: "filtered out",
+        Why.HELD_OUT: "held out",
+        Why.MISSING: f"left out: no value for {name}",
+        Why.UNDEFINED: f"left out: {name} is undefined",
+        Why.ZERO_WEIGHT: "left out: weight 0",
+    }[reason.why]
+
+
+def unused_rows(survey: Survey, table: Table) -> list[str]:
+    reasons = sorted((r for r in survey.unused if r.why is not Why.DELETED), key=lambda r: r.why.value)
+    return [f"{counted(survey.unused[reason], 'row')} {_because(reason, table)}" for reason in reasons]
+
+
+def changed_rows(changes: Changes) -> list[str]:
+    parts = (
+        (changes.values, "value", "edited"),
+        (changes.added, "row", "added"),
+        (changes.deleted, "row", "deleted"),
+        (changes.edited_before, "row", "edited before saving"),
+    )
+    return [f"{counted(count, noun)} {verb}" for count, noun, verb in parts if count]
+
+
+def rows_used(survey: Survey, table: Table) -> str:
+    return f"{survey.n:,} of {counted(table.order.count, 'row')} used"
+
+
+def departures(fit: Fit) -> list[str]:
+    return [*unused_rows(fit.survey, fit.table), *changed_rows(fit.table.changes)]
+
+
+def account(fit: Fit) -> str:
+    """One line that goes with every export."""
+    return "; ".join([rows_used(fit.survey, fit.table), *departures(fit)]) + "."
