@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import NO_SLOTS, Floats, Ints
 from ..data.table import Table
 from ..formatting import percent
+from ..regression.fit import Fit
 from ..regression.inference import Inference
 from ..regression.new_rows import aligned
 from ..regression.prediction import Prediction
@@ -16,6 +17,12 @@ from .summary import scale_note
 
 PREDICTION_KEYS = ("fitted", "ci_low", "ci_high", "pi_low", "pi_high")
 MOST_SHOWN = 500
+
+
+def input_columns(fit: Fit) -> list[int]:
+    """What a new row must give: its predictors, and for a prediction interval its weight."""
+    formula = fit.formula
+    return [*dict.fromkeys(v.column for v in formula.variables if v.column != formula.response.column)]
 
 
 class Predictor:
@@ -37,7 +44,7 @@ class Predictor:
 
     def rows(self, slots: Ints) -> list[tuple[Entry, ...]]:
         """The predictors as they were written, the five figures, and a remark."""
-        columns = [self._aligned[i] for i in self.inference.fit.formula.predictor_columns]
+        columns = [self._aligned[i] for i in input_columns(self.inference.fit)]
         figures = np.array([*self.figures(slots).values()]).T.tolist()
         rows = []
         for slot, values, outside in zip(slots.tolist(), figures, self.at(slots).outside(), strict=True):
@@ -50,7 +57,7 @@ class Predictor:
 
 def headers(inference: Inference) -> list[str]:
     fit = inference.fit
-    names = [fit.table[i].name for i in fit.formula.predictor_columns]
+    names = [fit.table[i].name for i in input_columns(fit)]
     return [*names, "Fitted", "CI low", "CI high", "PI low", "PI high", "Remark"]
 
 

@@ -1,0 +1,1 @@
+"""What each plot shows, as points and shapes in data coordinates. The window and figures paint them."""

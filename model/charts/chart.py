@@ -1,0 +1,83 @@
+"""What every chart provides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ..arrays import Ints
+from ..data.column import Kind
+from ..regression.rows import Rows
+from ..state import State
+from .geometry import BLANK_EXTENT, Extent, Viewport
+from .shapes import RINGS, Key, Points, Shape
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    dates: bool = False
+    levels: Mapping[float, str] = field(default_factory=dict)
+
+    @staticmethod
+    def of_column(state: State, column_id: int) -> Axis:
+        column = state.table[column_id]
+        keys = state.fit.basis.levels.get(column_id, ()) if state.fit else ()
+        return Axis(column.name, column.kind is Kind.DATE, {key: column.name_of(key) for key in keys})
+
+
+class Chart:
+    """Making one is cheap. `points`, `bounds` and `rows_at` may be slow and run on any thread."""
+
+    x = Axis()
+    y = Axis()
+    framed = True
+    message = ""
+    """A sentence shown in place of a result."""
+    key: object = None
+    """Equal keys promise equal points, so that they need not be gathered again."""
+    subject: object = None
+    """When this changes, the axes start afresh."""
+    work = 0
+    """The values that `points` passes over."""
+    waiting = False
+    """Whether it shows a fit that lags behind the data."""
+    quick_shapes = True
+    """If not, `shapes` needs what `bounds` prepares, so the window draws them with the points."""
+
+    def points(self) -> Iterator[Points]:
+        return iter(())
+
+    def live_points(self) -> list[Points]:
+        """The few that have just changed, drawn at once while the rest catch up."""
+        return []
+
+    def bounds(self) -> Extent | None:
+        """The smallest extent that holds every point."""
+        found = None
+        for style, _, x, y in self.points():
+            if style not in RINGS:
+                box = Extent(float(x.min()), float(x.max()), float(y.min()), float(y.max()))
+                found = box if found is None else found.union(box)
+        return found
+
+    def frame(self, bounds: Extent | None) -> Extent:
+        """The extent in which to show points with these bounds."""
+        return BLANK_EXTENT if bounds is None else bounds.padded(0.07)
+
+    def rows_at(self, slots: Ints) -> Rows | None:
+        """What `shapes` needs to know of the points that are drawn as markers."""
+        return None
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return []
+
+    def legend(self) -> list[Key]:
+        return []
+
+
+class Notice(Chart):
+    framed = False
+
+    def __init__(self, message: str) -> None:
+        self.message = message

@@ -1,0 +1,237 @@
+"""The diagnostic charts. Each shows the rows in the fit, and says in a sentence how to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Floats
+from ..lazy import lazy
+from ..regression import distributions
+from ..regression.fit import Fit
+from ..regression.prediction import Held
+from ..regression.residuals import Fitted, Residuals
+from ..regression.rows import Rows
+from ..state import State
+from .chart import Axis, Chart
+from .geometry import Extent, Viewport
+from .shapes import Ink, Key, Line, Points, Shape
+from .styling import Styling
+
+
+class Diagnostic(Chart):
+    title = ""
+    reading = ""
+    needs_error = False
+
+    def __init__(self, state: State, fit: Fit, about: int = 0) -> None:
+        """`about` is a regressor or a column, for the charts that have one each."""
+        self.state, self.fit, self.about = state, fit, about
+        self.styling = Styling(state, fit.table)
+        self.key = (type(self), about, fit, self.styling.key)
+        self.subject = (type(self), about, state.scene, fit.formula)
+        self.work = 6 * fit.work
+        self.waiting = not state.fit_is_current
+        self.message = fit.why_undefined if self.needs_error and not fit.sse else ""
+        self.x, self.y = self.axes()
+
+    def axes(self) -> tuple[Axis, Axis]:
+        raise NotImplementedError
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        raise NotImplementedError
+
+    def points(self) -> Iterator[Points]:
+        for rows in Residuals.of_used_rows(self.fit):
+            yield from self.styling.points(rows.rows, *self.place(rows))
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return [self.guide(viewport, 0)]
+
+    @staticmethod
+    def guide(viewport: Viewport, slope: float) -> Line:
+        x = np.array(viewport.extent[:2])
+        return Line(x, slope * x, Ink.LINE, 1.5)
+
+    @property
+    def fitted_axis(self) -> Axis:
+        return Axis(f"fitted {self.fit.response_name}")
+
+    @property
+    def residual_axis(self) -> Axis:
+        scale = "" if self.fit.formula.response.power == 1 else f" of {self.fit.response_name}"
+        return Axis(f"{'weighted ' * bool(self.fit.formula.weights)}residual{scale}")
+
+    def residuals(self, rows: Residuals) -> Floats:
+        """Weighted, so that an even band means that the weights are right."""
+        return rows.weighted * (self.fit.unit * self.fit.basis.weight_scale.unit**0.5)
+
+
+class AgainstFitted(Diagnostic):
+    title = "Residuals against fitted"
+    reading = "Should be an even band: a bend means a missing term, a fan uneven scatter."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return self.fitted_axis, self.residual_axis
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        return rows.on_model_scale, self.residuals(rows)
+
+
+class AgainstOrder(Diagnostic):
+    title = "Residuals against row order"
+    reading = "Waves or drift mean that neighbouring rows are not independent."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis("row"), self.residual_axis
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        return self.fit.table.order.rows_of(rows.rows.slots) + 1.0, self.residuals(rows)
+
+
+class NormalQuantiles(Diagnostic):
+    title = "Normal Q-Q"
+    reading = "Normal errors follow the line; ends that peel away are heavy tails."
+    needs_error = True
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis("normal quantile"), Axis("standardised residual")
+
+    @lazy
+    def _by_slot(self) -> tuple[Floats, Floats]:
+        residuals, quantiles = np.full((2, self.fit.table.size), np.nan)
+        for rows in Residuals.of_used_rows(self.fit):
+            residuals[rows.rows.slots] = rows.standardised
+        known = np.flatnonzero(~np.isnan(residuals))
+        n = len(known)
+        offset = 3 / 8 if n <= 10 else 1 / 2  # As R's ppoints.
+        shares = (np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset)
+        quantiles[known[residuals[known].argsort()]] = distributions.normal_quantiles(shares)
+        return quantiles, residuals
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        quantiles, residuals = self._by_slot
+        return quantiles[rows.rows.slots], residuals[rows.rows.slots]
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return [self.guide(viewport, 1)]
+
+
+class ScaleLocation(Diagnostic):
+    title = "Scale-location"
+    reading = "A rising or falling band means that the scatter depends on the fitted value."
+    needs_error = True
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return self.fitted_axis, Axis("√|standardised residual|")
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        return rows.on_model_scale, np.sqrt(np.abs(rows.standardised))
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return []
+
+
+class Leverage(Diagnostic):
+    title = "Leverage and Cook's distance"
+    reading = "A point beyond a dashed contour moves the fit on its own."
+    needs_error = True
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis("leverage"), Axis("standardised residual")
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        return rows.leverage, rows.standardised
+
+    def frame(self, bounds: Extent | None) -> Extent:
+        return super().frame(bounds and bounds._replace(left=0, top=bounds.top + bounds.height / 8))
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        leverage = np.linspace(*viewport.extent[:2], 120)
+        leverage[(leverage <= 0) | (leverage >= 1)] = np.nan
+        shapes = super().shapes(viewport, rows)
+        for distance in (0.5, 1):
+            reach = np.sqrt(distance * self.fit.rank * (1 - leverage) / leverage)
+            shapes += [Line(leverage, side * reach, Ink.GUIDE, 1, dashed=True) for side in (1, -1)]
+        return shapes
+
+    def legend(self) -> list[Key]:
+        return [Key("Cook's distance 0.5 and 1", line=Ink.GUIDE, dashed=True)]
+
+
+class ObservedPredicted(Diagnostic):
+    title = "Observed against predicted"
+    reading = "The closer the points are to the diagonal, the more the model explains."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return self.fitted_axis, Axis(f"observed {self.fit.response_name}")
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        return rows.on_model_scale, rows.rows[self.fit.formula.response]
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return [self.guide(viewport, 1)]
+
+
+class AddedVariable(Diagnostic):
+    title = "Added variable"
+    reading = "What is left of each once the other terms are taken out; the slope is the coefficient."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis(f"{self.fit.names[self.about]} | others"), Axis(f"{self.fit.response_name} | others")
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        fit = self.fit
+        root = fit.solution.raw_root[self.about]
+        length = np.hypot.reduce(root, initial=0.0)
+        left_over = (root / length) @ rows.orthonormal / length
+        y = rows.residuals + fit.solution.estimates[self.about] * left_over * fit.unit
+        with np.errstate(over="ignore"):
+            return np.ldexp(left_over, fit.basis.response_scale.exponent - fit.basis.exponents[self.about]), y
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return [self.guide(viewport, self.fit.estimates[self.about])]
+
+
+class PartialResidual(Diagnostic):
+    title = "Partial residual"
+    reading = "If the points bend away from the line, this predictor needs another form."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis.of_column(self.state, self.about), Axis(f"component + {self.residual_axis.label.removeprefix('weighted ')}")
+
+    def _component(self, x: Floats) -> Floats:
+        """What this predictor adds to the fit, with the others held."""
+        held = Held.of(self.fit)
+        scaled = Fitted(self.fit, held.frame({self.about: np.append(x, held.values[self.about])})).scaled
+        return np.asarray((scaled[:-1] - scaled[-1]) * self.fit.unit)
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        x = rows.rows.columns[self.about]
+        return x, rows.residuals + self._component(x)
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        x = np.linspace(*viewport.extent[:2], 120)
+        return [Line(x, self._component(x), Ink.LINE, 1.5)]
+
+
+_PLAIN: dict[str, type[Diagnostic]] = {
+    "residuals-fitted": AgainstFitted,
+    "residuals-order": AgainstOrder,
+    "qq": NormalQuantiles,
+    "scale-location": ScaleLocation,
+    "leverage": Leverage,
+    "observed-predicted": ObservedPredicted,
+}
+
+
+def diagnostics_of(fit: Fit) -> dict[str, tuple[str, type[Diagnostic], int]]:
+    """By name: the title, the kind, and what it is about."""
+    found = {name: (kind.title, kind, 0) for name, kind in _PLAIN.items()}
+    for j, (name, regressor) in enumerate(zip(fit.names, fit.basis.regressors, strict=True)):
+        if regressor.term and fit.solution.kept[j]:
+            found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
+    for column in (fit.table[i] for i in fit.formula.predictor_columns if i not in fit.basis.levels):
+        found[f"partial-residual:{column.name}"] = (f"{PartialResidual.title}: {column.name}", PartialResidual, column.id)
+    return found

@@ -1,0 +1,130 @@
+"""The two charts of the first screen: the data with its line, and the residuals beneath."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import NO_SLOTS, Floats, Ints
+from ..regression.formula import Formula
+from ..regression.residuals import Fitted, Residuals
+from ..regression.rows import Rows, Why
+from ..state import State
+from . import overlays
+from .chart import Axis, Chart, Notice
+from .geometry import BLANK_EXTENT, Extent, Viewport
+from .shapes import Ink, Key, Line, Marker, Marks, Points, Segments, Shape
+from .styling import MOST_LIVE_POINTS, Styling
+
+
+class RowChart(Chart):
+    """A point for each row. Rows in a gesture are drawn apart, so that the rest can stay cached."""
+
+    def __init__(self, state: State, formula: Formula, axis: int) -> None:
+        self.state = state
+        self.formula = formula
+        self.axis = axis
+        self.x = Axis.of_column(state, axis)
+        few = len(state.touched) <= MOST_LIVE_POINTS
+        self._live = np.sort(state.touched) if few else NO_SLOTS
+        self.moving = self._live if state.before_gesture else NO_SLOTS
+        self._table = state.before_gesture if state.before_gesture and few else state.table
+        self.styling = Styling(state, self._table, self.moving)
+        self.key = (self.styling.key, formula, axis)
+        self.subject = (state.scene, axis, formula.response.column)
+        self.work = state.table.size * len(formula.variables)
+        self.waiting = not state.fit_is_current
+
+    def place(self, rows: Rows) -> tuple[Floats, Floats]:
+        return rows.columns[self.axis], rows.columns[self.formula.response.column]
+
+    def points(self) -> Iterator[Points]:
+        for index in self._table.blocks:
+            rows = Rows.of_block(self._table, self.formula, index)
+            yield from self.styling.points(rows, *self.place(rows))
+
+    def live_rows(self) -> Rows:
+        return Rows.at(self.state.table, self.formula, self._live)
+
+    def live_points(self) -> list[Points]:
+        if not len(self._live):
+            return []
+        rows = self.live_rows()
+        return [*Styling(self.state, self.state.table).points(rows, *self.place(rows))]
+
+    def rows_at(self, slots: Ints) -> Rows | None:
+        return Rows.at(self._table, self.formula, slots)
+
+    def marked_rows(self, rows: Rows | None) -> list[Rows]:
+        """The rows with a marker, as far as they have a residual to show."""
+        found = [rows] if rows is not None and len(rows) and rows.formula == self.formula else []
+        if len(self.moving):
+            found = [part.only(~np.isin(part.slots, self.moving)) for part in found] + [self.live_rows()]
+        return [part.only(part.is_used | part.because(Why.HELD_OUT)) if part.reasons else part for part in found]
+
+
+class FitChart(RowChart):
+    def __init__(self, state: State, formula: Formula, axis: int) -> None:
+        super().__init__(state, formula, axis)
+        self.y = Axis.of_column(state, formula.response.column)
+        self.message = "" if state.fit else state.problem
+
+    def frame(self, bounds: Extent | None) -> Extent:
+        if bounds is None:
+            return BLANK_EXTENT
+        if not self.state.table.measured and self.state.table.size < 30:
+            return bounds.padded(0.25)  # Room to click in.
+        framed = bounds.padded(0.06, above=0.06)
+        return framed.union(bounds.padded(0).shifted(0.5, 0)).union(bounds.shifted(-0.5, 0)) if self.x.levels else framed
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        state = self.state
+        shapes = overlays.ghost(state, viewport)
+        if fit := state.shown_fit:
+            shapes += overlays.curves(state, viewport, self.styling) + overlays.readings(state, viewport)
+            for part in self.marked_rows(rows):
+                x, y = self.place(part)
+                fitted = Fitted(fit, part).values
+                shapes.append(Segments(x, y, x, fitted, opacity=1 if len(part) < 200 else 0.45))
+                if overlays.held_columns(state):
+                    shapes.append(Marks(x, fitted, Marker.FITTED))
+        return shapes
+
+    def legend(self) -> list[Key]:
+        return overlays.legend(self.state) + self.styling.legend()
+
+
+class ResidualChart(RowChart):
+    def __init__(self, state: State, formula: Formula, axis: int) -> None:
+        super().__init__(state, formula, axis)
+        self.fit = fit = state.shown_fit
+        self.y = Axis("residual" if formula.response.power == 1 or not fit else f"residual of {fit.response_name}")
+        self.key = (self.key, fit)
+        self.subject = (self.subject, formula, fit is None)
+        self.work *= 2
+        self.message = state.problem if state.fit else ""
+
+    def place(self, rows: Rows) -> tuple[Floats, Floats]:
+        residuals = Residuals(self.fit, rows).residuals if self.fit else np.full(len(rows), np.nan)
+        return rows.columns[self.axis], residuals
+
+    def points(self) -> Iterator[Points]:
+        return super().points() if self.fit else iter(())
+
+    def rows_at(self, slots: Ints) -> Rows | None:
+        return None
+
+    def frame(self, bounds: Extent | None) -> Extent:
+        left, right, bottom, top = bounds or BLANK_EXTENT._replace(top=0)
+        reach = max(-bottom, top)
+        return Extent(left, right, -reach, reach).padded(0.16)
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return [Line(viewport.extent[:2], (0, 0), Ink.LINE, 1.5)] if self.fit else []
+
+
+def row_chart(kind: type[RowChart], state: State) -> Chart:
+    if state.formula is None or state.axis is None:
+        return Notice(state.problem if kind is not ResidualChart else "")
+    return kind(state, state.formula, state.axis)

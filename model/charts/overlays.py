@@ -1,0 +1,140 @@
+"""What is drawn over the data of the fit chart: lines, bands, the pinned ghost, and readings."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.column import Kind
+from ..errors import InputError
+from ..formatting import date_text, listed, percent, short
+from ..regression.calibration import Calibration
+from ..regression.fit import Fit
+from ..regression.prediction import Held, Prediction
+from ..regression.residuals import Fitted
+from ..regression.rows import Frame
+from ..reports.predictions import Predictor
+from ..state import State
+from .geometry import Viewport
+from .shapes import Area, Colour, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
+from .styling import Styling
+
+_SAMPLES = 160
+_MOST_READINGS = 30
+
+
+def held_columns(state: State) -> list[int]:
+    columns = state.formula.predictor_columns if state.formula else ()
+    return [column for column in columns if column not in (state.axis, state.group)]
+
+
+def _sweep(fit: Fit, axis: int, group: int | None, viewport: Viewport, *, bent: bool) -> tuple[Floats, Frame, list[float]]:
+    """The x of one line, a frame with a copy of it for each level of `group`, and those levels."""
+    if axis in fit.basis.levels:
+        keys = np.sort(fit.basis.levels[axis])
+        reach = 0.3 * (np.diff(keys).min() if len(keys) > 1 else 1)
+        x, values = (keys[:, None] + [-reach, reach, np.nan]).ravel(), keys.repeat(3)
+    else:
+        powers = ([v.power for v in term if v.column == axis] for term in fit.formula.terms)
+        mixed = fit.formula.response.power != 1 or any(found not in ([], [1]) for found in powers)
+        x = values = np.linspace(*viewport.extent[:2], _SAMPLES if bent or mixed else 2)
+    if group not in fit.basis.levels or group is None:
+        return x, Held.of(fit).frame({axis: values}), [0.0]
+    levels = [*fit.basis.levels[group]]
+    return x, Held.of(fit).frame({axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}), levels
+
+
+def _unbroken(fit: Fit, axis: int, x: Floats, at: Fitted, count: int) -> Floats:
+    """A row of values for each line, with a gap where a reciprocal passes through its pole."""
+    y = at.values.reshape(count, -1).copy()
+    if fit.formula.response.power < 0:
+        y[:, 1:][np.diff(np.sign(at.on_model_scale.reshape(count, -1))) != 0] = np.nan
+    if any(variable.column == axis and variable.power < 0 for variable in fit.formula.predictors):
+        y[:, 1:][:, np.diff(np.sign(x)) != 0] = np.nan
+    return y
+
+
+def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
+    fit, inference, axis, view = state.fit, state.inference, state.axis, state.view
+    assert fit and inference and axis is not None
+    x, frame, levels = _sweep(fit, axis, state.group, viewport, bent=view.confidence_band or view.prediction_band)
+    at = Prediction(inference, frame)
+    colours: list[Colour] = [Ink.LINE] if state.group is None else [*map(styling.series_of, levels)]
+    shapes: list[Shape] = []
+    if view.confidence_band:
+        low, high = (end.reshape(len(levels), -1) for end in at.confidence())
+        shapes += [area for parts in zip(low, high, colours, strict=True) for area in _band(x, *parts)]
+    if view.prediction_band:
+        for end in at.prediction():
+            shapes += [Line(x, y, c, 1, dashed=True) for y, c in zip(end.reshape(len(levels), -1), colours, strict=True)]
+    width = 2.2 if len(levels) <= 12 else 1
+    dashed, lines = bool(held_columns(state)), _unbroken(fit, axis, x, at, len(levels))
+    return shapes + [Line(x, y, colour, width, dashed) for y, colour in zip(lines, colours, strict=True)]
+
+
+def _band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
+    defined = np.isfinite(x) & np.isfinite(low) & np.isfinite(high)
+    edges = np.flatnonzero(np.diff(defined, prepend=False, append=False)).reshape(-1, 2)
+    return [Area(np.append(x[a:b], x[a:b][::-1]), np.append(low[a:b], high[a:b][::-1]), colour) for a, b in edges]
+
+
+def _has_ghost(state: State) -> bool:
+    pinned, formula = state.pinned_fit, state.formula
+    if not pinned or not formula or state.view.hide_fit:
+        return False
+    return pinned.formula.response.column == formula.response.column and state.axis in pinned.formula.predictor_columns
+
+
+def ghost(state: State, viewport: Viewport) -> list[Shape]:
+    pinned, axis = state.pinned_fit, state.axis
+    if not _has_ghost(state) or pinned is None or axis is None:
+        return []
+    group = state.group if state.group in pinned.basis.levels else next((c for c in pinned.basis.levels if c != axis), None)
+    x, frame, levels = _sweep(pinned, axis, group, viewport, bent=False)
+    return [Line(x, y, Ink.FAINT, 3) for y in _unbroken(pinned, axis, x, Fitted(pinned, frame), len(levels))]
+
+
+def readings(state: State, viewport: Viewport) -> list[Shape]:
+    """The unknowns or the predictions, while their table is open."""
+    document, inference, axis = state.document, state.required(), state.axis
+    try:
+        if state.view.panel == "Calibrate" and (unknowns := [u for u in document.unknowns[:_MOST_READINGS] if u.readings]):
+            y = np.array([np.mean(unknown.readings) for unknown in unknowns])
+            x, (left, _, bottom, _) = Calibration(inference).x_at(y), viewport.extent
+            names = [Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120) for a, b, u in zip(x, y, unknowns, strict=True)]
+            return [Segments(left, y, x, y, Ink.OWN), Segments(x, y, x, bottom, Ink.OWN), Marks(x, y, Marker.TARGET), *names]
+        if state.view.panel == "Predict" and document.new_rows and document.new_rows.table.size <= 10 * _MOST_READINGS:
+            table = document.new_rows.table
+            at = Predictor(inference, table).at(table.order.slots())
+            assert axis is not None
+            x, (low, high) = at.frame.columns[axis], at.prediction()
+            return [Segments(x, low, x, high, Ink.OWN), Marks(x, at.values, Marker.TARGET)]
+    except InputError:
+        pass  # Their table says what is wrong.
+    return []
+
+
+def legend(state: State) -> list[Key]:
+    fit, keys = state.shown_fit, []
+    if fit is None:
+        return []
+    colour = Ink.LINE if state.group is None else Ink.GUIDE
+    if held := held_columns(state):
+        values = Held.of(fit).values
+        keys.append(Key(f"at {listed([_held(state, c, values[c]) for c in held], 3)}", line=colour, dashed=True))
+    if fit.formula.response.power != 1:
+        keys.append(Key("median", line=colour))
+    level = percent(fit.spec.level)
+    keys += [Key(f"shaded: {level} confidence")] * state.view.confidence_band
+    weights = fit.formula.weights
+    weighable = weights is None or weights.column in fit.formula.predictor_columns
+    if state.view.prediction_band:
+        keys.append(Key(f"{level} prediction", line=colour, dashed=True) if weighable else Key("no prediction band without a weight"))
+    return keys + [Key("pinned", line=Ink.FAINT)] * _has_ghost(state)
+
+
+def _held(state: State, column_id: int, value: float) -> str:
+    column = state.table[column_id]
+    if state.fit and column_id in state.fit.basis.levels:
+        return f"{column.name} = {column.name_of(value)}"
+    return f"{column.name} = {date_text(value)[:16] if column.kind is Kind.DATE else short(value)}"

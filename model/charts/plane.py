@@ -1,0 +1,118 @@
+"""Two predictors and the response in three dimensions, projected onto the ordinary canvas."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..regression.fit import Fit
+from ..regression.prediction import Held
+from ..regression.residuals import Fitted
+from ..regression.rows import Rows
+from ..regression.spec import Variable
+from ..state import State
+from .chart import Axis, Chart, Notice
+from .fit_charts import RowChart
+from .geometry import Extent, Viewport
+from .shapes import Area, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
+from .ticks import ticks
+
+_MESH = 11
+_REACH = 1.95
+
+
+class Angle(NamedTuple):
+    turn: float = -0.62
+    tilt: float = 0.36
+
+    def moved(self, across: float, down: float) -> Angle:
+        return Angle(self.turn + across, max(-math.pi / 2, min(math.pi / 2, self.tilt + down)))
+
+
+class PlaneChart(RowChart):
+    framed = False
+
+    def __init__(self, state: State, fit: Fit, columns: tuple[int, int], angle: Angle) -> None:
+        super().__init__(state, fit.formula, columns[0])
+        self.fit, self.angle = fit, angle
+        self.columns = (*columns, fit.formula.response.column)
+        spreads = [fit.survey.spreads[Variable(column)] for column in self.columns]
+        self.ranges = [Extent(s.low, s.high, 0, 1).padded(0.04)[:2] for s in spreads]
+        self.key = (self.key, self.columns, self.ranges, angle)
+        self.subject = "plane"
+
+    def project(self, a: ArrayLike, b: ArrayLike, height: ArrayLike) -> tuple[Floats, Floats]:
+        """From the data's units, by way of a cube from -1 to 1, to the canvas."""
+        values = (np.asarray(v, float) for v in (a, b, height))
+        return self._from_cube(*((v - low) * (2 / (high - low)) - 1 for v, (low, high) in zip(values, self.ranges, strict=True)))
+
+    def _from_cube(self, *cube: ArrayLike) -> tuple[Floats, Floats]:
+        a, b, height = (np.asarray(v, float) for v in cube)
+        (turn, tilt), (sin, cos) = self.angle, (math.sin, math.cos)
+        depth = a * sin(turn) + b * cos(turn)
+        return a * cos(turn) - b * sin(turn), height * cos(tilt) + depth * sin(tilt)
+
+    def place(self, rows: Rows) -> tuple[Floats, Floats]:
+        return self.project(*(rows.columns[column] for column in self.columns))
+
+    def bounds(self) -> Extent | None:
+        return None
+
+    def frame(self, bounds: Extent | None) -> Extent:
+        return Extent(-_REACH, _REACH, -_REACH, _REACH)
+
+    def surface(self, a: Floats, b: Floats) -> Floats:
+        return Fitted(self.fit, Held.of(self.fit).frame({self.columns[0]: a, self.columns[1]: b})).values
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        shapes = self._cube()
+        if self.state.view.hide_fit:
+            return shapes
+        a, b = np.meshgrid(*(np.linspace(*span, _MESH) for span in self.ranges[:2]))
+        x, y = (v.reshape(a.shape) for v in self.project(a.ravel(), b.ravel(), self.surface(a.ravel(), b.ravel())))
+        rim = [np.concatenate([v[0], v[:, -1], v[-1, ::-1], v[::-1, 0]]) for v in (x, y)]
+        mesh = [np.pad(np.vstack([v, v.T]), ((0, 0), (0, 1)), constant_values=np.nan).ravel() for v in (x, y)]
+        shapes += [Area(rim[0], rim[1], opacity=0.12), Line(mesh[0], mesh[1], Ink.LINE, 0.6)]
+        for part in self.marked_rows(rows):
+            feet = self.project(*(part.columns[c] for c in self.columns[:2]), Fitted(self.fit, part).values)
+            shapes += [Segments(*self.place(part), *feet, opacity=0.8), Marks(*feet, Marker.FITTED)]
+        return shapes
+
+    def _cube(self) -> list[Shape]:
+        """The floor, the far walls, and a labelled scale along three outer edges."""
+        near_a, near_b = (-1 if part > 0 else 1 for part in (math.sin(self.angle.turn), math.cos(self.angle.turn)))
+        ring, level = np.array([-1, 1, 1, -1, -1]), np.array([-1, -1, 1, 1, -1])
+        faces = ((ring, level, -1 + 0 * ring), (-near_a + 0 * ring, ring, level), (ring, -near_b + 0 * ring, level))
+        shapes: list[Shape] = [Line(*self._from_cube(*face), Ink.FAINT, 1) for face in faces]
+        side = min(((near_a, -near_b), (-near_a, near_b)), key=lambda corner: float(self._from_cube(*corner, 0)[0]))
+        for i, (column, (low, high)) in enumerate(zip(self.columns, self.ranges, strict=True)):
+
+            def at(along: float, out: float, i: int = i) -> tuple[float, float]:
+                cube = ((along, near_b * out, -1), (near_a * out, along, -1), (side[0], side[1], along))[i]
+                x, y = self._from_cube(*cube)
+                return float(x) - (out - 1) * (i == 2), float(y) - 0.04 * (i < 2 and out > 1)
+
+            axis = Axis.of_column(self.state, column)
+            for value, text in ticks(axis, low, high, 260, across=True):
+                along = (value - low) / (high - low) * 2 - 1
+                shapes += [Segments(*at(along, 1), *at(along, 1.04), Ink.GUIDE), Label(*at(along, 1.17), text)]
+            shapes.append(Label(*at(0, 1.46 if i < 2 else 1.4), axis.label, Ink.TEXT, room=190, angle=-90 * (i == 2), bold=True))
+        return shapes
+
+    def legend(self) -> list[Key]:
+        held = len(self.formula.predictor_columns) > 2
+        return [Key("surface with the other predictors held", line=Ink.LINE)] * held + self.styling.legend()
+
+
+def plane_chart(state: State, angle: Angle | None = None) -> Chart:
+    if (fit := state.fit) is None:
+        return Notice(state.problem)
+    numeric = [column for column in fit.formula.predictor_columns if column not in fit.basis.levels]
+    if len(numeric) < 2:
+        return Notice("Add a second numeric predictor to see the plane.")
+    first, second, *_ = sorted(numeric, key=lambda column: column != state.axis)
+    return PlaneChart(state, fit, (first, second), angle or Angle())

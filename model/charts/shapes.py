@@ -1,0 +1,123 @@
+"""The few things that a chart is drawn with. Colours are named by role, and themes fill them in."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints
+
+SERIES = 8
+"""Colours and symbols for the levels of a category; more levels reuse them."""
+
+
+class Ink(Enum):
+    LINE = auto()
+    RESIDUAL = auto()
+    GUIDE = auto()
+    TEXT = auto()
+    OWN = auto()
+    FAINT = auto()
+
+
+class Marker(Enum):
+    """Other than a series. The last two are drawn around a point's own marker."""
+
+    UNUSED = auto()
+    EXCLUDED = auto()
+    HELD_OUT = auto()
+    FITTED = auto()
+    HANDLE = auto()
+    TARGET = auto()
+    EDITED = auto()
+    SELECTED = auto()
+
+
+RINGS = (Marker.EDITED, Marker.SELECTED)
+Colour = Ink | int
+Style = Marker | int
+"""An int is a series."""
+
+
+class Points(NamedTuple):
+    """Rows of the data, all finite. Unlike `Marks` they can be picked, and are binned if many."""
+
+    style: Style
+    slots: Ints
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True)
+class Line:
+    """Broken wherever a coordinate is NaN."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour = Ink.LINE
+    width: float = 2
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Area:
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour = Ink.LINE
+    opacity: float = 0.14
+
+
+@dataclass(frozen=True)
+class Segments:
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    colour: Colour = Ink.RESIDUAL
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Boxes:
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    colour: Colour = Ink.LINE
+    opacity: float = 0.16
+    outlined: bool = True
+
+
+@dataclass(frozen=True)
+class Marks:
+    x: ArrayLike
+    y: ArrayLike
+    style: Style
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: Colour = Ink.GUIDE
+    anchor: tuple[float, float] = (0.5, 0.5)
+    """The place in the text that sits at (x, y), from (0, 0) at its top left to (1, 1)."""
+    room: float = 400
+    """Pixels, past which the text is shortened."""
+    angle: float = 0
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    text: str
+    style: Style | None = None
+    line: Colour | None = None
+    dashed: bool = False
+
+
+Shape = Line | Area | Segments | Boxes | Marks | Label

@@ -1,0 +1,96 @@
+"""Which marker each row gets, the same in every plot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import NO_SLOTS, Floats, Ints, Mask
+from ..data.blocks import BLOCK, BLOCK_BITS
+from ..data.table import Table
+from ..regression.rows import Rows, Why
+from ..state import State
+from .shapes import SERIES, Key, Marker, Points, Style
+
+MOST_LIVE_POINTS = 500
+_SET_ASIDE = {
+    Marker.EXCLUDED: ("excluded", (Why.EXCLUDED,)),
+    Marker.HELD_OUT: ("held out", (Why.HELD_OUT,)),
+    Marker.UNUSED: ("left out", (Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT)),
+}
+
+
+class Styling:
+    def __init__(self, state: State, table: Table, without: Ints = NO_SLOTS) -> None:
+        """The rows `without` are drawn apart, because they are moving."""
+        self._state = state
+        self._table = table
+        self._without = without
+        self.group = state.group if state.fit else None
+        self.levels = sorted(state.fit.basis.levels[self.group]) if state.fit and self.group is not None else []
+
+    @property
+    def key(self) -> object:
+        return self._table, self._state.selection, self.group, self.levels, self._without.tobytes()
+
+    def points(self, rows: Rows, x: Floats, y: Floats) -> Iterator[Points]:
+        """For rows that all lie in one block, or for a few from anywhere."""
+        if not len(rows):
+            return
+        slots = rows.slots
+        shown = np.isfinite(x) & np.isfinite(y)
+        if rows.reasons:
+            shown &= ~rows.because(Why.DELETED, Why.FILTERED)
+        if len(self._without) and slots[0] <= self._without[-1] and self._without[0] <= slots[-1]:
+            shown &= ~np.isin(slots, self._without)
+        for style, mask in self._masks(rows):
+            chosen = shown if mask is None else shown & mask
+            if chosen.all():
+                yield Points(style, slots, x, y)
+            elif len(where := np.flatnonzero(chosen)):
+                yield Points(style, slots[where], x[where], y[where])
+
+    def _masks(self, rows: Rows) -> Iterator[tuple[Style, Mask | None]]:
+        used = rows.is_used if rows.reasons else None
+        if self.group is None:
+            yield 0, used
+        else:
+            series = np.searchsorted(self.levels, rows.columns[self.group]) % SERIES
+            for index in range(min(len(self.levels), SERIES)):
+                yield index, series == index if used is None else used & (series == index)
+        if rows.reasons:
+            yield from ((marker, rows.because(*whys)) for marker, (_, whys) in _SET_ASIDE.items())
+        if (marked := self._marked(rows.slots)) is not None:
+            yield Marker.EDITED, marked
+        if self._state.selection:
+            yield Marker.SELECTED, self._state.selection.among(rows.slots)
+
+    def _marked(self, slots: Ints) -> Mask | None:
+        index = int(slots[0]) >> BLOCK_BITS
+        if len(slots) <= MOST_LIVE_POINTS or slots[-1] >> BLOCK_BITS != index:
+            return self._table.marked_at(slots)
+        marked = self._table.marked_in(index)
+        return None if marked is None else marked[slots - index * BLOCK]
+
+    def series_of(self, level: float) -> int:
+        return self.levels.index(level) % SERIES
+
+    def legend(self) -> list[Key]:
+        state, keys = self._state, []
+        if self.group is not None and len(self.levels) <= SERIES:
+            column = state.table[self.group]
+            keys += [Key(column.name_of(level), self.series_of(level)) for level in self.levels]
+        elif self.group is not None:
+            keys.append(Key(f"{len(self.levels)} levels of {state.table[self.group].name}"))
+        if state.outcome:
+            count = state.outcome.survey.count
+            keys += [
+                Key(f"{count(*whys):,} {name}", marker)
+                for marker, (name, whys) in _SET_ASIDE.items()
+                if count(*whys) and marker is not Marker.UNUSED
+            ]
+            keys += [Key(f"{count(Why.FILTERED):,} filtered out")] * bool(count(Why.FILTERED))
+        changes = state.table.changes
+        keys += [Key(f"{changes.rows - changes.deleted:,} edited", Marker.EDITED)] * (changes.rows > changes.deleted)
+        return keys + [Key(f"{changes.deleted:,} deleted")] * bool(changes.deleted)

@@ -1,0 +1,76 @@
+"""Columns described before any fit: their distributions and their correlations."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .column import Column, Kind
+from .table import Flag, Table
+
+_MOST_BARS = 24
+
+
+@dataclass(frozen=True)
+class Distribution:
+    n: int
+    missing: int
+    counts: Floats
+    """Of equal bins from the lowest value to the highest, or of the commonest levels of a text."""
+    levels: int = 0
+    five: tuple[float, ...] = ()
+    """Minimum, quartiles and maximum, as R's `quantile` gives them."""
+    whiskers: tuple[float, ...] = ()
+    outliers: tuple[float, ...] = ()
+    """The values beyond the whiskers, one for each place that a plot could tell apart."""
+
+    @staticmethod
+    def of(table: Table, column: Column) -> Distribution:
+        values = column.values.whole(table.size)
+        values = values[table.live() & ~np.isnan(values)]
+        n, missing = len(values), table.order.count - len(values)
+        if column.kind is Kind.TEXT or not n:
+            counts = np.sort(np.bincount(values.astype(np.intp)))[::-1]
+            return Distribution(n, missing, counts[counts > 0][:_MOST_BARS].astype(float), int(np.count_nonzero(counts)))
+        values.sort()
+        places = np.linspace(0, n - 1, 5)
+        below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
+        low, q1, _, q3, high = five = (below + (above - below) * (places % 1)).tolist()
+        first = int(values.searchsorted(q1 - 1.5 * (q3 - q1)))
+        last = int(values.searchsorted(q3 + 1.5 * (q3 - q1), "right"))
+        bins = min(_MOST_BARS, math.ceil(math.log2(n)) + 1 + n // 100) if high > low else 1
+        counts = np.diff([*values.searchsorted(np.linspace(low, high, bins + 1)[:-1]), n]).astype(float)
+        far = np.concatenate([values[:first], values[last:]])
+        distinct = np.diff(np.round((far - low) / (high - low or 1) * 200), prepend=-1) > 0
+        whiskers = (float(values[first]), float(values[last - 1]))
+        return Distribution(n, missing, counts, 0, tuple(five), whiskers, tuple(far[distinct].tolist()))
+
+
+def correlations(table: Table, columns: Sequence[Column]) -> Floats:
+    """Pearson's r of each pair, over the rows that have both."""
+    count = len(columns)
+    centres, units = np.zeros((count, 1)), np.ones((count, 1))
+    for i, column in enumerate(columns):
+        known = (part[~np.isnan(part)] for _, part in column.values.stored())
+        if len(sample := next((part for part in known if len(part)), np.empty(0))):
+            centres[i] = np.median(sample[:255])
+            units[i] = np.abs(sample - centres[i]).max() or abs(centres[i]) or 1
+    n, sums, squares, products = np.zeros((4, count, count))
+    for index in table.blocks:
+        length = table.block_length(index)
+        values = (np.array([column.values.read(index, length) for column in columns]) - centres) / units
+        present = ~np.isnan(values) & (table.flags.read(index, length) & Flag.DELETED == 0)
+        values[~present] = 0
+        ones = present.astype(float)
+        n += ones @ ones.T
+        sums += values @ ones.T
+        squares += (values * values) @ ones.T
+        products += values @ values.T
+    with np.errstate(all="ignore"):
+        spreads = squares - sums**2 / n
+        spreads[spreads <= 1e-13 * squares] = np.nan
+        return np.asarray(((products - sums * sums.T / n) / np.sqrt(spreads * spreads.T)).clip(-1, 1))
