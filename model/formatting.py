@@ -36,8 +36,8 @@ def probability(p: float) -> str:
     return "< 1e-300" if p < 1e-300 else short(p, 3)
 
 
-def percent(fraction: float) -> str:
-    return f"{short(100 * fraction, 6)}%"
+def percent(fraction: float, digits: int = 6) -> str:
+    return f"{short(100 * fraction, digits)}%"
 
 
 def date_text(days: float) -> str:

@@ -3,14 +3,25 @@
 from dataclasses import replace
 
 from .data import edits
-from .document import Document, SideTable, Source
+from .data.column import Kind
+from .data.table import Table
+from .document import Document, Pinned, SideTable, Source
 from .regression.guess import guess_spec
 from .regression.scoring import HoldOut
 
 
+def insert_column(document: Document, position: int, kind: Kind) -> Document:
+    return with_roles_filled(document, edits.insert_column(document.table, position, kind))
+
+
+def with_roles_filled(document: Document, table: Table) -> Document:
+    """For a table with new columns, which may be the response or predictor that was lacking."""
+    return replace(document, table=table, spec=guess_spec(table, document.spec))
+
+
 def delete_column(document: Document, column_id: int) -> Document:
-    table = edits.delete_column(document.table, column_id)
-    return replace(document, table=table, spec=guess_spec(table, document.spec.without_column(column_id)))
+    spec = document.spec.without_column(column_id)
+    return with_roles_filled(replace(document, spec=spec), edits.delete_column(document.table, column_id))
 
 
 def rename_column(document: Document, column_id: int, name: str) -> Document:
@@ -29,8 +40,14 @@ def rename_column(document: Document, column_id: int, name: str) -> Document:
 
 def clear(document: Document) -> Document:
     spec = replace(document.spec, filters=())
-    return replace(document, table=edits.cleared(document.table), spec=spec, source=Source(), hold_out=HoldOut())
+    return replace(
+        document, table=edits.cleared(document.table), spec=spec, source=Source(), hold_out=HoldOut()
+    )
 
 
 def hold_out(document: Document, choice: HoldOut) -> Document:
     return replace(document, table=choice.applied_to(document.table), hold_out=choice)
+
+
+def pin(document: Document) -> Document:
+    return replace(document, pinned=Pinned(document.table, document.spec))

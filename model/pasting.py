@@ -56,7 +56,9 @@ def _has_header(block: pl.DataFrame) -> bool:
     if len(block) < 2:
         return False
     first, second = ([classify(text or "") for text in block.row(row)] for row in (0, 1))
-    above_values = [top for top, below in zip(first, second, strict=True) if below in (Cell.NUMBER, Cell.DATE)]
+    above_values = [
+        top for top, below in zip(first, second, strict=True) if below in (Cell.NUMBER, Cell.DATE)
+    ]
     return bool(above_values) and all(kind is Cell.TEXT for kind in above_values)
 
 

@@ -25,6 +25,8 @@ class Session(QObject):
     """Carries the new `State`."""
     announced = Signal(str)
     """A passing sentence for the user."""
+    pointed = Signal(str)
+    """Where the mouse is in the data, in words."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -67,7 +69,9 @@ class Session(QObject):
         self.saved_revision = revision
         self._publish(self.state)
 
-    def apply(self, label: str, document: Document, touched: Ints = NO_SLOTS, *, on_canvas: bool = False) -> None:
+    def apply(
+        self, label: str, document: Document, touched: Ints = NO_SLOTS, *, on_canvas: bool = False
+    ) -> None:
         """One step of the history. It ends the gesture, if one is under way."""
         before, self._before_gesture = self.settled_document, None
         if document is not before:
@@ -131,7 +135,9 @@ class Session(QObject):
             outcome = refit(table, spec, outcome, budget=FIT_BUDGET, in_gesture=in_gesture)
         except OverBudget:
             self.worker.request(
-                "fit", lambda: refit(table, spec, self.state.outcome, in_gesture=in_gesture), self._take_outcome
+                "fit",
+                lambda: refit(table, spec, self.state.outcome, in_gesture=in_gesture),
+                self._take_outcome,
             )
             self._publish(replace(state, fit_is_current=False, rows_are_current=False))
         else:
@@ -150,12 +156,16 @@ class Session(QObject):
         if fit.work <= PASS_BUDGET:
             return replace(state, inference=Inference.of(fit))
         self.worker.request("rows", lambda: Inference.of(fit), self._take_row_sums)
-        return replace(state, inference=Inference(fit, _sums_to_show(state.inference, fit)), rows_are_current=False)
+        return replace(
+            state, inference=Inference(fit, _sums_to_show(state.inference, fit)), rows_are_current=False
+        )
 
     def _take_row_sums(self, inference: Inference) -> None:
         shown = self.state.inference
         if shown and shown.fit is inference.fit:
-            self._publish(replace(self.state, inference=inference, rows_are_current=self.state.fit_is_current))
+            self._publish(
+                replace(self.state, inference=inference, rows_are_current=self.state.fit_is_current)
+            )
         elif shown and not self.state.rows_are_current and (sums := _sums_to_show(inference, shown.fit)):
             # The next change will show them: painting for them alone would slow a drag.
             self.state = replace(self.state, inference=Inference(shown.fit, sums))

@@ -56,10 +56,17 @@ def remove_new_rows(document: Document, rows: Sequence[int]) -> Document:
 
 def enter_unknowns(document: Document, row: int, position: int, texts: Texts, *, weighted: bool) -> Document:
     """The columns are name, readings, dilution and perhaps weight. A pasted header is passed over."""
-    if len(texts) > 1 and position == 0 and len(texts[0]) > 1 and all(classify(t) is Cell.TEXT for t in texts[0]):
+    if (
+        len(texts) > 1
+        and position == 0
+        and len(texts[0]) > 1
+        and all(classify(t) is Cell.TEXT for t in texts[0])
+    ):
         texts = texts[1:] if not texts[0][1][0].isdigit() else texts
     if position + max(map(len, texts)) > 3 + weighted:
-        raise InputError("Paste name, readings and dilution; replicate readings share one cell, apart by spaces.")
+        raise InputError(
+            "Paste name, readings and dilution; replicate readings share one cell, apart by spaces."
+        )
     unknowns = [*document.unknowns]
     unknowns += [Unknown(f"Unknown {i + 1}") for i in range(len(unknowns), row + len(texts))]
     for index, cells in enumerate(texts, row):

@@ -36,12 +36,16 @@ class Chart:
     """A sentence shown in place of a result."""
     key: object = None
     """Equal keys promise equal points, so that they need not be gathered again."""
+    data: object = None
+    """When this changes, the axes may have to take in more."""
     subject: object = None
     """When this changes, the axes start afresh."""
     work = 0
     """The values that `points` passes over."""
     waiting = False
     """Whether it shows a fit that lags behind the data."""
+    follows_fit = False
+    """Whether every point moves with the fit, so that old points must be dimmed."""
     quick_shapes = True
     """If not, `shapes` needs what `bounds` prepares, so the window draws them with the points."""
 

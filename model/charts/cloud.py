@@ -46,7 +46,10 @@ class Cloud:
     def nearest(self, x: float, y: float, shown_in: Viewport, reach: float, also: list[Points]) -> int | None:
         """The slot of the point within `reach` pixels. `shown_in` may have moved on since."""
         groups = [*also, *(layer.markers for layer in self.layers)]
-        if self.owners is not None and np.isfinite(place := [self.viewport.row(y), self.viewport.column(x)]).all():
+        if (
+            self.owners is not None
+            and np.isfinite(place := [self.viewport.row(y), self.viewport.column(x)]).all()
+        ):
             top, left = (max(int(centre - reach), 0) for centre in place)
             window = self.owners[top : top + 2 * int(reach) + 2, left : left + 2 * int(reach) + 2]
             rows, columns = np.nonzero(window >= 0)
@@ -74,7 +77,10 @@ def gather(chart: Chart, viewport: Viewport) -> Cloud:
         outside = sides[0] | sides[1] | sides[2] | sides[3]
         hidden = np.count_nonzero(outside)
         if hidden and style not in RINGS:
-            off_screen += [np.count_nonzero(side) for side in (*sides[:2], *(s & ~(sides[0] | sides[1]) for s in sides[2:]))]
+            off_screen += [
+                np.count_nonzero(side)
+                for side in (*sides[:2], *(s & ~(sides[0] | sides[1]) for s in sides[2:]))
+            ]
         if hidden == len(slots):
             continue
         if hidden > len(slots) // 4 or (hidden and style not in bins.counts):
@@ -88,7 +94,9 @@ def gather(chart: Chart, viewport: Viewport) -> Cloud:
                     bins.add(part)
     layers = bins.layers() + [Layer(_joined(parts)) for parts in listed.values()]
     layers.sort(key=lambda layer: layer.markers.style.value if isinstance(layer.markers.style, Marker) else 0)
-    marked = [] if bins.counts else [layer.markers.slots for layer in layers if layer.markers.style not in RINGS]
+    marked = (
+        [] if bins.counts else [layer.markers.slots for layer in layers if layer.markers.style not in RINGS]
+    )
     rows = chart.rows_at(np.sort(np.concatenate([NO_SLOTS, *marked])))
     return Cloud(viewport, layers, bins.owners() if bins.counts else None, (*off_screen.tolist(),), rows)
 

@@ -24,12 +24,14 @@ class Diagnostic(Chart):
     title = ""
     reading = ""
     needs_error = False
+    follows_fit = True
 
     def __init__(self, state: State, fit: Fit, about: int = 0) -> None:
         """`about` is a regressor or a column, for the charts that have one each."""
         self.state, self.fit, self.about = state, fit, about
         self.styling = Styling(state, fit.table)
         self.key = (type(self), about, fit, self.styling.key)
+        self.data = fit
         self.subject = (type(self), about, state.scene, fit.formula)
         self.work = 6 * fit.work
         self.waiting = not state.fit_is_current
@@ -199,7 +201,9 @@ class PartialResidual(Diagnostic):
     reading = "If the points bend away from the line, this predictor needs another form."
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis.of_column(self.state, self.about), Axis(f"component + {self.residual_axis.label.removeprefix('weighted ')}")
+        return Axis.of_column(self.state, self.about), Axis(
+            f"component + {self.residual_axis.label.removeprefix('weighted ')}"
+        )
 
     def _component(self, x: Floats) -> Floats:
         """What this predictor adds to the fit, with the others held."""
@@ -233,5 +237,9 @@ def diagnostics_of(fit: Fit) -> dict[str, tuple[str, type[Diagnostic], int]]:
         if regressor.term and fit.solution.kept[j]:
             found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
     for column in (fit.table[i] for i in fit.formula.predictor_columns if i not in fit.basis.levels):
-        found[f"partial-residual:{column.name}"] = (f"{PartialResidual.title}: {column.name}", PartialResidual, column.id)
+        found[f"partial-residual:{column.name}"] = (
+            f"{PartialResidual.title}: {column.name}",
+            PartialResidual,
+            column.id,
+        )
     return found

@@ -25,6 +25,7 @@ class _ColumnsChart(Chart):
 
     framed = False
     quick_shapes = False
+    follows_fit = True
 
     def __init__(self, state: State, columns: list[Column]) -> None:
         self.table, self.columns = state.table, columns
@@ -51,7 +52,12 @@ class DistributionsChart(_ColumnsChart):
         shapes = []
         for i, (column, distribution) in enumerate(zip(self.columns, self.distributions, strict=True)):
             left, top = i % across / across, 1 - i // across / down
-            cell = Extent(left + 14 * x_pixel, left + 1 / across - 14 * x_pixel, top - 1 / down + 8 * y_pixel, top - 6 * y_pixel)
+            cell = Extent(
+                left + 14 * x_pixel,
+                left + 1 / across - 14 * x_pixel,
+                top - 1 / down + 8 * y_pixel,
+                top - 6 * y_pixel,
+            )
             shapes += _described(column, distribution, cell, viewport.pixel)
         return shapes
 
@@ -81,12 +87,19 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
     texts = [date_text(value)[:10] if column.kind is Kind.DATE else short(value) for value in d.five[::2]]
     return [
         *shapes,
-        Segments((first, q3, median), (middle, middle, middle - 5 * up), (q1, last, median), (middle, middle, middle + 5 * up), Ink.TEXT),
+        Segments(
+            (first, q3, median),
+            (middle, middle, middle - 5 * up),
+            (q1, last, median),
+            (middle, middle, middle + 5 * up),
+            Ink.TEXT,
+        ),
         Boxes(q1, middle - 5 * up, q3, middle + 5 * up, Ink.TEXT, 0.08),
         Marks(place(d.outliers), middle, Marker.FITTED),
         Label(cell.left, cell.bottom, texts[0], anchor=(0, 1)),
         Label(cell.right, cell.bottom, texts[2], anchor=(1, 1)),
-        *[Label(cell.left + cell.width / 2, cell.bottom, f"median {texts[1]}", anchor=(0.5, 1))] * (room > 8 * (sum(map(len, texts)) + 9)),
+        *[Label(cell.left + cell.width / 2, cell.bottom, f"median {texts[1]}", anchor=(0.5, 1))]
+        * (room > 8 * (sum(map(len, texts)) + 9)),
     ]
 
 
@@ -120,8 +133,23 @@ class CorrelationsChart(_ColumnsChart):
         for down, row in enumerate(self.columns):
             top, middle = 0.99 - down * cell, (down + 0.5) * cell
             shapes += [
-                Label(self._NAMES - 6 * x_pixel, 0.99 - middle, row.name, Ink.TEXT, (1, 0.5), self._NAMES / x_pixel - 10),
-                Label(self._NAMES + middle, self._NAMES - 6 * y_pixel, row.name, Ink.TEXT, (1, 0.5), self._NAMES / y_pixel * 1.15, -50),
+                Label(
+                    self._NAMES - 6 * x_pixel,
+                    0.99 - middle,
+                    row.name,
+                    Ink.TEXT,
+                    (1, 0.5),
+                    self._NAMES / x_pixel - 10,
+                ),
+                Label(
+                    self._NAMES + middle,
+                    self._NAMES - 6 * y_pixel,
+                    row.name,
+                    Ink.TEXT,
+                    (1, 0.5),
+                    self._NAMES / y_pixel * 1.15,
+                    -50,
+                ),
             ]
             for across, column in enumerate(self.columns):
                 r, left = float(self.matrix[down, across]), self._NAMES + across * cell
@@ -153,7 +181,11 @@ def _columns(state: State, numeric: bool) -> list[Column]:
 
 def distributions_chart(state: State, page: int = 0) -> Chart:
     columns = _columns(state, False)[page * PAGE : (page + 1) * PAGE]
-    return DistributionsChart(state, columns) if columns and state.table.order.count else Notice("There is no data yet.")
+    return (
+        DistributionsChart(state, columns)
+        if columns and state.table.order.count
+        else Notice("There is no data yet.")
+    )
 
 
 def correlations_chart(state: State, page: int = 0) -> Chart:
@@ -161,4 +193,8 @@ def correlations_chart(state: State, page: int = 0) -> Chart:
     columns = _columns(state, True)[page * PAGE : (page + 1) * PAGE]
     if (response := state.document.spec.response) and state.table[response.column] not in columns:
         columns.append(state.table[response.column])
-    return CorrelationsChart(state, columns) if len(columns) > 1 else Notice("Correlations need two columns of numbers.")
+    return (
+        CorrelationsChart(state, columns)
+        if len(columns) > 1
+        else Notice("Correlations need two columns of numbers.")
+    )

@@ -32,6 +32,7 @@ class RowChart(Chart):
         self._table = state.before_gesture if state.before_gesture and few else state.table
         self.styling = Styling(state, self._table, self.moving)
         self.key = (self.styling.key, formula, axis)
+        self.data = (self._table, formula)
         self.subject = (state.scene, axis, formula.response.column)
         self.work = state.table.size * len(formula.variables)
         self.waiting = not state.fit_is_current
@@ -61,7 +62,9 @@ class RowChart(Chart):
         found = [rows] if rows is not None and len(rows) and rows.formula == self.formula else []
         if len(self.moving):
             found = [part.only(~np.isin(part.slots, self.moving)) for part in found] + [self.live_rows()]
-        return [part.only(part.is_used | part.because(Why.HELD_OUT)) if part.reasons else part for part in found]
+        return [
+            part.only(part.is_used | part.because(Why.HELD_OUT)) if part.reasons else part for part in found
+        ]
 
 
 class FitChart(RowChart):
@@ -76,7 +79,11 @@ class FitChart(RowChart):
         if not self.state.table.measured and self.state.table.size < 30:
             return bounds.padded(0.25)  # Room to click in.
         framed = bounds.padded(0.06, above=0.06)
-        return framed.union(bounds.padded(0).shifted(0.5, 0)).union(bounds.shifted(-0.5, 0)) if self.x.levels else framed
+        return (
+            framed.union(bounds.padded(0).shifted(0.5, 0)).union(bounds.shifted(-0.5, 0))
+            if self.x.levels
+            else framed
+        )
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         state = self.state
@@ -96,11 +103,16 @@ class FitChart(RowChart):
 
 
 class ResidualChart(RowChart):
+    follows_fit = True
+
     def __init__(self, state: State, formula: Formula, axis: int) -> None:
         super().__init__(state, formula, axis)
         self.fit = fit = state.shown_fit
-        self.y = Axis("residual" if formula.response.power == 1 or not fit else f"residual of {fit.response_name}")
+        self.y = Axis(
+            "residual" if formula.response.power == 1 or not fit else f"residual of {fit.response_name}"
+        )
         self.key = (self.key, fit)
+        self.data = (self.data, fit)
         self.subject = (self.subject, formula, fit is None)
         self.work *= 2
         self.message = state.problem if state.fit else ""

@@ -44,6 +44,10 @@ class Extent(NamedTuple):
         across = (x + (end - x) * x_factor for end in self[:2])
         return Extent(*across, *(y + (end - y) * y_factor for end in self[2:]))
 
+    def squared(self, width: float, height: float) -> Extent:
+        """A square extent about the origin, widened so that it stays square in these pixels."""
+        return self.zoomed(0, 0, max(width / height, 1), max(height / width, 1))
+
     @property
     def is_drawable(self) -> bool:
         def spans(low: float, high: float) -> bool:

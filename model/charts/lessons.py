@@ -73,7 +73,16 @@ class SquaresChart(FitChart):
                 fitted = slope * x + intercept
                 side = (y - fitted) / viewport.pixel[1] * viewport.pixel[0]
                 # On the side where the line does not run through them.
-                shapes.append(Boxes(x, y, x + (side if slope < 0 else -side), fitted, ink, min(0.16, 3 / max(len(x), 1) + 0.01)))
+                shapes.append(
+                    Boxes(
+                        x,
+                        y,
+                        x + (side if slope < 0 else -side),
+                        fitted,
+                        ink,
+                        min(0.16, 3 / max(len(x), 1) + 0.01),
+                    )
+                )
             shapes.append(Line(ends, slope * ends + intercept, ink, 3, dashed=ink is Ink.OWN and self.flat))
         return shapes + [Marks(x, y, Marker.HANDLE) for x, y in self.handles(viewport)]
 
@@ -91,13 +100,12 @@ class LossChart(Chart):
         self.sums = sums = LineSums.of(fit)
         self.line = own_line(state, sums)
         self.hidden = state.view.hide_fit
-        self.key = (fit, self.line)
+        self.data = (fit, self.line)
         self.subject = (state.scene, fit.formula)
         self.waiting = not state.fit_is_current
         self._scale = sums.sst or sums.weight
 
     def bounds(self) -> Extent:
-        # Off centre, so that the frame does not give away a hidden minimum.
         slopes, intercepts = self.sums.contour(self._scale / 2)
         slopes, intercepts = np.append(slopes, self.line[0]), np.append(intercepts, self.line[1])
         return Extent(slopes.min(), slopes.max(), intercepts.min(), intercepts.max())
@@ -116,7 +124,10 @@ class LossChart(Chart):
                 shapes.append(Label(slopes[24], intercepts[24], short(sums.sse + excess, 3)))
         own = sums.loss(*self.line) - sums.sse
         if not self.hidden:
-            shapes += [Line(*sums.contour(own), Ink.OWN, 1.2), Marks(sums.slope, sums.intercept, Marker.TARGET)]
+            shapes += [
+                Line(*sums.contour(own), Ink.OWN, 1.2),
+                Marks(sums.slope, sums.intercept, Marker.TARGET),
+            ]
         return [*shapes, Marks(*self.line, Marker.HANDLE)]
 
     def legend(self) -> list[Key]:

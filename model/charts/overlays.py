@@ -28,7 +28,9 @@ def held_columns(state: State) -> list[int]:
     return [column for column in columns if column not in (state.axis, state.group)]
 
 
-def _sweep(fit: Fit, axis: int, group: int | None, viewport: Viewport, *, bent: bool) -> tuple[Floats, Frame, list[float]]:
+def _sweep(
+    fit: Fit, axis: int, group: int | None, viewport: Viewport, *, bent: bool
+) -> tuple[Floats, Frame, list[float]]:
     """The x of one line, a frame with a copy of it for each level of `group`, and those levels."""
     if axis in fit.basis.levels:
         keys = np.sort(fit.basis.levels[axis])
@@ -41,7 +43,11 @@ def _sweep(fit: Fit, axis: int, group: int | None, viewport: Viewport, *, bent: 
     if group not in fit.basis.levels or group is None:
         return x, Held.of(fit).frame({axis: values}), [0.0]
     levels = [*fit.basis.levels[group]]
-    return x, Held.of(fit).frame({axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}), levels
+    return (
+        x,
+        Held.of(fit).frame({axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}),
+        levels,
+    )
 
 
 def _unbroken(fit: Fit, axis: int, x: Floats, at: Fitted, count: int) -> Floats:
@@ -57,7 +63,9 @@ def _unbroken(fit: Fit, axis: int, x: Floats, at: Fitted, count: int) -> Floats:
 def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
     fit, inference, axis, view = state.fit, state.inference, state.axis, state.view
     assert fit and inference and axis is not None
-    x, frame, levels = _sweep(fit, axis, state.group, viewport, bent=view.confidence_band or view.prediction_band)
+    x, frame, levels = _sweep(
+        fit, axis, state.group, viewport, bent=view.confidence_band or view.prediction_band
+    )
     at = Prediction(inference, frame)
     colours: list[Colour] = [Ink.LINE] if state.group is None else [*map(styling.series_of, levels)]
     shapes: list[Shape] = []
@@ -66,7 +74,10 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
         shapes += [area for parts in zip(low, high, colours, strict=True) for area in _band(x, *parts)]
     if view.prediction_band:
         for end in at.prediction():
-            shapes += [Line(x, y, c, 1, dashed=True) for y, c in zip(end.reshape(len(levels), -1), colours, strict=True)]
+            shapes += [
+                Line(x, y, c, 1, dashed=True)
+                for y, c in zip(end.reshape(len(levels), -1), colours, strict=True)
+            ]
     width = 2.2 if len(levels) <= 12 else 1
     dashed, lines = bool(held_columns(state)), _unbroken(fit, axis, x, at, len(levels))
     return shapes + [Line(x, y, colour, width, dashed) for y, colour in zip(lines, colours, strict=True)]
@@ -75,21 +86,30 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
 def _band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
     defined = np.isfinite(x) & np.isfinite(low) & np.isfinite(high)
     edges = np.flatnonzero(np.diff(defined, prepend=False, append=False)).reshape(-1, 2)
-    return [Area(np.append(x[a:b], x[a:b][::-1]), np.append(low[a:b], high[a:b][::-1]), colour) for a, b in edges]
+    return [
+        Area(np.append(x[a:b], x[a:b][::-1]), np.append(low[a:b], high[a:b][::-1]), colour) for a, b in edges
+    ]
 
 
 def _has_ghost(state: State) -> bool:
     pinned, formula = state.pinned_fit, state.formula
     if not pinned or not formula or state.view.hide_fit:
         return False
-    return pinned.formula.response.column == formula.response.column and state.axis in pinned.formula.predictor_columns
+    return (
+        pinned.formula.response.column == formula.response.column
+        and state.axis in pinned.formula.predictor_columns
+    )
 
 
 def ghost(state: State, viewport: Viewport) -> list[Shape]:
     pinned, axis = state.pinned_fit, state.axis
     if not _has_ghost(state) or pinned is None or axis is None:
         return []
-    group = state.group if state.group in pinned.basis.levels else next((c for c in pinned.basis.levels if c != axis), None)
+    group = (
+        state.group
+        if state.group in pinned.basis.levels
+        else next((c for c in pinned.basis.levels if c != axis), None)
+    )
     x, frame, levels = _sweep(pinned, axis, group, viewport, bent=False)
     return [Line(x, y, Ink.FAINT, 3) for y in _unbroken(pinned, axis, x, Fitted(pinned, frame), len(levels))]
 
@@ -98,12 +118,26 @@ def readings(state: State, viewport: Viewport) -> list[Shape]:
     """The unknowns or the predictions, while their table is open."""
     document, inference, axis = state.document, state.required(), state.axis
     try:
-        if state.view.panel == "Calibrate" and (unknowns := [u for u in document.unknowns[:_MOST_READINGS] if u.readings]):
+        if state.view.panel == "Calibrate" and (
+            unknowns := [u for u in document.unknowns[:_MOST_READINGS] if u.readings]
+        ):
             y = np.array([np.mean(unknown.readings) for unknown in unknowns])
             x, (left, _, bottom, _) = Calibration(inference).x_at(y), viewport.extent
-            names = [Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120) for a, b, u in zip(x, y, unknowns, strict=True)]
-            return [Segments(left, y, x, y, Ink.OWN), Segments(x, y, x, bottom, Ink.OWN), Marks(x, y, Marker.TARGET), *names]
-        if state.view.panel == "Predict" and document.new_rows and document.new_rows.table.size <= 10 * _MOST_READINGS:
+            names = [
+                Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120)
+                for a, b, u in zip(x, y, unknowns, strict=True)
+            ]
+            return [
+                Segments(left, y, x, y, Ink.OWN),
+                Segments(x, y, x, bottom, Ink.OWN),
+                Marks(x, y, Marker.TARGET),
+                *names,
+            ]
+        if (
+            state.view.panel == "Predict"
+            and document.new_rows
+            and document.new_rows.table.size <= 10 * _MOST_READINGS
+        ):
             table = document.new_rows.table
             at = Predictor(inference, table).at(table.order.slots())
             assert axis is not None
@@ -121,7 +155,9 @@ def legend(state: State) -> list[Key]:
     colour = Ink.LINE if state.group is None else Ink.GUIDE
     if held := held_columns(state):
         values = Held.of(fit).values
-        keys.append(Key(f"at {listed([_held(state, c, values[c]) for c in held], 3)}", line=colour, dashed=True))
+        keys.append(
+            Key(f"at {listed([_held(state, c, values[c]) for c in held], 3)}", line=colour, dashed=True)
+        )
     if fit.formula.response.power != 1:
         keys.append(Key("median", line=colour))
     level = percent(fit.spec.level)
@@ -129,7 +165,11 @@ def legend(state: State) -> list[Key]:
     weights = fit.formula.weights
     weighable = weights is None or weights.column in fit.formula.predictor_columns
     if state.view.prediction_band:
-        keys.append(Key(f"{level} prediction", line=colour, dashed=True) if weighable else Key("no prediction band without a weight"))
+        keys.append(
+            Key(f"{level} prediction", line=colour, dashed=True)
+            if weighable
+            else Key("no prediction band without a weight")
+        )
     return keys + [Key("pinned", line=Ink.FAINT)] * _has_ghost(state)
 
 

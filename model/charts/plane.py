@@ -48,7 +48,9 @@ class PlaneChart(RowChart):
     def project(self, a: ArrayLike, b: ArrayLike, height: ArrayLike) -> tuple[Floats, Floats]:
         """From the data's units, by way of a cube from -1 to 1, to the canvas."""
         values = (np.asarray(v, float) for v in (a, b, height))
-        return self._from_cube(*((v - low) * (2 / (high - low)) - 1 for v, (low, high) in zip(values, self.ranges, strict=True)))
+        return self._from_cube(
+            *((v - low) * (2 / (high - low)) - 1 for v, (low, high) in zip(values, self.ranges, strict=True))
+        )
 
     def _from_cube(self, *cube: ArrayLike) -> tuple[Floats, Floats]:
         a, b, height = (np.asarray(v, float) for v in cube)
@@ -73,7 +75,9 @@ class PlaneChart(RowChart):
         if self.state.view.hide_fit:
             return shapes
         a, b = np.meshgrid(*(np.linspace(*span, _MESH) for span in self.ranges[:2]))
-        x, y = (v.reshape(a.shape) for v in self.project(a.ravel(), b.ravel(), self.surface(a.ravel(), b.ravel())))
+        x, y = (
+            v.reshape(a.shape) for v in self.project(a.ravel(), b.ravel(), self.surface(a.ravel(), b.ravel()))
+        )
         rim = [np.concatenate([v[0], v[:, -1], v[-1, ::-1], v[::-1, 0]]) for v in (x, y)]
         mesh = [np.pad(np.vstack([v, v.T]), ((0, 0), (0, 1)), constant_values=np.nan).ravel() for v in (x, y)]
         shapes += [Area(rim[0], rim[1], opacity=0.12), Line(mesh[0], mesh[1], Ink.LINE, 0.6)]
@@ -84,11 +88,19 @@ class PlaneChart(RowChart):
 
     def _cube(self) -> list[Shape]:
         """The floor, the far walls, and a labelled scale along three outer edges."""
-        near_a, near_b = (-1 if part > 0 else 1 for part in (math.sin(self.angle.turn), math.cos(self.angle.turn)))
+        near_a, near_b = (
+            -1 if part > 0 else 1 for part in (math.sin(self.angle.turn), math.cos(self.angle.turn))
+        )
         ring, level = np.array([-1, 1, 1, -1, -1]), np.array([-1, -1, 1, 1, -1])
-        faces = ((ring, level, -1 + 0 * ring), (-near_a + 0 * ring, ring, level), (ring, -near_b + 0 * ring, level))
+        faces = (
+            (ring, level, -1 + 0 * ring),
+            (-near_a + 0 * ring, ring, level),
+            (ring, -near_b + 0 * ring, level),
+        )
         shapes: list[Shape] = [Line(*self._from_cube(*face), Ink.FAINT, 1) for face in faces]
-        side = min(((near_a, -near_b), (-near_a, near_b)), key=lambda corner: float(self._from_cube(*corner, 0)[0]))
+        side = min(
+            ((near_a, -near_b), (-near_a, near_b)), key=lambda corner: float(self._from_cube(*corner, 0)[0])
+        )
         for i, (column, (low, high)) in enumerate(zip(self.columns, self.ranges, strict=True)):
 
             def at(along: float, out: float, i: int = i) -> tuple[float, float]:
@@ -99,8 +111,20 @@ class PlaneChart(RowChart):
             axis = Axis.of_column(self.state, column)
             for value, text in ticks(axis, low, high, 260, across=True):
                 along = (value - low) / (high - low) * 2 - 1
-                shapes += [Segments(*at(along, 1), *at(along, 1.04), Ink.GUIDE), Label(*at(along, 1.17), text)]
-            shapes.append(Label(*at(0, 1.46 if i < 2 else 1.4), axis.label, Ink.TEXT, room=190, angle=-90 * (i == 2), bold=True))
+                shapes += [
+                    Segments(*at(along, 1), *at(along, 1.04), Ink.GUIDE),
+                    Label(*at(along, 1.17), text),
+                ]
+            shapes.append(
+                Label(
+                    *at(0, 1.46 if i < 2 else 1.4),
+                    axis.label,
+                    Ink.TEXT,
+                    room=190,
+                    angle=-90 * (i == 2),
+                    bold=True,
+                )
+            )
         return shapes
 
     def legend(self) -> list[Key]:

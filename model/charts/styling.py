@@ -28,7 +28,9 @@ class Styling:
         self._table = table
         self._without = without
         self.group = state.group if state.fit else None
-        self.levels = sorted(state.fit.basis.levels[self.group]) if state.fit and self.group is not None else []
+        self.levels = (
+            sorted(state.fit.basis.levels[self.group]) if state.fit and self.group is not None else []
+        )
 
     @property
     def key(self) -> object:
@@ -92,5 +94,7 @@ class Styling:
             ]
             keys += [Key(f"{count(Why.FILTERED):,} filtered out")] * bool(count(Why.FILTERED))
         changes = state.table.changes
-        keys += [Key(f"{changes.rows - changes.deleted:,} edited", Marker.EDITED)] * (changes.rows > changes.deleted)
+        keys += [Key(f"{changes.rows - changes.deleted:,} edited", Marker.EDITED)] * (
+            changes.rows > changes.deleted
+        )
         return keys + [Key(f"{changes.deleted:,} deleted")] * bool(changes.deleted)

@@ -9,7 +9,27 @@ from .chart import Axis
 
 Ticks = list[tuple[float, str]]
 _CHARACTER_PIXELS = 7.5
-_SECOND_STEPS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400, 172800, 604800, 1209600)
+_SECOND_STEPS = (
+    1,
+    2,
+    5,
+    15,
+    30,
+    60,
+    120,
+    300,
+    900,
+    1800,
+    3600,
+    7200,
+    10800,
+    21600,
+    43200,
+    86400,
+    172800,
+    604800,
+    1209600,
+)
 _CALENDAR = (-719_000, 2_900_000)
 
 
@@ -43,7 +63,9 @@ def _ticks(axis: Axis, low: float, high: float, least: float) -> Ticks:
     if 1e-4 <= size < 1e7 or (size >= 1e7 and step < 1e-4 * size and size < 1e15):
         return [(value, f"{value:.{max(-last_digit, 0)}f}" if value else "0") for value in values]
     digits = math.floor(math.log10(size)) - last_digit + 1
-    return [(value, short(value, digits) if abs(value) < 1 else _scientific(value, digits)) for value in values]
+    return [
+        (value, short(value, digits) if abs(value) < 1 else _scientific(value, digits)) for value in values
+    ]
 
 
 def _scientific(value: float, digits: int) -> str:
@@ -59,7 +81,10 @@ def _dates(low: float, high: float, least: float) -> Ticks:
     seconds = least * SECONDS_PER_DAY
     if seconds <= _SECOND_STEPS[-1]:
         step = round_step(seconds) if seconds < 1 else next(step for step in _SECOND_STEPS if step >= seconds)
-        days = [value / SECONDS_PER_DAY for value in _multiples(step, low * SECONDS_PER_DAY, high * SECONDS_PER_DAY)]
+        days = [
+            value / SECONDS_PER_DAY
+            for value in _multiples(step, low * SECONDS_PER_DAY, high * SECONDS_PER_DAY)
+        ]
         clock = slice(11, 16 if step >= 60 else None)
         texts = [date_text(day) for day in days]
         # A time stands alone, except that the first one says which day it is.
@@ -67,8 +92,12 @@ def _dates(low: float, high: float, least: float) -> Ticks:
         if texts and texts[0][clock] and all(text[clock] for text in texts):
             labels[0] = f"{texts[0][:10]} {labels[0]}"
         return [*zip(days, labels, strict=True)]
-    months = next((m for m in (1, 2, 3, 6) if m * 30.5 >= least), 0) or 12 * int(round_step(max(least / 365.25, 1)))
-    first, last = (np.datetime64(int(day), "D").astype("datetime64[M]").astype(int) + 1970 * 12 for day in (low, high))
+    months = next((m for m in (1, 2, 3, 6) if m * 30.5 >= least), 0) or 12 * int(
+        round_step(max(least / 365.25, 1))
+    )
+    first, last = (
+        np.datetime64(int(day), "D").astype("datetime64[M]").astype(int) + 1970 * 12 for day in (low, high)
+    )
     starts = (np.arange(first // months * months, last + 1, months) - 1970 * 12).astype("datetime64[M]")
     places = starts.astype("datetime64[D]").astype(float).tolist()
     labels = [str(start)[: 4 if months >= 12 else 7] for start in starts]

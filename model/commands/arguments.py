@@ -8,7 +8,15 @@ from typing import NoReturn
 from ..version import __version__
 
 COMMANDS = ("fit", "predict", "export")
-_DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " ", "whitespace": " "}
+_DELIMITER_NAMES = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "bar": "|",
+    "space": " ",
+    "whitespace": " ",
+}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
 _TERMS = "A TERM is a column's name or its position from 1, or log(c), sqrt(c), 1/c, c^2 or a:b."
 
@@ -44,7 +52,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--filter", metavar="COLUMN=A,B|LOW..HIGH", action="append", help="use only these rows")
     add("--robust", type=str.upper, choices=("HC0", "HC1", "HC2", "HC3"), help="robust standard errors")
     add("--level", type=share, help="confidence level (default 0.95)")
-    add("--hold-out", metavar="SHARE", type=share, help="keep a random share of the rows out, and score on it")
+    add(
+        "--hold-out", metavar="SHARE", type=share, help="keep a random share of the rows out, and score on it"
+    )
     add("--hold-out-last", metavar="SHARE", type=share, help="the same with the last rows")
     add("--folds", metavar="K", type=_at_least(2), help="folds of the cross-validation (default 10)")
     add("--seed", metavar="N", type=_at_least(0), help="for held-out rows and folds (default 1)")
@@ -74,7 +84,11 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
     elif name == "predict":
         add("new", metavar="NEW", type=Path, help="a table with the predictors' columns")
     else:
-        add("what", metavar="WHAT", help="coefficients, data, residuals, predictions, unknowns, formula, python, r, figure or report")
+        add(
+            "what",
+            metavar="WHAT",
+            help="coefficients, data, residuals, predictions, unknowns, formula, python, r, figure or report",
+        )
         figure = parser.add_argument_group("figure").add_argument
         figure("--plot", default="fit", help="fit, residuals, qq, leverage, plane and others")
         figure("--size", metavar="WxH", default="160x110", help="in millimetres (default 160x110)")

@@ -21,11 +21,16 @@ from ..regression.scoring import HoldOut
 from ..regression.spec import Category, Filter, Spec, Variable
 from ..reports.unknowns import parse_readings
 
-_CURES = {"decimal": "--decimal point or --decimal comma", "date_order": "--date-order dmy or --date-order mdy"}
+_CURES = {
+    "decimal": "--decimal point or --decimal comma",
+    "date_order": "--date-order dmy or --date-order mdy",
+}
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(**{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if f.name in arguments})
+    return ReadOptions(
+        **{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if f.name in arguments}
+    )
 
 
 def load(arguments: Namespace) -> Project:
@@ -48,7 +53,9 @@ def load(arguments: Namespace) -> Project:
     return replace(project, document=document)
 
 
-def side_table(path: Path, arguments: Namespace, document: Document, *, keep_blank_rows: bool = False) -> SideTable:
+def side_table(
+    path: Path, arguments: Namespace, document: Document, *, keep_blank_rows: bool = False
+) -> SideTable:
     """Spellings are overruled as for the main file. Its rows and sheet are its own."""
     given = read_options(arguments)
     options = ReadOptions(decimal=given.decimal, date_order=given.date_order, keep_blank_rows=keep_blank_rows)
@@ -129,4 +136,6 @@ def _filter(table: Table, text: str) -> Filter:
     if ".." in wanted and column.kind is not Kind.TEXT:
         low, high = (typed_value(column.kind, end) if end.strip() else None for end in wanted.split("..", 1))
         return Filter(column.id, None, low, high)
-    return Filter(column.id, tuple(_level(column, name.strip()) for name in wanted.split(",") if name.strip()))
+    return Filter(
+        column.id, tuple(_level(column, name.strip()) for name in wanted.split(",") if name.strip())
+    )

@@ -64,7 +64,9 @@ def tell_notes(state: State) -> None:
     inference = state.required()
     if state.document.source.guessed:
         fit = inference.fit
-        note(f"Guessed {fit.response_name} against {fit.names[int(fit.formula.intercept)]}; choose with --y and --x.")
+        note(
+            f"Guessed {fit.response_name} against {fit.names[int(fit.formula.intercept)]}; choose with --y and --x."
+        )
     for text in all_notes(inference, state.document):
         note(text)
 

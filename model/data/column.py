@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -70,6 +70,13 @@ class Column:
         is_label = self.kind is Kind.TEXT and not math.isnan(value)
         return self._spell(value, int(value) if is_label else NO_TEXT)
 
+    def in_order(self, levels: Iterable[float]) -> list[float]:
+        """Texts go by the alphabet and then with small letters first, as R sorts them."""
+        if self.kind is not Kind.TEXT:
+            return sorted(levels)
+        names = {level: self.name_of(level) for level in levels}
+        return sorted(names, key=lambda level: (names[level].casefold(), names[level].swapcase()))
+
     def _spell(self, value: float, code: int) -> str:
         if code != NO_TEXT:
             return self.labels[code]
@@ -96,9 +103,7 @@ class Column:
         first_edit = old_codes == UNEDITED
         old_codes = np.where(first_edit, self.codes.take(slots), old_codes)
         old_values = np.where(first_edit, self.values.take(slots), self.old_values.take(slots))
-        edited = tracked & (
-            differ(old_values, new.values.take(slots)) | (old_codes != new.codes.take(slots))
-        )
+        edited = tracked & (differ(old_values, new.values.take(slots)) | (old_codes != new.codes.take(slots)))
         return replace(
             new,
             old_values=self.old_values.put(slots, np.where(edited, old_values, np.nan)),

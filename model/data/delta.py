@@ -71,9 +71,7 @@ class TableDelta:
         values, codes, old_values, old_codes = (
             delta.layers[name].restore(getattr(other, name)) for name in LAYERS
         )
-        return replace(
-            delta.shell, values=values, codes=codes, old_values=old_values, old_codes=old_codes
-        )
+        return replace(delta.shell, values=values, codes=codes, old_values=old_values, old_codes=old_codes)
 
 
 def _column_or_blank(table: Table, column_id: int) -> Column:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats
+from .blocks import BLOCK
 from .column import Column, Kind
 from .table import Flag, Table
 
@@ -35,7 +37,9 @@ class Distribution:
         n, missing = len(values), table.order.count - len(values)
         if column.kind is Kind.TEXT or not n:
             counts = np.sort(np.bincount(values.astype(np.intp)))[::-1]
-            return Distribution(n, missing, counts[counts > 0][:_MOST_BARS].astype(float), int(np.count_nonzero(counts)))
+            return Distribution(
+                n, missing, counts[counts > 0][:_MOST_BARS].astype(float), int(np.count_nonzero(counts))
+            )
         values.sort()
         places = np.linspace(0, n - 1, 5)
         below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
@@ -48,6 +52,17 @@ class Distribution:
         distinct = np.diff(np.round((far - low) / (high - low or 1) * 200), prepend=-1) > 0
         whiskers = (float(values[first]), float(values[last - 1]))
         return Distribution(n, missing, counts, 0, tuple(five), whiskers, tuple(far[distinct].tolist()))
+
+
+def levels_of(table: Table, column: Column) -> list[float]:
+    """Its distinct values in order; the search stops once there are too many for a category."""
+    found: set[float] = set()
+    for start, part in column.values.stored():
+        live = table.flags.read(start // BLOCK, len(part)) & Flag.DELETED == 0
+        found.update(np.unique(part[live & ~np.isnan(part)])[: limits.LEVELS.most + 1].tolist())
+        if len(found) > limits.LEVELS.most:
+            break
+    return column.in_order(found)
 
 
 def correlations(table: Table, columns: Sequence[Column]) -> Floats:

@@ -13,9 +13,7 @@ from .order import with_run
 from .table import Flag, Table
 
 
-def set_cells(
-    table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canvas: bool = False
-) -> Table:
+def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canvas: bool = False) -> Table:
     """Give new cells to some columns, by id. Typing is measuring, unless it overwrites a file."""
     real = table.flags.take(slots) & Flag.ADDED == 0
 

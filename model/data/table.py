@@ -93,6 +93,9 @@ class Table:
         found = [start + np.flatnonzero((part & flag) > 0) for start, part in self.flags.stored()]
         return np.concatenate([NO_SLOTS, *found])
 
+    def is_live(self, slot: int) -> bool:
+        return 0 <= slot < self.size and not int(self.flags.at(slot)) & Flag.DELETED
+
     def live(self) -> Mask:
         mask: Mask = self.flags.whole(self.size) & Flag.DELETED == 0
         return mask

@@ -32,7 +32,9 @@ class Sample:
 
     def load(self) -> Document:
         read = read_table(RESOURCES / "samples" / self.file).table
-        table = replace(read, columns=tuple(replace(c, from_file=False) for c in read.columns), measured=False)
+        table = replace(
+            read, columns=tuple(replace(c, from_file=False) for c in read.columns), measured=False
+        )
         spec = Spec(parse_variable(table, self.y), tuple(parse_term(table, x) for x in self.x))
         return Document(table, spec, Source(self.name, example=f"{self.hint} {self.credit}"))
 

@@ -83,7 +83,9 @@ def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
         require(all(type(text) is str for text in texts))
         column = Column(c.id, c.name, c.kind, labels=Labels(texts), from_file=c.from_file)
         values, codes, old_values, old_codes = (
-            read_blocks(f"{c.id}/{name}", getattr(column, name)) if name in c.layers else getattr(column, name)
+            read_blocks(f"{c.id}/{name}", getattr(column, name))
+            if name in c.layers
+            else getattr(column, name)
             for name in LAYERS
         )
         column = replace(column, values=values, codes=codes, old_values=old_values, old_codes=old_codes)

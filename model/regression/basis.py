@@ -14,7 +14,6 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats
-from ..data.column import Column, Kind
 from ..data.table import Table
 from ..errors import InputError
 from ..lazy import lazy
@@ -194,12 +193,6 @@ def _whole(survey: Survey) -> frozenset[Variable]:
     return frozenset(variable for variable, spread in survey.spreads.items() if spread.whole)
 
 
-def sorted_levels(column: Column, keys: frozenset[float]) -> list[float]:
-    if column.kind is not Kind.TEXT:
-        return sorted(keys)
-    return sorted(keys, key=lambda key: (column.name_of(key).casefold(), column.name_of(key).swapcase()))
-
-
 def _levels(formula: Formula, table: Table, survey: Survey) -> Levels:
     levels = {}
     for category in formula.categories:
@@ -209,7 +202,7 @@ def _levels(formula: Formula, table: Table, survey: Survey) -> Levels:
             raise InputError(
                 f"“{column.name}” is different in every row, like an ID; choose another predictor."
             )
-        ordered = sorted_levels(column, keys)
+        ordered = column.in_order(keys)
         levels[column.id] = tuple(sorted(ordered, key=lambda key: key != category.reference))
     return levels
 

@@ -40,7 +40,9 @@ class Calibration:
         self.inference = inference
         self.fit = fit = inference.fit
         if not fit.formula.is_straight_line:
-            raise InputError("Calibration needs a straight line: one numeric predictor, degree 1, no transform.")
+            raise InputError(
+                "Calibration needs a straight line: one numeric predictor, degree 1, no transform."
+            )
         self.slope = float(fit.estimates[-1])
         if not self.slope:
             raise InputError("The line is flat, so a reading says nothing about x.")

@@ -13,7 +13,9 @@ from ..data.table import Table
 from .spec import Spec, Variable
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|code|zip)$|^id[\W_])|[a-z]I[Dd]$")
-_COUNTER_NAME = re.compile(r"(?i)^(|#|n[or]?\.?|num|number|i|idx|index|id|obs|row.*|unnamed.*|\.\.\.1|column 1)$")
+_COUNTER_NAME = re.compile(
+    r"(?i)^(|#|n[or]?\.?|num|number|i|idx|index|id|obs|row.*|unnamed.*|\.\.\.1|column 1)$"
+)
 _YEAR_NAME = re.compile(r"(?i)(^|[\W_])(year|yr|jahr|année|año|anno|ano)($|[\W_])")
 
 

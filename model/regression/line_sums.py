@@ -36,7 +36,9 @@ class LineSums:
             intercept = float(fit.estimates[0])
         x_spread = x_scale.unit * math.sqrt(weight_unit) / float(root[-1, -1])
         sums = fit.sum_of_squares(fit.sse), fit.sum_of_squares(fit.sse + fit.explained)
-        return LineSums(fit.weight * weight_unit, x_mean, y_mean, x_spread, float(fit.estimates[-1]), intercept, *sums)
+        return LineSums(
+            fit.weight * weight_unit, x_mean, y_mean, x_spread, float(fit.estimates[-1]), intercept, *sums
+        )
 
     @property
     def sxx(self) -> float:

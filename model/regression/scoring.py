@@ -86,7 +86,9 @@ def k_fold(fit: Fit, folds: int, seed: int = 1) -> Score:
     if folds >= fit.n:
         return leave_one_out(fit)
     fold_by_slot = np.zeros(fit.table.size, np.int16)
-    fold_by_slot[np.concatenate([rows.used().slots for rows in fit.blocks()])] = assign_folds(fit.n, folds, seed)
+    fold_by_slot[np.concatenate([rows.used().slots for rows in fit.blocks()])] = assign_folds(
+        fit.n, folds, seed
+    )
     rest = np.tile(np.eye(fit.rank), (folds, 1, 1))
     pulls = np.zeros((folds, fit.rank))
     for rows in Residuals.of_used_rows(fit):

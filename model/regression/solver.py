@@ -111,14 +111,10 @@ def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | N
             estimates[np.abs(estimates) <= error * sensitivity + blur * _norm(raw_root)] = 0
             effects[np.abs(effects) <= error * size + blur] = 0
         cancellation = size / np.sqrt(sse) if sse else 1.0
-    return Solution(
-        squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, cancellation
-    )
+    return Solution(squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, cancellation)
 
 
-def _orthogonalise(
-    matrix: Array, lengths: Floats, rounding: Floats, error: float
-) -> tuple[Array, Array]:
+def _orthogonalise(matrix: Array, lengths: Floats, rounding: Floats, error: float) -> tuple[Array, Array]:
     """Column j of the first result mixes columns 0..j into one orthogonal to those before it.
 
     The second is that column's sum of squares: 0 if only rounding sets it apart from the others.

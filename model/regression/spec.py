@@ -115,9 +115,3 @@ class Spec:
     def with_category(self, column: int, category: Category | None) -> Spec:
         others = tuple(c for c in self.categories if c.column != column)
         return replace(self, categories=others if category is None else (*others, category))
-
-    def swapped(self) -> Spec:
-        """The response and the only predictor in each other's place."""
-        if self.response is None or [len(term) for term in self.terms] != [1]:
-            return self
-        return replace(self, response=self.terms[0][0], terms=((self.response,),))

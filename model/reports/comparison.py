@@ -21,13 +21,20 @@ def comparison_table(pinned: Fit, live: Inference) -> Sheet:
         rows.append((new_name if old_name == new_name else f"{old_name} | {new_name}", old_value, new_value))
     estimates = [dict(zip(fit.names, fit.estimates.tolist(), strict=True)) for fit in (pinned, live.fit)]
     rows += [(name, *(e.get(name, "") for e in estimates)) for name in estimates[0] | estimates[1]]
-    return Sheet("Comparison", ("Figure", "Pinned", "Live"), rows, [*_verdict(pinned, live.fit), f"Pinned: {equation(pinned)}"])
+    return Sheet(
+        "Comparison",
+        ("Figure", "Pinned", "Live"),
+        rows,
+        [*_verdict(pinned, live.fit), f"Pinned: {equation(pinned)}"],
+    )
 
 
 def _verdict(pinned: Fit, live: Fit) -> list[str]:
     if reason := obstacle(pinned, live):
         return [f"R², the errors, AIC and BIC cannot be compared, and there is no F test: {reason}."]
-    notes = ["R² cannot be compared: one is uncentred."] * (pinned.formula.intercept != live.formula.intercept)
+    notes = ["R² cannot be compared: one is uncentred."] * (
+        pinned.formula.intercept != live.formula.intercept
+    )
     if (test := nested_test(pinned, live)) is None:
         return ["Neither model extends the other, so there is no F test; the lower AIC is better.", *notes]
     if math.isnan(test.f):

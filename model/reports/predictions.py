@@ -66,7 +66,9 @@ def notes(inference: Inference) -> list[str]:
     level = percent(fit.spec.level)
     found = [f"{level} intervals: CI for the line, PI for one new reading.", scale_note(fit)]
     if fit.formula.weights:
-        found.append(f"A prediction interval needs the row's own {fit.table[fit.formula.weights.column].name}.")
+        found.append(
+            f"A prediction interval needs the row's own {fit.table[fit.formula.weights.column].name}."
+        )
     return [note for note in found if note]
 
 
@@ -90,5 +92,7 @@ def blank_rows_table(inference: Inference) -> Sheet:
 def new_rows_table(inference: Inference, table: Table) -> Sheet:
     count = table.order.count
     rows = Predictor(inference, table).rows(table.order.slots_at(np.arange(min(count, MOST_SHOWN))))
-    more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (count > MOST_SHOWN)
+    more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (
+        count > MOST_SHOWN
+    )
     return Sheet("Predictions", headers(inference), rows, notes(inference) + more)

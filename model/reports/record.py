@@ -43,7 +43,9 @@ def as_json(inference: Inference, document: Document, *, details: bool = False) 
         "coefficients": _keyed(COEFFICIENT_KEYS, coefficient_rows(inference)),
         "metrics": {key: value for key, (_, value) in metric_rows(inference).items()},
     }
-    record |= {key: asdict(s) for key, s in unseen_scores(inference, document, cross_validate=details).items()}
+    record |= {
+        key: asdict(s) for key, s in unseen_scores(inference, document, cross_validate=details).items()
+    }
     if document.unknowns and fit.formula.is_straight_line:
         record["calibration"] = _calibration(Calibration(inference), document)
     if details:
@@ -52,7 +54,9 @@ def as_json(inference: Inference, document: Document, *, details: bool = False) 
             "anova": [source._asdict() for source in anova(fit)],
             "terms": _keyed(("term", "standardised", "vif"), collinearity(fit).rows),
             "breusch_pagan": {
-                "statistic": checks.breusch_pagan, "df": checks.breusch_pagan_df, "p": checks.breusch_pagan_p
+                "statistic": checks.breusch_pagan,
+                "df": checks.breusch_pagan_df,
+                "p": checks.breusch_pagan_p,
             },
             "durbin_watson": checks.durbin_watson,
             "findings": [finding.sentence for finding in findings(fit, checks)],

@@ -1,5 +1,6 @@
 """The figures that can stand beside each row of the data."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,13 +12,23 @@ from ..regression.residuals import Residuals
 from ..regression.rows import Rows
 
 ALWAYS_SHOWN = ("fitted", "residual")
-INFLUENCE = {"leverage": "Leverage", "studentised": "Studentised residual", "cooks_distance": "Cook's distance"}
+INFLUENCE = {
+    "leverage": "Leverage",
+    "studentised": "Studentised residual",
+    "cooks_distance": "Cook's distance",
+}
 
 
 def figure_name(key: str, fit: Fit | None) -> str:
     if fit and fit.formula.response.power != 1 and key in ALWAYS_SHOWN:
         return "fitted median" if key == "fitted" else f"residual of {fit.response_name}"
     return {"cooks_distance": "Cook's D"}.get(key, key)
+
+
+def offset_digits(fit: Fit) -> int:
+    """The leading digits that all responses share, which a fitted value needs besides its own."""
+    low, high, *_ = fit.survey.spreads[fit.formula.response.plain]
+    return min(int(math.log10(max(max(-low, high) / (high - low), 1))), 12) if high > low else 0
 
 
 def row_figures(fit: Fit, table: Table, slots: Ints, keys: Iterable[str]) -> dict[str, Floats]:

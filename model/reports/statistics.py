@@ -10,7 +10,9 @@ from .sheet import Entry, PValue, Sheet
 
 def anova_table(fit: Fit) -> Sheet:
     rows = [(*source[:-1], PValue(source.p)) for source in anova(fit)]
-    notes = ["Each term is tested by dropping it from the model without the products and powers that hold it."]
+    notes = [
+        "Each term is tested by dropping it from the model without the products and powers that hold it."
+    ]
     if not fit.formula.intercept:
         notes.append("Without an intercept, the sums and F are uncentred.")
     if fit.spec.robust:
@@ -33,7 +35,12 @@ def collinearity(fit: Fit) -> Sheet:
 
 def assumptions(checks: Checks) -> Sheet:
     rows: list[tuple[Entry, ...]] = [
-        ("Breusch-Pagan", checks.breusch_pagan, checks.breusch_pagan_df or math.nan, PValue(checks.breusch_pagan_p)),
+        (
+            "Breusch-Pagan",
+            checks.breusch_pagan,
+            checks.breusch_pagan_df or math.nan,
+            PValue(checks.breusch_pagan_p),
+        ),
         ("Durbin-Watson", checks.durbin_watson, "", ""),
     ]
     return Sheet("Assumptions", ("Test", "Statistic", "df", "p"), rows)

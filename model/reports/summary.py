@@ -21,7 +21,9 @@ def scale_note(fit: Fit) -> str:
     if fit.formula.response.power == 1:
         return ""
     name = fit.table[fit.formula.response.column].name
-    return f"Metrics and residuals are of {fit.response_name}; the curve and predictions are medians of {name}."
+    return (
+        f"Metrics and residuals are of {fit.response_name}; the curve and predictions are medians of {name}."
+    )
 
 
 def coefficient_rows(inference: Inference) -> list[tuple[Entry, ...]]:
@@ -29,16 +31,27 @@ def coefficient_rows(inference: Inference) -> list[tuple[Entry, ...]]:
     figures = (fit.estimates, i.std_errors, i.t, i.p, i.ci_low, i.ci_high)
     return [
         (name, estimate, error, t, PValue(p), low, high)
-        for name, estimate, error, t, p, low, high in zip(fit.names, *(f.tolist() for f in figures), strict=True)
+        for name, estimate, error, t, p, low, high in zip(
+            fit.names, *(f.tolist() for f in figures), strict=True
+        )
     ]
 
 
+def _headers(fit: Fit) -> tuple[str, ...]:
+    return "Term", "Estimate", f"SE ({fit.spec.robust})" if fit.spec.robust else "SE"
+
+
 def coefficients(inference: Inference) -> Sheet:
-    fit = inference.fit
-    error = f"SE ({fit.spec.robust})" if fit.spec.robust else "SE"
-    level = percent(fit.spec.level)
-    headers = ("Term", "Estimate", error, "t", "p", f"{level} low", f"{level} high")
+    level = percent(inference.fit.spec.level)
+    headers = (*_headers(inference.fit), "t", "p", f"{level} low", f"{level} high")
     return Sheet("Coefficients", headers, coefficient_rows(inference))
+
+
+def brief_coefficients(inference: Inference, *, with_p: bool) -> Sheet:
+    fit = inference.fit
+    p: list[Entry] = [*map(PValue, inference.p)] if with_p else [""] * len(fit.names)
+    rows = zip(fit.names, fit.estimates.tolist(), inference.std_errors.tolist(), p, strict=True)
+    return Sheet("Coefficients", (*_headers(fit), "p"), [*rows])
 
 
 def coefficient_export(inference: Inference) -> Sheet:
@@ -49,18 +62,29 @@ def coefficient_export(inference: Inference) -> Sheet:
     return Sheet("Coefficients", headers, [(*row, *account) for row in coefficient_rows(inference)])
 
 
-def metric_rows(inference: Inference) -> dict[str, tuple[str, Entry]]:
+def _qualifiers(fit: Fit) -> tuple[str, str]:
+    of = "" if fit.formula.response.power == 1 else f" of {fit.response_name}"
+    return of, "" if fit.formula.intercept else " (uncentred)"
+
+
+def headline_metrics(inference: Inference) -> dict[str, tuple[str, Entry]]:
     """By JSON key: the name for people, and the value."""
     fit = inference.fit
-    uncentred = "" if fit.formula.intercept else " (uncentred)"
-    robust = f" ({fit.spec.robust})" if fit.spec.robust else ""
-    of = "" if fit.formula.response.power == 1 else f" of {fit.response_name}"
+    of, uncentred = _qualifiers(fit)
     return {
         "mse": (f"MSE{of}", fit.mse),
         "rmse": (f"RMSE{of}", fit.rmse),
         "mae": (f"MAE{of}", inference.mae),
-        "r_squared": (f"R²{of}{uncentred}", Share(fit.r_squared)),
-        "adj_r_squared": (f"Adjusted R²{of}{uncentred}", Share(fit.adj_r_squared)),
+        "r_squared": (f"R²{uncentred}{of}", Share(fit.r_squared)),
+    }
+
+
+def metric_rows(inference: Inference) -> dict[str, tuple[str, Entry]]:
+    fit = inference.fit
+    of, uncentred = _qualifiers(fit)
+    robust = f" ({fit.spec.robust})" if fit.spec.robust else ""
+    return headline_metrics(inference) | {
+        "adj_r_squared": (f"Adjusted R²{uncentred}{of}", Share(fit.adj_r_squared)),
         "residual_sd": (f"Residual SD{of}", fit.residual_sd),
         "df_residual": ("Residual df", fit.df_residual),
         "f_statistic": (f"F{uncentred}{robust}", inference.f_statistic),
@@ -90,9 +114,10 @@ def model_notes(inference: Inference) -> list[str]:
     return [note for note in notes if note]
 
 
-def _because(reason: Reason, table: Table) -> str:
+def why_unused(reason: Reason, table: Table) -> str:
     name = reason.variable and variable_name(table, reason.variable)
     return {
+        Why.DELETED: "deleted",
         Why.EXCLUDED: "excluded",
         Why.FILTERED: "filtered out",
         Why.HELD_OUT: "held out",
@@ -104,7 +129,7 @@ def _because(reason: Reason, table: Table) -> str:
 
 def unused_rows(survey: Survey, table: Table) -> list[str]:
     reasons = sorted((r for r in survey.unused if r.why is not Why.DELETED), key=lambda r: r.why.value)
-    return [f"{counted(survey.unused[reason], 'row')} {_because(reason, table)}" for reason in reasons]
+    return [f"{counted(survey.unused[reason], 'row')} {why_unused(reason, table)}" for reason in reasons]
 
 
 def changed_rows(changes: Changes) -> list[str]:

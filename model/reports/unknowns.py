@@ -38,7 +38,17 @@ def unknowns_table(calibration: Calibration, unknowns: Sequence[Unknown]) -> She
         own_weight = ["" if unknown.weight is None else unknown.weight] * len(weight)
         readings = " ".join(map(exact, unknown.readings))
         rows.append((unknown.name, readings, unknown.dilution, *own_weight, *figures, "; ".join(flags)))
-    headers = ("Name", "Readings", "Dilution", *weight, fit.names[-1], "SE", f"{level} low", f"{level} high", "Remark")
+    headers = (
+        "Name",
+        "Readings",
+        "Dilution",
+        *weight,
+        fit.names[-1],
+        "SE",
+        f"{level} low",
+        f"{level} high",
+        "Remark",
+    )
     return Sheet("Unknowns", headers, rows)
 
 
@@ -49,7 +59,12 @@ def limits_table(calibration: Calibration) -> Sheet:
         ("Quantitation", calibration.quantitation_limit, f"10 × {basis} / slope"),
     ]
     notes = ["A weighted line needs an intercept for these."] * math.isnan(calibration.detection_limit)
-    return Sheet("Limits", ("Limit", calibration.fit.names[-1], "Formula"), rows, notes * bool(calibration.fit.df_residual))
+    return Sheet(
+        "Limits",
+        ("Limit", calibration.fit.names[-1], "Formula"),
+        rows,
+        notes * bool(calibration.fit.df_residual),
+    )
 
 
 def standards_table(calibration: Calibration) -> Sheet:

@@ -1,6 +1,7 @@
 """The calculation written out with this data's numbers, as the subset of HTML that Qt typesets."""
 
-from html import escape
+import re
+from html import escape, unescape
 
 import numpy as np
 
@@ -37,7 +38,23 @@ def _formula(*parts: str | tuple[str, str]) -> str:
     )
     if not (lower := [f'<td align="center">{part[1]}</td>' for part in parts if isinstance(part, tuple)]):
         return f'<p class="math">{" ".join(map(str, parts))}</p>'
-    return f'<table class="math"><tr>{"".join(upper)}</tr><tr>{"".join(lower)}</tr></table>'
+    flat = " ".join(f"{_grouped(p[0])} / {_grouped(p[1])}" if isinstance(p, tuple) else p for p in parts)
+    return f'<table class="math"><tr>{"".join(upper)}</tr><tr>{"".join(lower)}</tr></table><!--{flat}-->'
+
+
+def _grouped(text: str) -> str:
+    return f"[{text}]" if " " in text else text
+
+
+def in_one_line(html: str) -> str:
+    """With each fraction written as a / b, which survives pasting. Its comment holds that form."""
+    return re.sub(r'<table class="math">.*?</table><!--(.*?)-->', r"<p>\1</p>", html)
+
+
+def as_text(html: str) -> str:
+    text = in_one_line(html).replace("\n", "").replace("<sup>T</sup>", "ᵀ").replace("<sup>−1</sup>", "⁻¹")
+    text = re.sub(r"</(p|h3|tr)>|<h3>", "\n", re.sub(r"</t[dh]>(?!</tr>)", "\t", text))
+    return unescape(re.sub(r"<[^>]*>", "", text)).strip() + "\n"
 
 
 def _table(headers: list[str], rows: list[list[Entry]]) -> str:
@@ -68,16 +85,34 @@ def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
     count = "Σw" if w else "n"
     names = f"<p>Here x is {escape(fit.names[-1])} and y is {escape(fit.response_name)}.</p>"
     flat = _formula(("∂L", "∂a"), f"= −2 Σ {w}x({error}) = 0")
-    solved = _formula("a =", (f"Σ {w}{dx}{dy}", f"Σ {w}{dx}²"), "=", (_number(sums.sxy), _number(sums.sxx)), f"= <b>{_number(sums.slope)}</b>")
+    solved = _formula(
+        "a =",
+        (f"Σ {w}{dx}{dy}", f"Σ {w}{dx}²"),
+        "=",
+        (_number(sums.sxy), _number(sums.sxx)),
+        f"= <b>{_number(sums.slope)}</b>",
+    )
     means = "<p>The line goes through the origin, so there is no b and nothing is centred.</p>"
     if has_b:
         flat += _formula(("∂L", "∂b"), f"= −2 Σ {w}({error}) = 0")
-        means = _formula("x̄ =", (f"Σ {w}x", count), f"= {_number(sums.x_mean)}, &nbsp; &nbsp; ȳ =", (f"Σ {w}y", count), f"= {_number(sums.y_mean)}")
+        means = _formula(
+            "x̄ =",
+            (f"Σ {w}x", count),
+            f"= {_number(sums.x_mean)}, &nbsp; &nbsp; ȳ =",
+            (f"Σ {w}y", count),
+            f"= {_number(sums.y_mean)}",
+        )
         numbers = f"{_number(sums.y_mean)} − {_operand(sums.slope)} · {_operand(sums.x_mean)}"
         solved += _formula(f"b = ȳ − a·x̄ = {numbers} = <b>{_number(sums.intercept)}</b>")
     scaled = "√w·" * bool(w)
     dots = f"<p>Let <b>u</b> be the vector of all {scaled}{dx}, and <b>v</b> that of all {scaled}{dy}.</p>"
-    dots += _formula("a =", ("<b>u</b> · <b>v</b>", "<b>u</b> · <b>u</b>"), "=", (_number(sums.sxy), _number(sums.sxx)), f"= {_number(sums.slope)}")
+    dots += _formula(
+        "a =",
+        ("<b>u</b> · <b>v</b>", "<b>u</b> · <b>u</b>"),
+        "=",
+        (_number(sums.sxy), _number(sums.sxx)),
+        f"= {_number(sums.slope)}",
+    )
     return [
         ("The loss", names + _formula(f"L = Σ {w}({error})²") + _why(w)),
         ("At its minimum the loss is flat", flat),
@@ -94,11 +129,16 @@ def _hand_table(fit: Fit, sums: LineSums, w: str, dx: str, dy: str) -> str:
     x, y = rows[formula.predictors[0]], rows[formula.response]
     weights = rows[formula.weights] if formula.weights else np.ones(len(rows))
     with np.errstate(all="ignore"):
-        u, v = (np.where(np.isclose(a, mean, 1e-14, 0), 0, a - mean) for a, mean in ((x, sums.x_mean), (y, sums.y_mean)))
+        u, v = (
+            np.where(np.isclose(a, mean, 1e-14, 0), 0, a - mean)
+            for a, mean in ((x, sums.x_mean), (y, sums.y_mean))
+        )
         columns = {"x": x, "y": y} | ({"w": weights} if w else {}) | {dx.strip("()"): u, dy.strip("()"): v}
         columns |= {f"{w}{dx}{dy}": weights * u * v, f"{w}{dx}²": weights * u * u}
     numbers = table.order.rows_of(rows.slots) + 1
-    body: list[list[Entry]] = [[*row] for row in zip(*(c[:_MOST_ROWS].tolist() for c in (numbers, *columns.values())), strict=True)]
+    body: list[list[Entry]] = [
+        [*row] for row in zip(*(c[:_MOST_ROWS].tolist() for c in (numbers, *columns.values())), strict=True)
+    ]
     blanks: list[Entry] = [""] * (len(columns) - 2)
     if fit.n > len(body):
         body.append([f"{fit.n - len(body):,} more", *blanks, "…", "…"])
@@ -113,9 +153,13 @@ def _matrices(fit: Fit, w: str) -> list[tuple[str, str]]:
     numbers = f"<p>With more than {_MOST_TERMS} coefficients, the matrices are too large to show.</p>"
     if fit.rank <= _MOST_TERMS:
         names, products, moments, estimates = normal_equations(fit)
-        numbers = _formula(f"{xt}X =") + _table(["", *names], [[n, *r] for n, r in zip(names, products.tolist(), strict=True)])
+        numbers = _formula(f"{xt}X =") + _table(
+            ["", *names], [[n, *r] for n, r in zip(names, products.tolist(), strict=True)]
+        )
         numbers += _formula(f"θ = ({xt}X)<sup>−1</sup> {xt}y")
-        rows: list[list[Entry]] = [[*row] for row in zip(names, moments.tolist(), estimates.tolist(), strict=True)]
+        rows: list[list[Entry]] = [
+            [*row] for row in zip(names, moments.tolist(), estimates.tolist(), strict=True)
+        ]
         numbers += _table(["", f"Xᵀ{w.upper()}y", "θ"], rows)
     return [
         ("The loss", loss),
@@ -133,6 +177,18 @@ def _metrics(inference: Inference, w: str) -> str:
         "<p>Each residual e is y minus the fitted value.</p>"
         + _formula("MSE =", (f"Σ {w}e²", count), "=", (_number(sse), _number(total)), f"= {_number(fit.mse)}")
         + _formula(f"RMSE = √MSE = {_number(fit.rmse)}")
-        + _formula("MAE =", (f"Σ {w}|e|", count), "=", (_number(inference.mae * total), _number(total)), f"= {_number(inference.mae)}")
-        + _formula(f"{r_squared_name(fit)} = 1 −", (f"Σ {w}e²", f"Σ {w}{about}²"), "= 1 −", (_number(sse), _number(sst)), f"= {_number(fit.r_squared)}")
+        + _formula(
+            "MAE =",
+            (f"Σ {w}|e|", count),
+            "=",
+            (_number(inference.mae * total), _number(total)),
+            f"= {_number(inference.mae)}",
+        )
+        + _formula(
+            f"{r_squared_name(fit)} = 1 −",
+            (f"Σ {w}e²", f"Σ {w}{about}²"),
+            "= 1 −",
+            (_number(sse), _number(sst)),
+            f"= {_number(fit.r_squared)}",
+        )
     )

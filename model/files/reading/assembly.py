@@ -27,7 +27,9 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
     """`raws` start at `layout.first`. `options` includes the encoding and delimiter that were found."""
     if not raws or not len(raws[0].values):
         raise InputError("There are no rows of data.")
-    trimmer = Trimmer(raws, layout, grid.texts[layout.header : layout.first] if layout.header is not None else [])
+    trimmer = Trimmer(
+        raws, layout, grid.texts[layout.header : layout.first] if layout.header is not None else []
+    )
     kept = trimmer.trim(find_end=options.last_row is None)
     if not kept.any():
         raise InputError("There are no rows of data.")
@@ -60,7 +62,10 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
         last_row=layout.first + len(kept) - int(kept[::-1].argmax()),
     )
     table = table_of(typed.columns, shifted[kept])
-    return Reading(table, found, (*_capped(notes), *_capped(typed.notes)), tuple(typed.doubts))
+    head = tuple(
+        "  │  ".join(row[:30]).rstrip(" │").replace("\n", " ") for row in grid.texts[: layout.first + 20]
+    )
+    return Reading(table, found, (*_capped(notes), *_capped(typed.notes)), tuple(typed.doubts), head=head)
 
 
 def table_of(columns: list[Column], excluded: Mask) -> Table:

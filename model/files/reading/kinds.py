@@ -106,7 +106,9 @@ def _order(typed: Typed, i: int, name: str, raw: RawColumn, dates: Dates) -> str
     if dates.votes:
         question = f"“{name}” has some dates with the day first and some with the month first"
     else:
-        question = f"“{raw.texts[int(dates.ambiguous.argmax())]}” in “{name}” could have the day or the month first"
+        question = (
+            f"“{raw.texts[int(dates.ambiguous.argmax())]}” in “{name}” could have the day or the month first"
+        )
     typed.doubts.append(Doubt(i, question, "date_order"))
     return "dmy"
 

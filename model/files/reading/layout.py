@@ -205,7 +205,9 @@ class _Finder:
 
     def below_headings(self, header: int) -> int:
         row = header + 1
-        while row < len(self.grid) and (self._is_heading(row) or self._is_rule(row) or self._is_label_row(row)):
+        while row < len(self.grid) and (
+            self._is_heading(row) or self._is_rule(row) or self._is_label_row(row)
+        ):
             row += 1
         return row
 
@@ -218,7 +220,9 @@ class _Finder:
         if not self._count(row, *VALUES):
             return self._count(row, Cell.TEXT) > 0 and self._is_units(row)
         stacked = row >= 2 and self._is_heading(row - 1) and self._is_heading(row - 2)
-        unkeyed = self.grid.kinds(row)[0] not in VALUES and all(self.grid.kinds(r)[0] in VALUES for r in self.sample)
+        unkeyed = self.grid.kinds(row)[0] not in VALUES and all(
+            self.grid.kinds(r)[0] in VALUES for r in self.sample
+        )
         fractional = any(not text.isdecimal() for text in self._numbers(self.sample[0]))
         return stacked and unkeyed and fractional and all(map(str.isdecimal, self._numbers(row)))
 

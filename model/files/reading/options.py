@@ -46,3 +46,5 @@ class Reading:
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     sheets: tuple[str, ...] = ()
+    head: tuple[str, ...] = ()
+    """The first lines, split into cells but otherwise as they stand."""

@@ -47,8 +47,11 @@ def _end_of_regular_part(piece: bytes, delimiter: str) -> int | None:
 def mended(piece: bytes, delimiter: str) -> bytes:
     """Drop the spaces around quoted cells, and take every other quote as part of the text."""
     mark = re.escape(delimiter.encode())
-    cell = (
-        rb'(?<![^%s\n])(?: *("(?:[^"]|""){0,%d}+") *(?![^%s\n])|([^%s\n"]*+"[^%s\n]*))'
-        % (mark, 10_000, mark, mark, mark)
+    cell = rb'(?<![^%s\n])(?: *("(?:[^"]|""){0,%d}+") *(?![^%s\n])|([^%s\n"]*+"[^%s\n]*))' % (
+        mark,
+        10_000,
+        mark,
+        mark,
+        mark,
     )
     return re.sub(cell, lambda m: m[1] or b'"' + m[2].replace(b'"', b'""') + b'"', piece)

@@ -41,7 +41,9 @@ def read_text(file: BinaryIO, options: ReadOptions, progress: Progress) -> Readi
             break
         if file.tell() < size:
             # Refuse a file that is plainly too large now, not after reading most of it.
-            limits.check_table(int(0.8 * body.length * size / file.tell()) * (not options.last_row), layout.width)
+            limits.check_table(
+                int(0.8 * body.length * size / file.tell()) * (not options.last_row), layout.width
+            )
     raws = [builder.built(body.length) for builder in body.builders]
     return assemble(raws, grid, layout, replace(options, encoding=encoding, delimiter=dialect.delimiter))
 
@@ -97,7 +99,8 @@ class _Body:
         self.length = 0
         rows = range(layout.first, min(len(grid), layout.first + _SAMPLE_ROWS))
         samples = {
-            i: [grid.texts[r][i] for r in rows if grid.kinds(r)[i] is Cell.NUMBER] for i in layout.value_columns
+            i: [grid.texts[r][i] for r in rows if grid.kinds(r)[i] is Cell.NUMBER]
+            for i in layout.value_columns
         }
         proven = {i: _proven_marks(sample) for i, sample in samples.items()}
         marks = {options.decimal} if options.decimal else set().union(*proven.values())
@@ -136,7 +139,9 @@ class _Body:
         comma = self._mark == ","
         # With a decimal comma polars would still read 1.234, which may here be a thousand.
         direct = set() if comma and b"." in piece else self._decimals
-        types: list[type[pl.DataType]] = [pl.Float64 if i in direct else pl.String for i in range(len(self.builders))]
+        types: list[type[pl.DataType]] = [
+            pl.Float64 if i in direct else pl.String for i in range(len(self.builders))
+        ]
         frame = self._dialect.fields(piece, types, decimal_comma=comma)
         texts = {int(column.name): column for column in frame if column.dtype == pl.String}
         parsed = frame.select(

@@ -154,7 +154,9 @@ class Trimmer:
         if len(columns) < 2 and grid.texts[i][0]:
             return False
         sums = (float(np.nansum(c.values[:row], where=above)) for c in columns)
-        return all(math.isclose(total, c.values[row], rel_tol=1e-6) for total, c in zip(sums, columns, strict=True))
+        return all(
+            math.isclose(total, c.values[row], rel_tol=1e-6) for total, c in zip(sums, columns, strict=True)
+        )
 
 
 def _label(grid: Grid, i: int) -> str:

@@ -57,13 +57,17 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
     limits.check_table(sheet.height, sheet.width)
     if not sheet.width:
         raise InputError(f"The sheet “{name}” is empty.")
-    blank = [pl.repeat(None, sheet.height, dtype=pl.String, eager=True)] * sheet.selected_columns[0].absolute_index
+    blank = [pl.repeat(None, sheet.height, dtype=pl.String, eager=True)] * sheet.selected_columns[
+        0
+    ].absolute_index
     texts = blank + [column.str.replace(_TIME_ONLY, "") for column in sheet.to_polars()]
     progress(0.5)
     # As text, fastexcel keeps only nine decimals, so the numbers are read a second time.
     numbers = blank + [*book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()]
     progress(0.9)
-    head_rows = max(min(_HEAD_ROWS, _HEAD_CELLS // len(texts)), 12) + (options.first_row or options.header_row or 0)
+    head_rows = max(min(_HEAD_ROWS, _HEAD_CELLS // len(texts)), 12) + (
+        options.first_row or options.header_row or 0
+    )
     head = zip(*(column.head(head_rows).to_list() for column in texts), strict=True)
     grid = Grid([[(cell or "").strip() for cell in row] for row in head])
     layout = find_layout(grid, options)
@@ -75,7 +79,9 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
         values = _numbers(text, number.cast(pl.Float64))
         builder = ColumnBuilder()
         is_values = i in layout.value_columns or values.count() > text.count() / 2
-        builder.add(0, values.slice(layout.first, length) if is_values else None, text.slice(layout.first, length))
+        builder.add(
+            0, values.slice(layout.first, length) if is_values else None, text.slice(layout.first, length)
+        )
         raws.append(builder.built(length))
     return assemble(raws, grid, layout, options)
 

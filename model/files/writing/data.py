@@ -53,7 +53,9 @@ class RowExport:
             for name, values in self.figures(slots).items():
                 taken = {part.name for part in parts}
                 free = next(n for n in (name + "_" * i for i in range(len(taken) + 1)) if n not in taken)
-                parts.append(Part(free, pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)))
+                parts.append(
+                    Part(free, pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True))
+                )
             yield [*parts, Part(STATUS_COLUMN, None, self._status(slots))] if self.with_status else parts
 
     def _status(self, slots: Ints) -> pl.Series:
@@ -68,7 +70,11 @@ def _part(column: Column, slots: Ints, labels: pl.Series | None) -> Part:
     if labels is not None:
         texts = labels.gather(pl.Series(column.codes.take(slots)).replace(NO_TEXT, None))
     if column.kind is Kind.TEXT:
-        return Part(column.name, None, pl.repeat(None, len(slots), dtype=pl.String, eager=True) if texts is None else texts)
+        return Part(
+            column.name,
+            None,
+            pl.repeat(None, len(slots), dtype=pl.String, eager=True) if texts is None else texts,
+        )
     values = pl.Series(column.values.take(slots), nan_to_null=True)
     if column.kind is Kind.DATE and values.is_between(*_YEARS_1_TO_9999).all():
         microseconds = (values * SECONDS_PER_DAY * 1e6).round().cast(pl.Int64)

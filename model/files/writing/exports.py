@@ -41,7 +41,9 @@ class Export:
 
     def run(self, state: State, path: Path, progress: Progress) -> None:
         if path.suffix.lower() not in map(str.lower, self.suffixes):
-            raise InputError(f"{path.name}: {self.label.lower()} can be written as {listed([*self.suffixes])}.")
+            raise InputError(
+                f"{path.name}: {self.label.lower()} can be written as {listed([*self.suffixes])}."
+            )
         self.write(state, path, progress)
 
 
@@ -69,14 +71,19 @@ def _write_rows(path: Path, export: RowExport, progress: Progress) -> None:
 
 def _coefficients(state: State, path: Path, _progress: Progress) -> None:
     inference, suffix = state.required(), path.suffix.lower()
-    notes = [f"Response: {inference.fit.response_name}. {summary.account(inference.fit)}", *summary.model_notes(inference)]
+    notes = [
+        f"Response: {inference.fit.response_name}. {summary.account(inference.fit)}",
+        *summary.model_notes(inference),
+    ]
     if suffix == ".json":
         write_text(path, as_json(inference, state.document))
     elif suffix in (".md", ".tex"):
         sheet = replace(summary.coefficients(inference), notes=notes)
         write_text(path, sheets.markdown(sheet) if suffix == ".md" else sheets.latex(sheet))
     else:
-        _write_tables(path, [summary.coefficient_export(inference), replace(summary.metrics(inference), notes=notes)])
+        _write_tables(
+            path, [summary.coefficient_export(inference), replace(summary.metrics(inference), notes=notes)]
+        )
 
 
 def _data(state: State, path: Path, progress: Progress) -> None:
@@ -113,7 +120,9 @@ def _unknowns(state: State, path: Path, _progress: Progress) -> None:
     inference = state.required()
     tables = calibration_tables(Calibration(inference), state.document.unknowns)
     first, account = tables[0], summary.account(inference.fit)
-    tables[0] = replace(first, headers=[*first.headers, "Standards"], rows=[(*row, account) for row in first.rows])
+    tables[0] = replace(
+        first, headers=[*first.headers, "Standards"], rows=[(*row, account) for row in first.rows]
+    )
     _write_tables(path, tables)
 
 
@@ -130,7 +139,9 @@ EXPORTS = {
     "data": Export("Data", (".csv", ".xlsx"), _data),
     "residuals": Export("Data with residuals and diagnostics", (".csv", ".xlsx"), _residuals),
     "predictions": Export(
-        "Predictions", (".csv", ".xlsx"), lambda state, path, progress: _write_rows(path, prediction_rows(state), progress)
+        "Predictions",
+        (".csv", ".xlsx"),
+        lambda state, path, progress: _write_rows(path, prediction_rows(state), progress),
     ),
     "unknowns": Export("Calibration results", (".csv", ".xlsx"), _unknowns),
     "formula": Export(
@@ -139,7 +150,9 @@ EXPORTS = {
         lambda state, path, _: write_text(path, spreadsheet_formula(state.required().fit) + "\n"),
     ),
     "python": Export(
-        "Python function", (".py",), lambda state, path, _: write_text(path, python_function(state.required().fit))
+        "Python function",
+        (".py",),
+        lambda state, path, _: write_text(path, python_function(state.required().fit)),
     ),
     "r": Export("R script", (".R",), _r_script),
 }

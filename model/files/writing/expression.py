@@ -68,7 +68,10 @@ class _Language:
             if not math.isnan(estimate):
                 terms.append(f"{'-' if estimate < 0 else '+'} {' * '.join(factors)}")
         # In a spreadsheet a leading minus binds tighter than a power, but only a number follows it.
-        return [terms[0].replace("+ ", "", 1) if terms[0][0] == "+" else terms[0].replace("- ", "-", 1), *terms[1:]]
+        return [
+            terms[0].replace("+ ", "", 1) if terms[0][0] == "+" else terms[0].replace("- ", "-", 1),
+            *terms[1:],
+        ]
 
     def in_data_units(self, value: str) -> str:
         power = self.fit.formula.response.power
@@ -133,7 +136,10 @@ def python_function(fit: Fit) -> str:
         if column.id in fit.basis.levels:
             keys = fit.basis.levels[column.id]
             levels = [column.name_of(key) if column.kind is Kind.TEXT else key for key in keys]
-            lines += [f"    if {name} not in {levels!r}:", f'        raise ValueError(f"unknown level {{{name}!r}}")']
+            lines += [
+                f"    if {name} not in {levels!r}:",
+                f'        raise ValueError(f"unknown level {{{name}!r}}")',
+            ]
         elif column.kind is Kind.DATE:
             lines.append(f"    # {name} counts days since 1970-01-01.")
     lines += ["    value = (", *(f"        {term}" for term in language.terms()), "    )"]

@@ -14,10 +14,7 @@ from ...regression.spec import LOG, Term, Variable
 from ...reports.summary import account
 from .expression import identifiers
 
-_RESERVED = (
-    "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA NA_integer_ NA_real_ "
-    "NA_character_ NA_complex_"
-).split()  # fmt: skip
+_RESERVED = ["if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL", "Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"]  # fmt: skip
 
 
 def _string(text: str) -> str:
@@ -33,24 +30,32 @@ def write_r_script(file: BinaryIO, fit: Fit, progress: Progress) -> None:
 
     def expression(variable: Variable) -> str:
         name = names[variable.column]
-        return {1: name, LOG: f"log({name})", 0.5: f"sqrt({name})"}.get(variable.power, f"({name}^{exact(variable.power)})")
+        return {1: name, LOG: f"log({name})", 0.5: f"sqrt({name})"}.get(
+            variable.power, f"({name}^{exact(variable.power)})"
+        )
 
     def term_text(term: Term) -> str:
         powers = [expression(v) + (f"^{n}" if n > 1 else "") for v, n in Counter(term).items()]
         return ":".join(f"I({power})" if "^" in power else power for power in powers)
 
-    file.write(f'# Repeats a fit made in Slopewise.\n# {_string(account(fit))}\nd <- read.csv(text = "\n'.encode())
+    file.write(
+        f'# Repeats a fit made in Slopewise.\n# {_string(account(fit))}\nd <- read.csv(text = "\n'.encode()
+    )
     file.write(f"{','.join(words)}\n".encode())
     for index, block in enumerate(fit.blocks()):
         progress(index / len(table.blocks))
         rows = block.used()
-        file.write(pl.DataFrame({names[i]: rows.columns[i] for i in ids}).write_csv(include_header=False).encode())
+        file.write(
+            pl.DataFrame({names[i]: rows.columns[i] for i in ids}).write_csv(include_header=False).encode()
+        )
     lines = ['")']
     for i in ids:
         if i in fit.basis.levels:
             keys = fit.basis.levels[i]
             labels = ", ".join(_string(table[i].name_of(key)) for key in keys)
-            lines.append(f"d${names[i]} <- factor(d${names[i]}, c({', '.join(map(exact, keys))}), c({labels}))")
+            lines.append(
+                f"d${names[i]} <- factor(d${names[i]}, c({', '.join(map(exact, keys))}), c({labels}))"
+            )
         elif table[i].kind is Kind.DATE:
             lines.append(f"# {names[i]} counts days since 1970-01-01.")
     model = " + ".join(map(term_text, formula.terms)) + ("" if formula.intercept else " - 1")
@@ -58,7 +63,11 @@ def write_r_script(file: BinaryIO, fit: Fit, progress: Progress) -> None:
     if needed_digits(fit) > 8:
         lines.append("# The terms nearly cancel, so R may lose digits that Slopewise keeps.")
         weights += ", tol = 1e-14"
-    lines += ["", f"fit <- lm({term_text((formula.response,))} ~ {model}, data = d{weights})", "print(summary(fit))"]
+    lines += [
+        "",
+        f"fit <- lm({term_text((formula.response,))} ~ {model}, data = d{weights})",
+        "print(summary(fit))",
+    ]
     if fit.spec.robust:
         covariance = f'sandwich::vcovHC(fit, type = "{fit.spec.robust}")'
         lines.append(f"print(lmtest::coeftest(fit, vcov. = {covariance}))")

@@ -42,7 +42,10 @@ def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
     """The first picture is the fit; the others are diagnostics, two to a row."""
     inference, source = state.required(), state.document.source
     coefficients, *others = all_sheets(state, details=True)
-    origin = [f"Source: {source.name}. Made with Slopewise on {date.today()}.", summary.account(inference.fit)]
+    origin = [
+        f"Source: {source.name}. Made with Slopewise on {date.today()}.",
+        summary.account(inference.fit),
+    ]
     return (
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>\n"

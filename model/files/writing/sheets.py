@@ -52,11 +52,17 @@ def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
-    rows = [[escape(" ".join(for_reading(e, DIGITS).split())) for e in row] for row in (sheet.headers, *sheet.rows)]
+    rows = [
+        [escape(" ".join(for_reading(e, DIGITS).split())) for e in row]
+        for row in (sheet.headers, *sheet.rows)
+    ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     shapes = [*zip(widths, _is_numeric(sheet), strict=True)]
     return [
-        [(" " * (w - width(t)) + t) if right else t + " " * (w - width(t)) for t, (w, right) in zip(row, shapes, strict=True)]
+        [
+            (" " * (w - width(t)) + t) if right else t + " " * (w - width(t))
+            for t, (w, right) in zip(row, shapes, strict=True)
+        ]
         for row in rows
     ]
 
@@ -76,7 +82,10 @@ def markdown(sheet: Sheet) -> str:
         return re.sub(r"([\\`*_\[\]<>|~&$#!])", r"\\\1", text)
 
     header, *rows = _lines(sheet, escape)
-    rule = [("-" * max(len(h) - 1, 2)) + (":" if n else "-") for h, n in zip(header, _is_numeric(sheet), strict=True)]
+    rule = [
+        ("-" * max(len(h) - 1, 2)) + (":" if n else "-")
+        for h, n in zip(header, _is_numeric(sheet), strict=True)
+    ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
     return table + "".join(f"\n{escape(note)}\n" for note in sheet.notes)
 
@@ -89,16 +98,23 @@ def latex(sheet: Sheet) -> str:
 
     header, *rows = (f"{' & '.join(row)} \\\\" for row in _lines(sheet, escape))
     alignment = "".join("r" if numeric else "l" for numeric in _is_numeric(sheet))
-    notes = [f"\\multicolumn{{{len(alignment)}}}{{l}}{{\\footnotesize {escape(n)}}} \\\\" for n in sheet.notes]
+    notes = [
+        f"\\multicolumn{{{len(alignment)}}}{{l}}{{\\footnotesize {escape(n)}}} \\\\" for n in sheet.notes
+    ]
     lines = [f"\\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline", *notes]
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
 def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_reading(entry, DIGITS)) -> str:
     sides = ["right" if numeric else "left" for numeric in _is_numeric(sheet)]
-    head = "".join(f'<th align="{s}">{html.escape(spell(h))}</th>' for h, s in zip(sheet.headers, sides, strict=True))
+    head = "".join(
+        f'<th align="{s}">{html.escape(spell(h))}</th>' for h, s in zip(sheet.headers, sides, strict=True)
+    )
     rows = (
-        "".join(f'<td align="{"left" if isinstance(e, str) else "right"}">{html.escape(spell(e))}</td>' for e in row)
+        "".join(
+            f'<td align="{"left" if isinstance(e, str) else "right"}">{html.escape(spell(e))}</td>'
+            for e in row
+        )
         for row in sheet.rows
     )
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)

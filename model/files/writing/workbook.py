@@ -37,7 +37,10 @@ def _write(path: Path, scratch: str, sheets: Iterable[tuple[str, Rows]]) -> None
 
     book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
     bold = book.add_format({"bold": True})
-    formats = {date: book.add_format({"num_format": "yyyy-mm-dd"}), datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})}
+    formats = {
+        date: book.add_format({"num_format": "yyyy-mm-dd"}),
+        datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+    }
     for title, rows in sheets:
         page = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", title)[:31])
         page.freeze_panes(1, 0)
@@ -62,7 +65,10 @@ def _write(path: Path, scratch: str, sheets: Iterable[tuple[str, Rows]]) -> None
 
 
 def write_sheets(path: Path, sheets: Sequence[Sheet]) -> None:
-    pages = [(s.title, [s.headers, *s.rows, *([[], *([note] for note in s.notes)] if s.notes else [])]) for s in sheets]
+    pages = [
+        (s.title, [s.headers, *s.rows, *([[], *([note] for note in s.notes)] if s.notes else [])])
+        for s in sheets
+    ]
     with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
         _write(draft, scratch, pages)
 
@@ -93,7 +99,9 @@ def _child(path: Path, scratch: str, parent: Connection) -> None:
 
 def write_rows(path: Path, export: RowExport, progress: Progress) -> None:
     if len(export.slots) > _MOST_ROWS or len(export.columns) + 6 > _MOST_COLUMNS:
-        raise InputError(f"A workbook holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; save this as CSV.")
+        raise InputError(
+            f"A workbook holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; save this as CSV."
+        )
     with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
         if len(export.slots) * len(export.columns) <= _MOST_CELLS_IN_PROCESS:
             _write(draft, scratch, [("Data", _rows(export.chunks()))])

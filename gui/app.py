@@ -1,0 +1,59 @@
+"""Starts the application, and catches what nobody expected."""
+
+import logging
+import signal
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
+
+from model.version import __version__
+
+from . import theme
+from .recovery import data_folder
+from .window import MainWindow
+
+
+def prepare(app: QApplication) -> None:
+    app.setOrganizationName("Slopewise")
+    app.setApplicationName("Slopewise")
+    app.setApplicationVersion(__version__)
+    theme.apply()
+
+
+def report_surprises(window: MainWindow) -> None:
+    """The document is immutable, so an exception cannot have left it half changed."""
+    log, path = logging.getLogger("slopewise"), data_folder() / "slopewise.log"
+    log.addHandler(logging.StreamHandler())
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        log.addHandler(
+            RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+        )
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        log.error("Slopewise %s", __version__, exc_info=(kind, error, trace))
+        window.errors.tell(
+            f"Something went wrong ({kind.__name__}: {str(error)[:200]}). Your data is still here.",
+            {"Show the log": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))},
+        )
+
+    sys.excepthook = report
+
+
+def run_window(file: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply())
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    report_surprises(window)
+    window.show()
+    if file is not None:
+        window.opening.open(file)
+    return app.exec()

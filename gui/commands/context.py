@@ -1,0 +1,75 @@
+"""What every group of commands is given."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gui.banner import Banner
+from gui.jobs import Jobs
+from gui.plots.plot import Plot
+from model.errors import InputError
+from model.session import Session
+
+Keys = QKeySequence.StandardKey
+
+
+@dataclass
+class Context:
+    window: QWidget
+    session: Session
+    jobs: Jobs
+    errors: Banner
+    actions: dict[str, QAction] = field(default_factory=dict)
+
+    def action(
+        self,
+        name: str,
+        text: str,
+        act: Callable[[], object],
+        keys: Keys | str | None = None,
+        *,
+        checkable: bool = False,
+    ) -> QAction:
+        def run() -> None:
+            # A command in the middle of a drag would otherwise act on a half-made move.
+            for plot in self.window.findChildren(Plot):
+                if plot.cancel_drag() and name == "undo":
+                    return
+            self.attempt(act)
+
+        action = self.actions[name] = QAction(text, self.window, checkable=checkable)
+        action.setObjectName(name)
+        if isinstance(keys, str):
+            action.setShortcut(QKeySequence(keys))
+        elif keys is not None:
+            action.setShortcuts(keys)
+        action.triggered.connect(run)
+        self.window.addAction(action)
+        return action
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except InputError as error:
+            self.errors.tell(str(error))
+
+    def filled(self, offer: QMenu, names: Iterable[str | QMenu | None]) -> QMenu:
+        """With these actions and submenus. None is a separator."""
+        for name in names:
+            if name is None:
+                offer.addSeparator()
+            elif isinstance(name, QMenu):
+                offer.addMenu(name)
+            else:
+                offer.addAction(self.actions[name])
+        return offer
+
+    def focused(self) -> QWidget | None:
+        return self.window.focusWidget() or QApplication.focusWidget()
+
+    def plot_in_view(self) -> Plot | None:
+        """The one with the focus, or else the first that is showing."""
+        showing = [plot for plot in self.window.findChildren(Plot) if plot.isVisible()]
+        return next((plot for plot in showing if plot is self.focused()), next(iter(showing), None))

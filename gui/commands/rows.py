@@ -1,0 +1,101 @@
+"""Commands on rows and on the whole document: history, deleting, excluding, reverting, clearing."""
+
+import numpy as np
+from PySide6.QtGui import QKeySequence
+
+from gui.table.data_view import DataView
+from model import operations
+from model.data import edits
+from model.data.table import Flag, Table
+from model.state import State
+
+from .context import Context, Keys
+
+
+class RowCommands:
+    def __init__(self, context: Context, table: DataView) -> None:
+        self._session = session = context.session
+        self._table, self._actions = table, context.actions
+        context.action("undo", "&Undo", session.undo, Keys.Undo)
+        redo = context.action("redo", "&Redo", session.redo, Keys.Redo)
+        redo.setShortcuts(
+            [
+                *map(
+                    QKeySequence,
+                    dict.fromkeys([*map(QKeySequence.toString, redo.shortcuts()), "Ctrl+Shift+Z", "Ctrl+Y"]),
+                )
+            ]
+        )
+        context.action("insert_row", "&Insert row above", self._insert, "Ctrl+Shift+I")
+        context.action("delete_rows", "Delete ro&ws", self.delete, "Ctrl+Delete")
+        context.action("exclude", "E&xclude from the fit", self._exclude, "Ctrl+D")
+        context.action(
+            "revert_rows",
+            "Re&vert these rows",
+            lambda: self._apply("Revert", edits.revert(session.state.table, session.state.selection.slots)),
+        )
+        context.action(
+            "revert", "Revert &all edits", lambda: self._apply("Revert", edits.revert(session.state.table))
+        )
+        context.action("clear", "C&lear", lambda: session.apply("Clear", operations.clear(session.document)))
+        context.action("pin", "Pi&n this fit", self._pin, "Ctrl+P")
+        session.changed.connect(self._follow)
+        self._follow(session.state)
+
+    def _apply(self, label: str, table: Table) -> None:
+        self._session.apply(label, self._session.document.with_table(table))
+
+    def _insert(self) -> None:
+        view = self._table
+        line, position = view.currentIndex().row(), max(view.currentIndex().column(), 0)
+        table, slots = edits.add_rows(self._session.state.table, 1, view.rows.slot(line))
+        self._apply("Insert row", table)
+        view.setCurrentIndex(view.rows.index(int(view.rows.order.lines_of(slots)[0]), position))
+        view.setFocus()
+
+    def delete(self) -> None:
+        state = self._session.state
+        if state.selection:
+            self._apply("Delete rows", edits.delete_rows(state.table, state.selection.slots))
+
+    def _all_excluded(self, state: State) -> bool:
+        slots = (
+            state.selection.slots
+            if state.selection.count <= 1000
+            else np.array([state.selection.mask.argmax()])
+        )
+        return bool(len(slots) and (state.table.flags.take(slots) & Flag.EXCLUDED).all())
+
+    def _exclude(self) -> None:
+        state = self._session.state
+        on = not self._all_excluded(state)
+        self._apply(
+            "Exclude" if on else "Include",
+            edits.set_flag(state.table, state.selection.slots, Flag.EXCLUDED, on),
+        )
+
+    def _pin(self) -> None:
+        self._session.apply("Pin fit", operations.pin(self._session.document))
+        self._session.show(tab="Fit", panel="Compare")
+
+    def _follow(self, state: State) -> None:
+        if state.before_gesture is not None:
+            return
+        actions, history, changed = self._actions, self._session.history, state.table.changes
+        for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
+            actions[name].setEnabled(label is not None)
+            actions[name].setText(f"&{name.title()} {(label or '').lower()}".strip())
+        revertible = changed.rows > changed.edited_before or changed.values > 0
+        enabled = {
+            "delete_rows": state.selection,
+            "exclude": state.selection,
+            "revert_rows": state.selection and revertible,
+            "revert": revertible,
+            "clear": state.table.order.count,
+            "pin": state.fit,
+        }
+        for name, condition in enabled.items():
+            actions[name].setEnabled(bool(condition))
+        actions["exclude"].setText(
+            "In&clude in the fit" if self._all_excluded(state) else "E&xclude from the fit"
+        )

@@ -1,0 +1,80 @@
+"""Commands that change only what is shown."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+
+from gui import theme
+from gui.plots.plot import Plot
+from gui.table.grid import Grid
+from gui.widgets import item
+from model.reports.row_figures import INFLUENCE
+from model.state import State
+
+from .context import Context
+
+_SWITCHES = {
+    "confidence_band": ("&Confidence band", "Ctrl+B"),
+    "prediction_band": ("&Prediction band", "Ctrl+Shift+B"),
+    "locked": ("&Lock points", "Ctrl+L"),
+    "hide_fit": ("&Hide the best fit", "Ctrl+Shift+H"),
+}
+
+
+class Viewing:
+    def __init__(self, context: Context, tabs: list[str], panels: list[str], stops: list[QWidget]) -> None:
+        """`stops` are the parts of the window that F6 goes round."""
+        self._context, self._session, self._stops = context, context.session, stops
+        for field, (text, keys) in _SWITCHES.items():
+            context.action(field, text, partial(self._switch, field), keys, checkable=True)
+        for key, title in INFLUENCE.items():
+            context.action(key, f"{title} in the table", partial(self._switch_figure, key), checkable=True)
+        for number, tab in enumerate(tabs, 1):
+            context.action(f"tab {tab}", tab, partial(self._session.show, tab=tab), f"Ctrl+{number}")
+        for number, panel in enumerate(panels, 1):
+            context.action(
+                f"panel {panel}",
+                panel,
+                partial(self._session.show, tab=tabs[0], panel=panel),
+                f"Alt+{number}",
+            )
+        context.action("fit_view", "&Fit view", self._fit_view, "Ctrl+0")
+        context.action("next_part", "&Next part of the window", self._next_part, "F6")
+        self._view: object = None
+        self._session.changed.connect(self._follow)
+
+    def _switch(self, field: str) -> None:
+        self._session.show(**{field: not getattr(self._session.state.view, field)})
+
+    def _switch_figure(self, key: str) -> None:
+        self._session.show(row_figures=tuple(sorted({*self._session.state.view.row_figures} ^ {key})))
+
+    def _fit_view(self) -> None:
+        for plot in self._context.window.findChildren(Plot):
+            if plot.isVisible():
+                plot.fit_view()
+
+    def _next_part(self) -> None:
+        focused = self._context.focused()
+        stops = [stop for stop in self._stops if stop.isVisible()]
+        inside = [
+            i for i, stop in enumerate(stops) if focused and (stop is focused or stop.isAncestorOf(focused))
+        ]
+        target = stops[(inside[-1] + 1) % len(stops) if inside else 0]
+        tables = [table for table in target.findChildren(Grid) if table.isVisible()]
+        (tables[0] if tables and isinstance(target, QTabWidget) else target).setFocus(
+            Qt.FocusReason.TabFocusReason
+        )
+
+    def fill_themes(self, offer: QMenu) -> None:
+        for choice in theme.CHOICES:
+            item(offer, choice, partial(theme.apply, choice), checked=choice == theme.chosen())
+
+    def _follow(self, state: State) -> None:
+        if state.view is not self._view:
+            self._view = view = state.view
+            for field in _SWITCHES:
+                self._context.actions[field].setChecked(getattr(view, field))
+            for key in INFLUENCE:
+                self._context.actions[key].setChecked(key in view.row_figures)

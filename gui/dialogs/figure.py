@@ -1,0 +1,106 @@
+"""Choosing how a plot leaves as a figure, with a preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
+
+from gui.export.figure import Figure
+from gui.widgets import Choice, Count, column, label, row
+from model.charts.catalogue import chart_named, charts_of
+from model.errors import InputError
+from model.state import State
+from model.worker import Worker
+
+from .base import Dialog
+
+_PREVIEW = (560, 420)
+
+
+class FigureDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        state: State,
+        figure: Figure,
+        save: Callable[[Figure], None],
+        copy: Callable[[Figure], None],
+    ) -> None:
+        super().__init__(parent, "Export figure", "Save…")
+        self._state, self.figure = state, figure
+        self.worker = Worker(self)
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setFixedSize(*_PREVIEW)
+        self.plot = Choice("Plot", self._choose_plot)
+        self.plot.offer([(title, name) for name, (title, _) in charts_of(state).items()], figure.plot)
+        self.texts = {field: QLineEdit() for field in ("title", "x_label", "y_label")}
+        form = QFormLayout()
+        form.addRow("Plot", self.plot)
+        for (field, edit), title in zip(self.texts.items(), ("Title", "x label", "y label"), strict=True):
+            edit.setAccessibleName(title)
+            edit.setMinimumWidth(200)
+            edit.textEdited.connect(partial(self._set, field))
+            form.addRow(title, edit)
+        for field, low, high, unit in (
+            ("width", 50, 600, " mm"),
+            ("height", 40, 600, " mm"),
+            ("dpi", 72, 1200, " dpi"),
+        ):
+            title = "Resolution" if field == "dpi" else field.title()
+            form.addRow(title, count := Count(title, low, high, partial(self._set, field), unit))
+            count.offer(round(getattr(figure, field)))
+        for field, title in (
+            ("equation", "Equation"),
+            ("r_squared", "R²"),
+            ("confidence_band", "Confidence band"),
+            ("prediction_band", "Prediction band"),
+        ):
+            form.addRow(box := QCheckBox(title))
+            box.setAccessibleName(title)
+            box.setChecked(getattr(figure, field))
+            box.toggled.connect(partial(self._set, field))
+        self.copy_button = self.buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy_button.clicked.connect(lambda: (copy(self.figure), self.reject()))
+        self.accepted.connect(lambda: save(self.figure))
+        self.finished.connect(self.worker.close)
+        formats = label("Saves as PNG, SVG or PDF, always on white.", "muted")
+        self.setLayout(column(row(self.preview, form, spacing=14), row(formats, self.buttons), margin=12))
+        self._choose_plot(figure.plot)
+
+    def _choose_plot(self, name: str) -> None:
+        extent = self.figure.extent if name == self.figure.plot else None
+        self.figure = replace(self.figure, x_label=None, y_label=None, extent=extent)
+        try:
+            chart = chart_named(self._state, name)
+            self.texts["x_label"].setText(chart.x.label)
+            self.texts["y_label"].setText(chart.y.label)
+        except InputError:
+            pass  # The preview says why.
+        self._set("plot", name)
+
+    def _set(self, field: str, value: Any) -> None:
+        self.figure = figure = replace(self.figure, **{field: value})
+        inches = max(figure.width / _PREVIEW[0], figure.height / _PREVIEW[1]) / 25.4
+        small = replace(figure, dpi=self.devicePixelRatioF() / inches)
+
+        def draw() -> QImage | str:
+            try:
+                return small.image(self._state)
+            except InputError as error:
+                return str(error)
+
+        self.worker.request("preview", draw, self._show)
+
+    def _show(self, result: QImage | str) -> None:
+        for button in (self.accept_button, self.copy_button):
+            button.setEnabled(isinstance(result, QImage))
+        if isinstance(result, str):
+            self.preview.setText(result)
+        else:
+            result.setDevicePixelRatio(self.devicePixelRatioF())
+            self.preview.setPixmap(QPixmap.fromImage(result))

@@ -1,0 +1,172 @@
+"""Overruling the reader, with a preview of what it then makes of the file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+
+from gui.table.sheet_view import SheetView
+from gui.widgets import Choice, Count, column, label, say
+from model.errors import Cancelled, InputError, Progress
+from model.files.reading.options import DATE_ORDERS, DELIMITERS, Reading, ReadOptions
+from model.formatting import counted
+from model.reports.preview import preview
+from model.worker import Worker
+
+from .base import Dialog
+
+Read = Callable[[ReadOptions, Progress], Reading]
+_AUTOMATIC = -1
+_OFFERS: dict[str, tuple[str, dict[str, str]]] = {
+    "encoding": (
+        "Encoding",
+        {
+            "utf-8": "UTF-8",
+            "utf-16": "UTF-16",
+            "cp1252": "Windows-1252",
+            "cp1250": "Windows-1250",
+            "cp1251": "Windows-1251",
+            "gb18030": "GBK",
+            "big5": "Big5",
+            "cp932": "Shift JIS",
+            "cp949": "Korean",
+            "mac_roman": "Mac Roman",
+        },
+    ),
+    "delimiter": ("Separator", DELIMITERS),
+    "decimal": ("Decimal mark", {".": "point (1,234.5)", ",": "comma (1.234,5)"}),
+    "date_order": ("Date order", DATE_ORDERS),
+    "sheet": ("Sheet", {}),
+}
+_LINES = {
+    "header_row": "Header line (0: none)",
+    "first_row": "First line of data",
+    "last_row": "Last line of data",
+}
+
+
+class ImportOptionsDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, read: Read, options: ReadOptions, use: Callable[[Reading, ReadOptions], None]
+    ) -> None:
+        super().__init__(parent, "Import options", "Open")
+        self._read, self._use, self.options = read, use, options
+        self.reading: Reading | None = None
+        self._found = ReadOptions()
+        self._sheets: tuple[str, ...] = ()
+        self.worker = Worker(self)
+        self.choices = {
+            field: Choice(title, partial(self._set, field)) for field, (title, _) in _OFFERS.items()
+        }
+        self.lines = {
+            field: Count(title, _AUTOMATIC, 10**8, partial(self._set_line, field))
+            for field, title in _LINES.items()
+        }
+        grid = QGridLayout()
+        for i, field in enumerate([*self.choices.values(), *self.lines.values()]):
+            grid.addLayout(column(label(field.accessibleName(), "muted"), field, spacing=1), i // 4, i % 4)
+            grid.setColumnStretch(i % 4, 1)
+        self.problem, self.summary = label(role="error", wrap=True), label(role="muted", wrap=True)
+        self.table = SheetView("Preview", most_rows=11)
+        self.head = QPlainTextEdit(
+            readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True
+        )
+        self.head.setAccessibleName("The first lines of the file")
+        parts = (
+            self.problem,
+            grid,
+            label("The file begins", "heading"),
+            self.head,
+            label("It is read as", "heading"),
+            self.table,
+            self.summary,
+            self.buttons,
+        )
+        self.setLayout(column(*parts, margin=12))
+        self.resize(760, 640)
+        self.finished.connect(self._stop)
+        self._start()
+
+    def _set(self, field: str, value: Any) -> None:
+        self.options = replace(self.options, **{field: value})
+        self._start()
+
+    def _set_line(self, field: str, line: int) -> None:
+        found = getattr(self._found, field)
+        if (
+            getattr(self.options, field) is None
+            and line == 0
+            and found
+            and not self.lines[field].lineEdit().isModified()
+        ):
+            line = found  # The first step up from "automatic" starts at what was found.
+        self._set(field, line if line >= (field != "header_row") else None)
+
+    def _start(self) -> None:
+        options = self.options
+
+        def give_way(_share: float) -> None:
+            if self.options is not options:
+                raise Cancelled
+
+        def attempt() -> Reading | str:
+            try:
+                return self._read(options, give_way)
+            except (InputError, Cancelled) as error:
+                return str(error)
+
+        self.accept_button.setEnabled(False)
+        self.table.dim(0)
+        self._show_options()
+        self.worker.request(
+            "read", attempt, lambda result: self._show(result) if self.options is options else None
+        )
+
+    def _stop(self) -> None:
+        self.options = replace(self.options)
+        self.worker.close()
+
+    def _show_options(self) -> None:
+        for field, choice in self.choices.items():
+            offers = _OFFERS[field][1] or {sheet: sheet for sheet in self._sheets}
+            given, found = getattr(self.options, field), getattr(self._found, field)
+            automatic = f"Auto: {offers.get(found, found)}" if found and given is None else "Automatic"
+            choice.offer([(automatic, None), *((text, value) for value, text in offers.items())], given)
+            choice.setEnabled(
+                bool(self._sheets)
+                if field == "sheet"
+                else not self._sheets or field in ("decimal", "date_order")
+            )
+        for field, count in self.lines.items():
+            given, found = getattr(self.options, field), getattr(self._found, field)
+            count.setSpecialValueText("Automatic" if found is None else f"Auto: {found}")
+            count.offer(_AUTOMATIC if given is None else given)
+
+    def _show(self, result: Reading | str) -> None:
+        self.reading = reading = None if isinstance(result, str) else result
+        if reading is None:
+            say(self.problem, str(result))
+            return
+        self._found, self._sheets = reading.found, reading.sheets
+        say(
+            self.problem,
+            " ".join(f"{d.question}: choose the {_OFFERS[d.option][0].lower()}." for d in reading.doubts[:3]),
+        )
+        self.head.setPlainText(
+            "\n".join(f"{number:>4}   {line}" for number, line in enumerate(reading.head, 1))
+        )
+        self.table.show_sheet(preview(reading.table))
+        self.table.dim(None)
+        self.summary.setText(" ".join([f"{counted(reading.table.size, 'row')}.", *reading.notes]))
+        self.accept_button.setEnabled(
+            not any(getattr(self.options, doubt.option) is None for doubt in reading.doubts)
+        )
+        self._show_options()
+
+    def accept(self) -> None:
+        reading, options = self.reading, self.options
+        super().accept()
+        if reading:
+            self._use(reading, options)

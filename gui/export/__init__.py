@@ -1,0 +1,1 @@
+"""Exports that need drawing: figures and the report."""

@@ -1,0 +1,90 @@
+"""Widgets that follow the session, and cost nothing while they are hidden."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
+
+from model.session import Session
+from model.state import State
+from model.worker import Worker
+
+from .widgets import column
+
+T = TypeVar("T")
+
+
+class Live(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        session.changed.connect(self._follow)
+
+    def refresh(self, state: State) -> None:
+        raise NotImplementedError
+
+    def _follow(self, state: State) -> None:
+        if self.isVisible() and not self.size().isEmpty():
+            self.refresh(state)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh(self.session.state)
+
+
+class Latest:
+    """Runs a job at once if it is small, else on a worker. An overtaken result is dropped."""
+
+    def __init__(self, worker: Worker, budget: int) -> None:
+        self._worker, self._budget = worker, budget
+        self._asked = self._answered = 0
+
+    @property
+    def waiting(self) -> bool:
+        return self._answered < self._asked
+
+    def run(self, work: int, job: Callable[[], T], deliver: Callable[[T], None]) -> None:
+        self._asked = number = self._asked + 1
+
+        def answer(result: T) -> None:
+            if number > self._answered:
+                self._answered = number
+                deliver(result)
+
+        if work <= self._budget:
+            self._worker.withdraw(self)
+            answer(job())
+        else:
+            self._worker.request(self, job, answer)
+
+
+class LazyTabs(QTabWidget):
+    """A tab's page is made, and its modules are loaded, when it is first opened."""
+
+    opened = Signal(str)
+
+    def __init__(self, name: str, pages: dict[str, Callable[[], QWidget]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.tabBar().setAccessibleName(name)
+        self._makers = pages
+        self.pages: dict[str, QWidget] = {}
+        for title in pages:
+            self.addTab(QWidget(), title)
+        self._make(0)
+        self.currentChanged.connect(self._make)
+
+    def open(self, title: str) -> None:
+        if title in self._makers:
+            self.setCurrentIndex([*self._makers].index(title))
+
+    def _make(self, index: int) -> None:
+        title, holder = [*self._makers][index], self.widget(index)
+        if title not in self.pages and holder is not None:
+            self.pages[title] = page = self._makers[title]()
+            holder.setLayout(column(page))
+            if holder.isVisible():
+                page.show()
+        self.opened.emit(title)

@@ -1,0 +1,93 @@
+"""Four diagnostic plots of the user's choosing, and the sentences on what they show."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
+
+from gui.live import Latest, Live
+from gui.plots.plot import Plot
+from gui.widgets import Choice, column, label, link, row
+from model.charts.chart import Notice
+from model.charts.diagnostics import diagnostics_of
+from model.data.selection import Selection
+from model.document import View
+from model.regression.checks import Checks
+from model.regression.findings import Finding, findings
+from model.session import Session
+from model.state import State
+
+_BUDGET = 10_000
+_MOST_FINDINGS = 6
+
+
+class DiagnosticsPage(Live):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setProperty("role", "page")
+        self.plots = [Plot(session, f"Diagnostic plot {i + 1}") for i in range(4)]
+        self.choices = [
+            Choice(f"Kind of diagnostic plot {i + 1}", partial(self._choose, i)) for i in range(4)
+        ]
+        self._readings = [label(role="muted", wrap=True) for _ in range(4)]
+        grid = QGridLayout()
+        for i, (choice, plot, reading) in enumerate(
+            zip(self.choices, self.plots, self._readings, strict=True)
+        ):
+            reading.setFixedHeight(2 * reading.fontMetrics().height())
+            reading.setAlignment(Qt.AlignmentFlag.AlignTop)
+            grid.addLayout(column(choice, reading, plot, spacing=1), i // 2, i % 2)
+            grid.setColumnStretch(i % 2, 1)
+        self.sentences: list[tuple[QLabel, QToolButton]] = []
+        self._findings: list[Finding] = []
+        found = QWidget()
+        found.setLayout(lines := column(spacing=0))
+        for i in range(_MOST_FINDINGS):
+            self.sentences.append((label(wrap=True), link("Show row", partial(self._go_to, i))))
+            lines.addLayout(line := row(*self.sentences[-1]))
+            line.setStretch(0, 1)
+        self._latest = Latest(session.slow_worker, _BUDGET)
+        self._asked: object = ()
+        self.setLayout(layout := column(found, grid, margin=(10, 6)))
+        layout.setStretch(1, 1)
+
+    def _names(self, state: State) -> list[str]:
+        known = diagnostics_of(state.fit) if state.fit else {}
+        wanted = zip((*state.view.diagnostics, *[""] * 4), View().diagnostics, strict=False)
+        return [name if name in known else usual for name, usual in wanted]
+
+    def _choose(self, place: int, name: str) -> None:
+        names = self._names(self.session.state)
+        self.session.show(diagnostics=(*names[:place], name, *names[place + 1 :]))
+
+    def _go_to(self, index: int) -> None:
+        if (slot := self._findings[index].slot) is not None and self.session.state.table.is_live(slot):
+            self.session.select(Selection.of(np.array([slot])))
+
+    def refresh(self, state: State) -> None:
+        fit = state.shown_fit
+        known = diagnostics_of(fit) if fit else {}
+        for name, choice, plot, reading in zip(
+            self._names(state), self.choices, self.plots, self._readings, strict=True
+        ):
+            choice.offer([(title, key) for key, (title, _, _) in known.items()], name)
+            plot.export_name = name
+            plot.show_chart(known[name][1](state, fit, known[name][2]) if fit else Notice(""))
+            reading.setText(known[name][1].reading if fit else "")
+        if (fit, state.problem) != self._asked:
+            self._asked = (fit, state.problem)
+            self._latest.run(
+                fit.work if fit else 0,
+                lambda: findings(fit, Checks.of(fit)) if fit else [Finding(state.problem)],
+                self._tell,
+            )
+        self._tell(self._findings or [Finding("Looking at the residuals…")])
+
+    def _tell(self, found: list[Finding]) -> None:
+        self._findings = found
+        for i, (sentence, button) in enumerate(self.sentences):
+            sentence.setVisible(i < len(found))
+            sentence.setEnabled(not self._latest.waiting and self.session.state.fit_is_current)
+            sentence.setText(found[i].sentence if i < len(found) else "")
+            button.setVisible(i < len(found) and found[i].slot is not None)

@@ -1,0 +1,73 @@
+"""The first screen: the fit plot, and beneath it the residuals or one of the panels."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from gui.live import LazyTabs, Live
+from gui.plots.fit_plot import FitPlot
+from gui.plots.plot import Plot
+from gui.widgets import column
+from model.charts.fit_charts import FitChart, ResidualChart, row_chart
+from model.charts.geometry import Extent
+from model.document import View
+from model.session import Session
+from model.state import State
+
+_DRAWER_SHARES = (0.31, 0.5)
+"""Of the height: for the residuals, and for a panel."""
+
+
+class FitPage(Live):
+    def __init__(self, session: Session, panels: dict[str, Callable[[], QWidget]]) -> None:
+        super().__init__(session)
+        self.plot = FitPlot(session, "Fit plot", session.worker)
+        self.residuals = Plot(session, "Residual plot", session.worker)
+        for plot, name, export_name in (
+            (self.plot, "fitPlot", "fit"),
+            (self.residuals, "residualPlot", "residuals"),
+        ):
+            plot.setObjectName(name)
+            plot.export_name = export_name
+        self.plot.moved.connect(self.residuals.share_x)
+        self.residuals.moved.connect(self._follow_residuals)
+        self.residuals.share_x(self.plot.port.extent)
+        self.drawer = LazyTabs("Below the plot", {"Residuals": lambda: self.residuals, **panels})
+        self.drawer.opened.connect(self._opened)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._splitter.setAccessibleName("Plot and panels")
+        self._splitter.addWidget(self.plot)
+        self._splitter.addWidget(self.drawer)
+        self._share = 0.0
+        self._resize_drawer("Residuals")
+        self._scene = session.state.scene
+        self.setLayout(column(self._splitter))
+
+    def view_to_save(self) -> View:
+        return replace(
+            self.session.state.view, extent=(*self.plot.port.extent,) if self.plot.by_hand else None
+        )
+
+    def _follow_residuals(self, extent: Extent) -> None:
+        if extent[:2] != self.plot.port.extent[:2] and self.residuals.by_hand:
+            self.plot.move_by_hand(Extent(*extent[:2], *self.plot.port.extent[2:]))
+
+    def _resize_drawer(self, title: str) -> None:
+        if (share := _DRAWER_SHARES[title != "Residuals"]) != self._share:
+            self._share = share
+            self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
+
+    def _opened(self, title: str) -> None:
+        self._resize_drawer(title)
+        self.session.show(panel=title)
+
+    def refresh(self, state: State) -> None:
+        self.drawer.open(state.view.panel)
+        self.plot.show_chart(row_chart(FitChart, state))
+        if state.scene != self._scene and state.view.extent:
+            self.plot.move_by_hand(Extent(*state.view.extent))
+        self._scene = state.scene
+        if self.drawer.currentIndex() == 0:
+            self.residuals.show_chart(row_chart(ResidualChart, state))

@@ -1,0 +1,133 @@
+"""The Learn tab: your own line, what R² means, the loss surface and the working."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from gui.live import LazyTabs, Live
+from gui.plots.lesson_plots import LossPlot, SquaresPlot
+from gui.widgets import STRETCH, column, label, link, row
+from model import modelling
+from model.charts.lessons import SquaresChart, loss_chart, squares_chart
+from model.charts.shapes import Ink
+from model.data.entry import typed_number
+from model.errors import InputError
+from model.formatting import exact, percent, share, short
+from model.session import Session
+from model.state import State
+
+from .bars import Bars
+from .working import WorkingView
+
+_YOUR_LINE = "Slide the line by its middle handle and tilt it by the others. Make the squares' total area as small as you can."
+_FLAT = "Without x, the best guess is the mean of y. R² is the share of its squares that the line removes."
+_SURFACE = "Every line is a point (a, b), and each contour joins lines with the same sum of squares. Drag the marker downhill."
+
+
+class Lesson(Live):
+    def __init__(self, session: Session, sentence: str, *, flat: bool = False, surface: bool = False) -> None:
+        super().__init__(session)
+        self.setProperty("role", "page")
+        self._flat = flat
+        self.plot = SquaresPlot(session, "Squares plot")
+        self.plot.export_name = "squares"
+        self.surface = LossPlot(session, "Loss surface") if surface else None
+        self.bars, self.verdict = Bars(), label(wrap=True)
+        self.hide_fit = QCheckBox("Hide the best fit")
+        self.hide_fit.setAccessibleName("Hide the best fit")
+        self.hide_fit.toggled.connect(lambda hidden: session.show(hide_fit=hidden))
+        self.fields = [QLineEdit(), QLineEdit()]
+        for i, (field, name) in enumerate(
+            zip(self.fields, ("Slope of your line", "Intercept of your line"), strict=True)
+        ):
+            field.setAccessibleName(name)
+            field.setFixedWidth(92)
+            field.editingFinished.connect(partial(self._typed, i))
+        self._simplify = link("Use a straight line", self._use_straight_line)
+        line = [] if flat else [label("Your line:  y ="), self.fields[0], label("· x  +"), self.fields[1]]
+        plots = row(self.plot)
+        if self.surface:
+            self.surface.export_name = "loss"
+            plots.addWidget(self.surface)
+        controls = row(*line, self._simplify, STRETCH, self.hide_fit)
+        self.setLayout(
+            layout := column(
+                label(sentence, "muted", wrap=True), controls, plots, self.bars, self.verdict, margin=(10, 6)
+            )
+        )
+        layout.setStretch(2, 1)
+
+    def _typed(self, index: int) -> None:
+        if self.fields[index].isModified() and isinstance(chart := self.plot.chart, SquaresChart):
+            self.fields[index].setModified(False)
+            try:
+                value = typed_number(self.fields[index].text())
+            except InputError as error:
+                self.session.announced.emit(str(error))
+            else:
+                self.session.show(own_line=(chart.line[0], value) if index else (value, chart.line[1]))
+            self.refresh(self.session.state)
+
+    def _use_straight_line(self) -> None:
+        state = self.session.state
+        if state.formula and state.axis is not None:
+            spec = modelling.straight_line(state.document, state.axis, state.formula.response.column)
+            self.session.apply("Change model", state.document.with_spec(spec))
+
+    def refresh(self, state: State) -> None:
+        chart = squares_chart(state, flat=self._flat)
+        self.plot.show_chart(chart)
+        if self.surface:
+            self.surface.show_chart(loss_chart(state))
+        self.hide_fit.setChecked(state.view.hide_fit)
+        self._simplify.setVisible(state.fit is not None and not isinstance(chart, SquaresChart))
+        for field in self.fields:
+            field.setEnabled(isinstance(chart, SquaresChart))
+        if not isinstance(chart, SquaresChart) or state.fit is None:
+            self.bars.show_bars([], 1)
+            self.verdict.setText(" ")
+            return
+        for field, value in zip(self.fields, chart.line, strict=True):
+            if not field.isModified():
+                field.setText(exact(value))
+                field.setCursorPosition(0)
+        own, best = chart.sums.loss(*chart.line), chart.sums.sse
+        bars = [("Flat line" if self._flat else "Your line", own, Ink.OWN)]
+        self.bars.show_bars(
+            bars if state.view.hide_fit else [*bars, ("Best fit", best, Ink.LINE)], 1.25 * chart.sums.sst
+        )
+        self.bars.setEnabled(state.fit_is_current)
+        weighted = "Each square counts by its row's weight. " * bool(state.fit.formula.weights)
+        self.verdict.setText(
+            weighted
+            + (
+                "Reveal the best fit to compare."
+                if state.view.hide_fit
+                else self._verdict(own, best, state.fit.r_squared)
+            )
+        )
+
+    def _verdict(self, own: float, best: float, r_squared: float) -> str:
+        if self._flat:
+            return (
+                f"R² = 1 − {short(best)} / {short(own)} = {share(r_squared)}: the line removes {percent(r_squared, 3)} of the squares."
+                if own
+                else "y does not vary."
+            )
+        return (
+            "No line does better than yours."
+            if own <= best * (1 + 1e-9)
+            else f"Your squares add up to {short(own - best)} more than the best fit's."
+        )
+
+
+def learn_page(session: Session) -> LazyTabs:
+    return LazyTabs(
+        "Learn",
+        {
+            "Your line": lambda: Lesson(session, _YOUR_LINE),
+            "R²": lambda: Lesson(session, _FLAT, flat=True),
+            "Loss surface": lambda: Lesson(session, _SURFACE, surface=True),
+            "The working": lambda: WorkingView(session),
+        },
+    )

@@ -1,0 +1,61 @@
+"""The calculation, typeset."""
+
+from html import escape
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from gui import theme
+from gui.live import Live
+from gui.widgets import column, label, link, row
+from model.reports.working import as_text, in_one_line, working
+from model.session import Session
+from model.state import State
+
+_STYLE = """
+body {{ font-size: {size}pt }} h3 {{ color: {accent}; margin-top: 16px; margin-bottom: 4px; font-size: {size}pt }}
+p {{ margin-top: 4px; margin-bottom: 4px }}
+.math {{ font-family: serif; font-size: {large}pt; margin-left: 18px; margin-top: 5px; margin-bottom: 5px }}
+table.math td {{ padding-left: 3px; padding-right: 3px; white-space: nowrap }}
+table.math {{ border-collapse: collapse }} td.over {{ border-bottom: 1px solid {text} }}
+table.figures {{ border-collapse: collapse; margin-left: 18px; margin-top: 6px }}
+table.figures td, th {{ border-bottom: 1px solid {border}; padding-left: 10px; white-space: nowrap }}
+"""
+
+
+class WorkingView(Live):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setProperty("role", "page")
+        self.text = QTextBrowser()
+        self.text.setAccessibleName("The working")
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self._html = ""
+        heading = row(
+            label("From the loss to the line, with this data's numbers.", "muted", wrap=True),
+            link("Copy", self.copy, "Copy the working"),
+        )
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.text, margin=(10, 6)))
+
+    def copy(self) -> None:
+        if (inference := self.session.state.inference) and self.session.state.shown_fit:
+            data = QMimeData()
+            data.setHtml(f'<meta charset="utf-8">{in_one_line(working(inference))}')
+            data.setText(as_text(working(inference)))
+            QGuiApplication.clipboard().setMimeData(data)
+
+    def refresh(self, state: State) -> None:
+        body = (
+            working(state.inference)
+            if state.shown_fit and state.inference
+            else f"<p>{escape(state.problem)}</p>"
+        )
+        size = self.font().pointSizeF() * 1.1
+        html = f"<style>{_STYLE.format(size=size, large=size * 1.2, **vars(theme.current()))}</style><body>{body}</body>"
+        self.text.setEnabled(state.rows_are_current)
+        if html != self._html:
+            self._html, place = html, self.text.verticalScrollBar().value()
+            self.text.setHtml(html)
+            self.text.verticalScrollBar().setValue(place)

@@ -1,0 +1,228 @@
+"""The response and the list of predictors, each with a menu of what can be done with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from gui.widgets import STRETCH, Choice, column, filled_on_demand, item, label, link, menu, menu_button, row
+from model import modelling
+from model.data.column import Kind
+from model.regression.naming import term_name, transformed_name
+from model.regression.spec import LOG, Category, Spec, Term, power_term
+from model.session import Session
+from model.state import State
+
+_POWERS = (1.0, LOG, 0.5, -1.0, 2.0, 3.0)
+_MOST_ROWS = 30
+_MENU_LENGTH = 30
+
+
+def change_model(session: Session, label: str, spec: Spec) -> None:
+    session.apply(label, session.document.with_spec(spec))
+
+
+def _column_items(parent: QMenu, options: list[tuple[str, Callable[[], object]]]) -> None:
+    """A wide table's columns go into submenus, by position."""
+    if len(options) <= _MENU_LENGTH:
+        for text, act in options:
+            item(parent, text, act)
+        return
+    size = max(_MENU_LENGTH, -(-len(options) // _MENU_LENGTH))
+    for start in range(0, len(options), size):
+        part = options[start : start + size]
+        title = f"{part[0][0][:20]} … {part[-1][0][:20]}".replace("&", "&&")
+        parent.addMenu(filled_on_demand(menu(parent, title), partial(_column_items, options=part)))
+
+
+def _power_items(parent: QMenu, name: str, present: float, choose: Callable[[float], object]) -> None:
+    def ask() -> None:
+        power, accepted = QInputDialog.getDouble(
+            parent.parentWidget(), "Power", "Raise to the power:", 1.5, -12, 12, 3
+        )
+        if accepted and power:
+            choose(power)
+
+    for power in dict.fromkeys((*_POWERS, present)):
+        item(parent, transformed_name(name, power), partial(choose, power), checked=power == present)
+    item(parent, "Other power…", ask)
+
+
+class _TermRow(QWidget):
+    def __init__(self, session: Session, index: int) -> None:
+        super().__init__()
+        self._session, self._index = session, index
+        self.choice = Choice(f"Predictor {index + 1}", self._choose)
+        self.options = menu_button("f( )", f"Transform or combine predictor {index + 1}", self._fill)
+        self.remove = link("✕", partial(self._set, None), f"Remove predictor {index + 1}")
+        self.setLayout(row(self.choice, self.options, self.remove, spacing=0))
+
+    @property
+    def _spec(self) -> Spec:
+        return self._session.document.spec
+
+    def _choose(self, column_id: int | None) -> None:
+        if column_id is not None:
+            change_model(
+                self._session,
+                "Choose predictor",
+                modelling.with_predictor(self._session.document, self._index, column_id),
+            )
+
+    def _set(self, term: Term | None) -> None:
+        change_model(self._session, "Change predictor", modelling.with_term(self._spec, self._index, term))
+
+    def _fill(self, offer: QMenu) -> None:
+        state, spec = self._session.state, self._spec
+        term = spec.terms[self._index]
+        source = state.table[term[0].column]
+        is_category = modelling.is_category(state.document, source.id)
+        change = partial(change_model, self._session)
+        if len(set(term)) == 1:
+            if not is_category:
+                _power_items(
+                    offer,
+                    source.name,
+                    term[0].power * len(term),
+                    lambda p: self._set(power_term(source.id, p)),
+                )
+                offer.addSeparator()
+            if source.kind is not Kind.TEXT:
+                toggled = modelling.as_category(spec, source.id, on=not is_category)
+                item(
+                    offer,
+                    "Treat as a category",
+                    partial(change, "Change predictor", toggled),
+                    checked=is_category,
+                )
+            if levels := state.fit.basis.levels.get(source.id) if state.fit else None:
+                offer.addMenu(references := menu(offer, "Reference level"))
+                for level in sorted(levels):
+                    chosen = spec.with_category(source.id, Category(source.id, level))
+                    item(
+                        references,
+                        source.name_of(level),
+                        partial(change, "Choose reference", chosen),
+                        checked=level == levels[0],
+                    )
+        if others := [other for other in spec.terms if not set(other) & set(term)]:
+            offer.addMenu(products := menu(offer, "Add its product with"))
+            _column_items(
+                products,
+                [
+                    (
+                        term_name(state.table, t),
+                        partial(change, "Add product", replace(spec, terms=(*spec.terms, term + t))),
+                    )
+                    for t in others
+                ],
+            )
+        item(offer, "Remove", partial(self._set, None))
+
+
+class Predictors(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.response = Choice("Response", self._choose_response)
+        self._transform = menu_button("f( )", "Transform the response", self._fill_response)
+        self.swap = link("⇅", self._swap, "Swap x and y")
+        self.rows: list[_TermRow] = []
+        self._list = column(spacing=3)
+        self._more = label(role="muted")
+        self.add = menu_button("+ Add", "Add a predictor", self._fill_additions)
+        self._guess = QWidget()
+        self._guess.setLayout(
+            row(
+                label("These columns are a guess.", "muted"),
+                link("Swap x and y", self._swap),
+                STRETCH,
+                spacing=0,
+            )
+        )
+        self.setLayout(
+            column(
+                label("Response", "heading"),
+                row(self.response, self._transform, self.swap, spacing=0),
+                row(label("Predictors", "heading"), STRETCH, self.add),
+                self._list,
+                self._more,
+                self._guess,
+                spacing=3,
+            )
+        )
+
+    def refresh(self, state: State) -> None:
+        table, spec = state.table, state.document.spec
+        response = spec.response
+        numeric = [c for c in table.columns if c.kind is not Kind.TEXT]
+        options = [
+            (transformed_name(c.name, response.power if response and c.id == response.column else 1), c.id)
+            for c in numeric
+        ]
+        self.response.offer(options, response and response.column)
+        self._transform.setEnabled(response is not None)
+        self.swap.setEnabled(modelling.swapped(state.document) != spec)
+        self._guess.setVisible(state.document.source.guessed)
+        shown = spec.terms[:_MOST_ROWS]
+        while len(self.rows) < len(shown):
+            self.rows.append(_TermRow(self._session, len(self.rows)))
+            self._list.addWidget(self.rows[-1])
+        for index, line in enumerate(self.rows):
+            line.setVisible(index < len(shown))
+        for line, term in zip(self.rows, shown, strict=False):
+            own = term[0].column if len({variable.column for variable in term}) == 1 else None
+            name = term_name(table, term) + " (category)" * (
+                own is not None and modelling.is_category(state.document, own)
+            )
+            columns = [(name if c.id == own else c.name, c.id) for c in table.columns]
+            line.choice.offer([(name, None)] * (own is None) + columns, own)
+            line.remove.setEnabled(len(spec.terms) > 1)
+        self._more.setText(f"and {len(spec.terms) - len(shown):,} more")
+        self._more.setVisible(len(spec.terms) > len(shown))
+
+    def _choose_response(self, column_id: int) -> None:
+        change_model(
+            self._session, "Choose response", modelling.with_response(self._session.document, column_id)
+        )
+
+    def _swap(self) -> None:
+        change_model(self._session, "Swap x and y", modelling.swapped(self._session.document))
+
+    def _fill_response(self, offer: QMenu) -> None:
+        spec = self._session.document.spec
+        if (response := spec.response) is not None:
+            _power_items(
+                offer,
+                self._session.state.table[response.column].name,
+                response.power,
+                lambda p: change_model(
+                    self._session, "Transform response", replace(spec, response=replace(response, power=p))
+                ),
+            )
+
+    def _fill_additions(self, offer: QMenu) -> None:
+        document = self._session.document
+        spec, unused = document.spec, modelling.unused_columns(document)
+
+        def add(*column_ids: int) -> None:
+            change_model(self._session, "Add predictor", modelling.with_more_predictors(spec, column_ids))
+
+        _column_items(offer, [(c.name, partial(add, c.id)) for c in unused])
+        if len(numbers := [c.id for c in unused if c.kind is Kind.NUMBER]) > 1:
+            offer.addSeparator()
+            item(offer, "All numeric columns", partial(add, *numbers))
+        if not unused:
+            offer.addAction("Every column is in use").setEnabled(False)
+        if len(spec.terms) > 1:
+            offer.addSeparator()
+            item(
+                offer,
+                "Keep only the first",
+                partial(
+                    change_model, self._session, "Remove predictors", replace(spec, terms=spec.terms[:1])
+                ),
+            )

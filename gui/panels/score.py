@@ -1,0 +1,62 @@
+"""How well the model predicts rows that it has not seen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gui.widgets import STRETCH, Choice, Count, column, label, link, row
+from model import operations
+from model.reports.scores import scores_table
+from model.reports.sheet import Sheet
+from model.session import Session
+from model.state import State
+
+from .sheet_panel import SheetPanel
+
+
+class ScorePanel(SheetPanel):
+    def __init__(self, session: Session, pick_file: Callable[[], None]) -> None:
+        self.share = Count(
+            "Share to hold out", 0, 90, lambda percent: self._hold_out("share", percent / 100), "%"
+        )
+        self.share.setSingleStep(5)
+        self.which = Choice("Rows to hold out", partial(self._hold_out, "last"))
+        self.seed = Count("Seed", 0, 9999, partial(self._hold_out, "seed"))
+        self.folds = Count(
+            "Folds",
+            2,
+            50,
+            lambda folds: session.apply("Change folds", replace(session.document, folds=folds)),
+        )
+        self._remove = link(
+            "Remove it", lambda: session.apply("Remove test file", replace(session.document, test=None))
+        )
+        choices = row(
+            label("Hold out"), self.share, self.which, label("Seed"), self.seed, label("Folds"), self.folds
+        )
+        super().__init__(
+            session,
+            column(choices, row(link("Score on a test file…", pick_file), self._remove, STRETCH), spacing=2),
+        )
+
+    def _hold_out(self, field: str, value: Any) -> None:
+        document = self.session.document
+        self.session.apply(
+            "Hold out rows", operations.hold_out(document, replace(document.hold_out, **{field: value}))
+        )
+
+    def refresh(self, state: State) -> None:
+        document = state.document
+        self.share.offer(round(100 * document.hold_out.share))
+        self.which.offer([("at random", False), ("the last rows", True)], document.hold_out.last)
+        self.seed.offer(document.hold_out.seed)
+        self.folds.offer(document.folds)
+        self._remove.setVisible(document.test is not None)
+        super().refresh(state)
+
+    def work(self, state: State) -> int:
+        return 4 * super().work(state) + (state.document.test.table.size if state.document.test else 0)
+
+    def sheets(self, state: State) -> list[Sheet]:
+        return [scores_table(state.required(), state.document)]

@@ -1,0 +1,110 @@
+"""The base of the panels under the plot: controls, then tables that are worked out in the background."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+
+from gui import clipboard
+from gui.live import Latest, Live
+from gui.table.sheet_view import Entries, SheetView
+from gui.widgets import STRETCH, column, label, link, row, say
+from model.errors import InputError
+from model.reports.sheet import Sheet
+from model.session import Session
+from model.state import State
+
+_BUDGET = 10_000
+
+
+class _Section(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.notes, self.view = (
+            label(role="heading"),
+            label(role="muted", wrap=True),
+            SheetView("Results", 5),
+        )
+        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        copy = link("Copy", lambda: clipboard.copy_sheet(self.view.whole()), "Copy this table")
+        self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
+
+    def show_sheet(self, sheet: Sheet, state: State) -> None:
+        self.title.setText(sheet.title)
+        self.view.setAccessibleName(sheet.title)
+        why = state.inference.why_undefined if state.inference else ""
+        self.view.show_sheet(sheet, why, steady=state.before_gesture is not None)
+        say(self.notes, " ".join(sheet.notes))
+
+
+class SheetPanel(Live):
+    def __init__(self, session: Session, controls: QLayout | None = None) -> None:
+        super().__init__(session)
+        self.message = label(role="muted", wrap=True)
+        self.sections: list[_Section] = []
+        self._latest = Latest(session.slow_worker, _BUDGET)
+        self._asked: object = None
+        self._list = column(spacing=8)
+        content, scroll = QWidget(), QScrollArea()
+        content.setLayout(
+            column(*[controls] * (controls is not None), self.message, self._list, STRETCH, margin=(10, 6))
+        )
+        scroll.setWidget(content)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setAccessibleName("Results")
+        self.setLayout(column(scroll))
+
+    def sheets(self, state: State) -> list[Sheet]:
+        """Runs on any thread, for a state with a fit. An `InputError` is shown in their place."""
+        raise NotImplementedError
+
+    def entries(self, state: State) -> Entries | None:
+        """How the first sheet takes entries, if it does."""
+        return None
+
+    def work(self, state: State) -> int:
+        return state.fit.work if state.fit else 0
+
+    def refresh(self, state: State) -> None:
+        if (
+            wanted := (
+                state.document,
+                state.inference,
+                state.pinned_fit,
+                state.problem,
+                state.rows_are_current,
+            )
+        ) == self._asked:
+            return
+        self._asked = wanted
+
+        def job() -> list[Sheet] | str:
+            try:
+                return self.sheets(state) if state.shown_fit else state.problem
+            except InputError as error:
+                return str(error)
+
+        self._latest.run(self.work(state), job, lambda result: self._show(result, state))
+        self._dim(state)
+
+    def _dim(self, state: State) -> None:
+        for section in self.sections:
+            section.view.dim(1 if self._latest.waiting or not state.rows_are_current else None)
+        if not self.sections and self._latest.waiting:
+            say(self.message, "Working…")
+
+    def _show(self, result: list[Sheet] | str, state: State) -> None:
+        sheets = [] if isinstance(result, str) else result
+        say(self.message, result if isinstance(result, str) else "")
+        while len(self.sections) < len(sheets):
+            self.sections.append(_Section())
+            self._list.addWidget(self.sections[-1])
+        if sheets:
+            self.sections[0].view.sheets.entries = self.entries(state)
+        for index, section in enumerate(self.sections):
+            if index < len(sheets):
+                section.show_sheet(sheets[index], state)
+            section.setVisible(index < len(sheets))
+        self._dim(self.session.state)

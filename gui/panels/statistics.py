@@ -1,0 +1,21 @@
+"""Every figure of the fit."""
+
+from model.regression.checks import Checks
+from model.reports import statistics, summary
+from model.reports.sheet import Sheet
+from model.state import State
+
+from .sheet_panel import SheetPanel
+
+
+class StatisticsPanel(SheetPanel):
+    def sheets(self, state: State) -> list[Sheet]:
+        inference = state.required()
+        fit = inference.fit
+        return [
+            summary.coefficients(inference),
+            statistics.anova_table(fit),
+            summary.metrics(inference),
+            statistics.collinearity(fit),
+            statistics.assumptions(Checks.of(fit)),
+        ]

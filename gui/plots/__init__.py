@@ -1,0 +1,1 @@
+"""Canvases: painting a chart, and the gestures on it."""

@@ -1,0 +1,209 @@
+"""Paints a chart's shapes and points in pixels, the same for the screen and for figures."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+
+from gui.theme import Theme
+from model.arrays import Array, Floats
+from model.charts.cloud import Cloud
+from model.charts.geometry import Viewport
+from model.charts.shapes import Area, Boxes, Ink, Key, Label, Line, Marks, Points, Segments, Shape, Style
+from model.charts.ticks import Ticks
+
+from . import markers
+
+_FAR = 8000.0
+"""Pixels. Qt slows down, and then overflows, on what reaches further."""
+_SMOOTH = QPainter.RenderHint.Antialiasing
+UNDER_POINTS = (Area, Boxes, Segments)
+
+
+class Brushwork:
+    def __init__(self, painter: QPainter, viewport: Viewport, theme: Theme, *, vector: bool = False) -> None:
+        self.painter, self.viewport, self.theme = painter, viewport, theme
+        self._vector = vector
+        self._font = painter.font()
+        painter.setRenderHint(_SMOOTH)
+
+    def _pixels(self, *coordinates: ArrayLike) -> Floats:
+        """Alternately x and y. The result has a row for each."""
+        arrays = np.array(np.broadcast_arrays(*coordinates), float).reshape(len(coordinates), -1)
+        with np.errstate(all="ignore"):
+            arrays[::2], arrays[1::2] = self.viewport.column(arrays[::2]), self.viewport.row(arrays[1::2])
+        return arrays
+
+    def grid(self, across: Ticks, up: Ticks) -> None:
+        colour, (_, width, height) = QColor(self.theme.grid), self.viewport
+        for value, _ in across:
+            self.painter.fillRect(QRectF(int(self.viewport.column(value)), 0, 1, height), colour)
+        for value, _ in up:
+            self.painter.fillRect(QRectF(0, int(self.viewport.row(value)), width, 1), colour)
+
+    def shapes(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            match shape:
+                case Line():
+                    self._line(shape)
+                case Area():
+                    path = pg.arrayToQPath(*_finite(self._pixels(shape.x, shape.y)), finiteCheck=False)
+                    self.painter.fillPath(path, self.theme.colour(shape.colour, shape.opacity))
+                case Segments():
+                    self._segments(shape)
+                case Boxes():
+                    self._boxes(shape)
+                case Marks():
+                    self._markers(self._pixels(shape.x, shape.y), shape.style, markers.FULL_SIZE)
+                case Label():
+                    self._label(shape)
+
+    def _line(self, line: Line) -> None:
+        columns, rows = pixels = self._pixels(line.x, line.y)
+        if len(rows) == 2 and np.isfinite(pixels).all() and rows[0] != rows[1]:
+            # Cutting only the rows of a steep line's ends would change its slope.
+            cut = rows.clip(-self.viewport.height, 2 * self.viewport.height)
+            pixels = np.array(
+                [columns[0] + (cut - rows[0]) / (rows[1] - rows[0]) * (columns[1] - columns[0]), cut]
+            )
+        pen = QPen(self.theme.colour(line.colour), line.width, c=Qt.PenCapStyle.FlatCap)
+        if line.dashed:
+            pen.setDashPattern([5, 3])
+        self.painter.strokePath(pg.arrayToQPath(*pixels.clip(-_FAR, _FAR), connect="finite"), pen)
+
+    def _segments(self, shape: Segments) -> None:
+        ends = _finite(self._pixels(shape.x0, shape.y0, shape.x1, shape.y1))
+        few = ends.shape[1] <= 100
+        self.painter.setPen(
+            QPen(self.theme.colour(shape.colour, shape.opacity), 1.2 if few else 0.7 if self._vector else 0)
+        )
+        self.painter.setRenderHint(_SMOOTH, few or self._vector)
+        if ends.size:
+            lines = _primitives(QLineF, ends)
+            self.painter.drawLines(*lines.drawargs())
+        self.painter.setRenderHint(_SMOOTH)
+
+    def _boxes(self, shape: Boxes) -> None:
+        corners = _finite(self._pixels(shape.x0, shape.y0, shape.x1, shape.y1))
+        if not corners.size:
+            return
+        outline = QPen(self.theme.colour(shape.colour, 0.8), 1.2 if corners.shape[1] <= 100 else 0)
+        self.painter.setPen(outline if shape.outlined else Qt.PenStyle.NoPen)
+        self.painter.setBrush(
+            self.theme.colour(shape.colour, shape.opacity)
+            if corners.shape[1] <= 300
+            else Qt.BrushStyle.NoBrush
+        )
+        self.painter.setRenderHint(_SMOOTH, corners.shape[1] <= 100)
+        boxes = _primitives(
+            QRectF, np.vstack([np.minimum(corners[:2], corners[2:]), np.abs(corners[2:] - corners[:2])])
+        )
+        self.painter.drawRects(*boxes.drawargs())
+        self.painter.setRenderHint(_SMOOTH)
+
+    def _markers(self, pixels: Floats, style: Style, size: float) -> None:
+        columns, rows = pixels[:, (np.abs(pixels) < _FAR).all(axis=0)]
+        if len(columns):
+            (markers.trace if self._vector else markers.stamp)(
+                self.painter, columns, rows, style, size, self.theme
+            )
+
+    def points(self, groups: Iterable[Points], size: float) -> None:
+        for style, _, x, y in groups:
+            self._markers(self._pixels(x, y), style, size)
+
+    def cloud(self, cloud: Cloud) -> None:
+        """It may have been gathered for another viewport, and is then stretched to this one."""
+        source = cloud.viewport
+        for layer in cloud.layers:
+            if layer.shades is not None:
+                height, width = layer.shades.shape
+                corners = self._pixels(
+                    source.x(0.0), source.y(0.0), source.x(float(width)), source.y(float(height))
+                )[:, 0]
+                if (np.abs(corners) < 30 * _FAR).all():
+                    target = QRectF(QPointF(*corners[:2]), QPointF(*corners[2:]))
+                    self.painter.setRenderHint(_SMOOTH, False)
+                    self.painter.drawImage(
+                        target, _image(layer.shades, markers.colour_of(layer.markers.style, self.theme))
+                    )
+                    self.painter.setRenderHint(_SMOOTH)
+            self.points([layer.markers], marker_size(cloud))
+
+    def _label(self, label: Label) -> None:
+        column, row = self._pixels(label.x, label.y)[:, 0]
+        if abs(column) < _FAR and abs(row) < _FAR:
+            self.text(column, row, label)
+
+    def text(self, column: float, row: float, label: Label) -> None:
+        painter, font = self.painter, QFont(self._font)
+        font.setBold(label.bold)
+        metrics = QFontMetricsF(font, painter.device())
+        text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, label.room)
+        painter.save()
+        painter.setFont(font)
+        painter.setPen(self.theme.colour(label.colour))
+        painter.translate(column, row)
+        painter.rotate(label.angle)
+        left, top = -label.anchor[0] * metrics.horizontalAdvance(text), -label.anchor[1] * metrics.height()
+        painter.drawText(QPointF(left, top + metrics.ascent()), text)
+        painter.restore()
+
+    def plate(self, box: QRectF) -> None:
+        """Keeps text legible over the points."""
+        colour = QColor(self.theme.canvas)
+        colour.setAlphaF(0.85)
+        self.painter.fillRect(box, colour)
+
+    def legend(self, keys: list[Key], top: float = 6) -> None:
+        metrics = QFontMetricsF(self._font, self.painter.device())
+        left, height = 8.0, metrics.height() + 3
+        for key in keys:
+            lead = 24 if key.line is not None else 0 if key.style is None else 19
+            width = min(lead + metrics.horizontalAdvance(key.text) + 12, self.viewport.width - 16)
+            if left > 8 and left + width > self.viewport.width:
+                left, top = 8.0, top + height
+            middle = top + height / 2
+            self.plate(QRectF(left - 2, top, width, height))
+            if key.line is not None:
+                ends = self.viewport.x(np.array([left, left + 19]))
+                self._line(Line(ends, self.viewport.y(middle), key.line, 1.6, key.dashed))
+            elif key.style is not None:
+                self._markers(np.array([[left + 7], [middle]]), key.style, 7.5)
+            self.text(left + lead, middle, Label(0, 0, key.text, Ink.GUIDE, (0, 0.5), width - lead))
+            left += width
+
+
+def marker_size(cloud: Cloud | None) -> float:
+    if cloud is None:
+        return markers.FULL_SIZE
+    return markers.size_for(cloud.marker_count if cloud.owners is None else 500)
+
+
+def _finite(pixels: Floats) -> Floats:
+    return np.asarray(pixels[:, np.isfinite(pixels).all(axis=0)].clip(-_FAR, _FAR))
+
+
+def _primitives(kind: type, fields: Floats) -> PrimitiveArray:
+    """Qt's own objects in one block of memory, which saves making each in Python."""
+    array = PrimitiveArray(kind, 4)
+    array.resize(fields.shape[1])
+    array.ndarray()[:] = fields.T
+    return array
+
+
+@lru_cache(64)
+def _opacities(rgb: int) -> list[int]:
+    return [(opacity << 24) | (rgb & 0xFFFFFF) for opacity in range(256)]
+
+
+def _image(shades: Array, colour: QColor) -> QImage:
+    height, width = shades.shape
+    image = QImage(shades.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(_opacities(colour.rgb()))
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

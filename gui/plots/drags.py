@@ -1,0 +1,119 @@
+"""What a drag does, from the press to the release. Positions are the widget's pixels."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from model import placing
+from model.arrays import Ints
+from model.charts.cloud import points_inside
+from model.charts.geometry import Extent
+from model.charts.ticks import round_step
+from model.data.column import Kind
+from model.session import PASS_BUDGET
+from model.state import State
+
+from ..live import Latest
+from .canvas import Canvas
+
+
+class Drag:
+    def __init__(self, canvas: Canvas, start: QPointF) -> None:
+        self.canvas, self.session, self.start = canvas, canvas.session, start
+        self.port = canvas.port
+
+    def travelled(self, position: QPointF) -> tuple[float, float]:
+        """In the data's units."""
+        step, pixel = position - self.start, self.port.pixel
+        return step.x() * pixel[0], -step.y() * pixel[1]
+
+    def move(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """The button was released."""
+
+    def cancel(self) -> None:
+        """Escape was pressed."""
+
+
+class Pan(Drag):
+    def move(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        x, y = self.travelled(position)
+        self.canvas.move_by_hand(self.port.extent.shifted(-x, -y))
+
+    def cancel(self) -> None:
+        self.canvas.move_by_hand(self.port.extent)
+
+
+class BoxSelect(Drag):
+    def move(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.canvas.picture.box = QRectF(
+            self.canvas.local(self.start), self.canvas.local(position)
+        ).normalized()
+        self.canvas.picture.update()
+
+    def finish(self) -> None:
+        box, port, chart, session = self.canvas.picture.box, self.port, self.canvas.chart, self.session
+        self.cancel()
+        if box is not None:
+            extent = Extent(port.x(box.left()), port.x(box.right()), port.y(box.bottom()), port.y(box.top()))
+            table = session.state.table
+            Latest(session.worker, PASS_BUDGET).run(
+                chart.work,
+                lambda: points_inside(chart, extent, table.size),
+                lambda selection: session.select(selection) if session.state.table is table else None,
+            )
+
+    def cancel(self) -> None:
+        self.canvas.picture.box = None
+        self.canvas.picture.update()
+
+
+def movable_columns(state: State) -> tuple[int | None, int | None]:
+    """Those on the x and y axes. A level cannot be dragged into another."""
+    if state.formula is None:
+        return None, None
+    return (
+        None if state.axis in state.formula.category_columns else state.axis
+    ), state.formula.response.column
+
+
+def nudge_step(kind: Kind, pixel: float) -> float:
+    return round_step(pixel * 86400) / 86400 if kind is Kind.DATE and pixel < 1 else round_step(pixel)
+
+
+class MovePoints(Drag):
+    """The grabbed point, or the whole selection if it is one of it."""
+
+    def __init__(self, canvas: Canvas, start: QPointF, slot: int) -> None:
+        super().__init__(canvas, start)
+        state = self.session.state
+        self._document = state.document
+        self._columns = movable_columns(state)
+        self._slots: Ints = state.selection.slots if slot in state.selection else np.array([slot])
+
+    def move(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        axes, step, table = [0, 1], position - self.start, self._document.table
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            axes = [int(abs(step.y()) >= abs(step.x()))]
+        distances, alone = self.travelled(position), len(self._slots) == 1
+        shifts = {}
+        for axis in axes:
+            if (column := self._columns[axis]) is not None:
+                pixel, distance = self.port.pixel[axis], distances[axis]
+                if not alone:
+                    distance = float(
+                        placing.to_pixel_precision(table[column].kind, np.array([distance]), pixel)[0]
+                    )
+                shifts[column] = (distance, pixel)
+        moved = placing.move_points(table, self._slots, shifts, rounded=alone)
+        self.session.preview(self._document.with_table(moved), self._slots)
+
+    def finish(self) -> None:
+        label = "Move point" if len(self._slots) == 1 else "Move points"
+        self.session.apply(label, self.session.document, self._slots, on_canvas=True)
+
+    def cancel(self) -> None:
+        self.session.cancel()

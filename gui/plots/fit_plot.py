@@ -1,0 +1,45 @@
+"""The plot on which points are added, moved and nudged."""
+
+from PySide6.QtCore import QPointF, Qt
+
+from model import placing
+
+from .drags import Drag, MovePoints, movable_columns, nudge_step
+from .plot import Plot
+
+
+class FitPlot(Plot):
+    holds_still = True
+
+    def _is_editable(self) -> bool:
+        state = self.session.state
+        if state.view.locked:
+            self.session.announced.emit("The points are locked.")
+        return (
+            state.formula is not None
+            and self.chart.framed
+            and self.cloud is not None
+            and not state.view.locked
+        )
+
+    def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
+        slot = None if modifiers & Qt.KeyboardModifier.ShiftModifier else self.point_at(position)
+        if slot is not None and self._is_editable():
+            return MovePoints(self, position, slot)
+        return super().drag_from(position, modifiers)
+
+    def click_on_nothing(self, position: QPointF) -> None:
+        if self._is_editable():
+            table, slots = placing.add_point(self.session.state, *self.data_at(position), self.port.pixel)
+            self.session.apply("Add point", self.session.document.with_table(table), slots, on_canvas=True)
+
+    def arrow(self, across: int, up: int, times: int) -> None:
+        state = self.session.state
+        if not state.selection:
+            super().arrow(across, up, times)
+        elif self._is_editable() and (column := movable_columns(state)[abs(up)]) is not None:
+            pixel = self.port.pixel[abs(up)]
+            distance = (across + up) * times * nudge_step(state.table[column].kind, pixel)
+            slots = state.selection.slots
+            table = placing.move_points(state.table, slots, {column: (distance, pixel)}, rounded=False)
+            self.session.apply("Nudge", state.document.with_table(table), slots, on_canvas=True)

@@ -1,0 +1,111 @@
+"""The one graphics item of a canvas. It keeps a picture of the points, so a drag repaints little."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from gui import theme
+from model.charts.chart import Chart
+from model.charts.cloud import Cloud
+from model.charts.geometry import Viewport
+from model.charts.shapes import Ink, Label
+from model.charts.ticks import Ticks
+
+from .brushwork import UNDER_POINTS, Brushwork, marker_size
+
+_EDGES = (("◀ {:,}", 0, 0.5), ("{:,} ▶", 1, 0.5), ("▼ {:,}", 0.5, 1), ("▲ {:,}", 0.5, 0))
+_FEW_MARKERS = 150
+
+
+@dataclass
+class Scene:
+    chart: Chart
+    viewport: Viewport
+    cloud: Cloud | None = None
+    grid: tuple[Ticks, Ticks] = field(default_factory=lambda: ([], []))
+    show_live_points: bool = False
+    dim_points: bool = False
+
+
+class Picture(QGraphicsRectItem):
+    def __init__(self, scene: Scene, font: QFont) -> None:
+        super().__init__()
+        self.setPen(Qt.PenStyle.NoPen)
+        self.shown = scene
+        self.box: QRectF | None = None
+        """The rubber band."""
+        self._font = font
+        self._cached: tuple[object, QPixmap] | None = None
+
+    def paint(
+        self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
+    ) -> None:
+        scene, colours = self.shown, theme.current()
+        chart, cloud = scene.chart, scene.cloud
+        painter.setClipRect(self.rect())
+        painter.setFont(self._font)
+        brush = Brushwork(painter, scene.viewport, colours)
+        shapes = chart.shapes(scene.viewport, cloud and cloud.rows)
+        brush.grid(*scene.grid)
+        line_opacity = theme.DIMMED if chart.waiting else 1
+        painter.setOpacity(line_opacity)
+        brush.shapes(shape for shape in shapes if isinstance(shape, UNDER_POINTS))
+        painter.setOpacity(0.6 if scene.dim_points else 1)
+        if cloud and cloud.owners is None and cloud.marker_count <= _FEW_MARKERS:
+            brush.cloud(cloud)
+        elif cloud:
+            painter.drawPixmap(0, 0, self._points(cloud, colours, painter.device().devicePixelRatioF()))
+        painter.setOpacity(line_opacity)
+        brush.shapes(shape for shape in shapes if not isinstance(shape, UNDER_POINTS))
+        painter.setOpacity(1)
+        if scene.show_live_points:
+            brush.points(chart.live_points(), marker_size(cloud) + 2)
+        brush.legend(chart.legend())
+        if cloud and chart.framed:
+            self._count_off_screen(brush, cloud)
+        if chart.message:
+            self._say(brush, chart.message)
+        if self.box is not None:
+            painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(colours.colour(0, 0.1))
+            painter.drawRect(self.box)
+
+    def _points(self, cloud: Cloud, colours: theme.Theme, ratio: float) -> QPixmap:
+        viewport = self.shown.viewport
+        key = (cloud, viewport, colours, ratio)
+        if self._cached is None or self._cached[0] != key:
+            pixmap = QPixmap((self.rect().size() * ratio).toSize())
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                Brushwork(painter, viewport, colours).cloud(cloud)
+            self._cached = (key, pixmap)
+        return self._cached[1]
+
+    def _count_off_screen(self, brush: Brushwork, cloud: Cloud) -> None:
+        area = self.rect().adjusted(4, 3, -4, -3)
+        for count, (form, across, down) in zip(cloud.off_screen, _EDGES, strict=True):
+            if count:
+                text = form.format(count)
+                metrics = brush.painter.fontMetrics()
+                width, height = metrics.horizontalAdvance(text), metrics.height()
+                left, top = (
+                    area.left() + across * (area.width() - width),
+                    area.top() + down * (area.height() - height),
+                )
+                brush.plate(QRectF(left - 3, top, width + 6, height))
+                brush.text(left, top, Label(0, 0, text, Ink.TEXT, (0, 0)))
+
+    def _say(self, brush: Brushwork, message: str) -> None:
+        painter, font = brush.painter, QFont(self._font)
+        font.setPointSizeF(font.pointSizeF() * 1.2)
+        painter.setFont(font)
+        area = self.rect().adjusted(24, 0, -24, -0.45 * self.rect().height())
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        brush.plate(painter.boundingRect(area, flags, message).adjusted(-8, -4, 8, 4))
+        painter.setPen(brush.theme.colour(Ink.GUIDE))
+        painter.drawText(area, flags, message)

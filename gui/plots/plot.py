@@ -1,0 +1,197 @@
+"""A canvas under the hand: click or drag is decided here, and every plot pans, zooms and selects."""
+
+from __future__ import annotations
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from gui import theme
+from model.data import edits
+from model.data.column import Kind
+from model.data.selection import NOTHING, Selection
+from model.formatting import date_text, exact
+from model.placing import to_pixel_precision
+from model.session import Session
+from model.worker import Worker
+
+from .canvas import Canvas
+from .drags import BoxSelect, Drag, Pan
+
+_DRAG_PIXELS = 3
+_RAISING_SECONDS = 0.2
+_LEFT = Qt.MouseButton.LeftButton
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+
+
+class Plot(Canvas):
+    navigable = True
+
+    def __init__(self, session: Session, name: str, worker: Worker | None = None) -> None:
+        super().__init__(session, name, worker)
+        self.export_name = ""
+        """Its chart's name in the catalogue."""
+        self._pressed: tuple[QPointF, Qt.KeyboardModifier] | None = None
+        self._drag: Drag | None = None
+        self._dragged_from: object = None
+        self._was_inactive = self._dismissing = self._spent = False
+        self._raised_at = 0.0
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._focus_changed)
+
+    def point_at(self, position: QPointF) -> int | None:
+        if self.cloud is None:
+            return None
+        live = self.chart.live_points() if self.picture.shown.show_live_points else []
+        slot = self.cloud.nearest(*self.data_at(position), self.port, theme.GRAB_RADIUS, live)
+        return slot if slot is not None and self.session.state.table.is_live(slot) else None
+
+    def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
+        if not self.navigable:
+            return None
+        return (BoxSelect if modifiers & Qt.KeyboardModifier.ShiftModifier else Pan)(self, position)
+
+    def click_on_nothing(self, position: QPointF) -> None:
+        """With no point under the mouse, no selection to clear, and no other purpose."""
+
+    def is_grabbable(self, position: QPointF) -> bool:
+        return self.point_at(position) is not None
+
+    def _click(self, position: QPointF, modifiers: Qt.KeyboardModifier, spent: bool) -> None:
+        selection = self.session.state.selection
+        if (slot := self.point_at(position)) is not None:
+            self.session.select(selection.toggled(slot) if modifiers else Selection.of(np.array([slot])))
+        elif selection and self.navigable:
+            if not modifiers:
+                self.session.select(NOTHING)
+        elif not spent and not modifiers and self.picture.rect().contains(self.local(position)):
+            self.click_on_nothing(position)
+
+    def _focus_changed(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new is self and isinstance(old, QLineEdit):
+            self._dismissing = True
+            QTimer.singleShot(0, self, lambda: setattr(self, "_dismissing", False))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and "_raised_at" in vars(self):
+            if not self.isActiveWindow():
+                self.cancel_drag()
+            elif self._was_inactive and self.rect().contains(self.mapFromGlobal(QCursor.pos())):
+                self._raised_at = time.monotonic()
+            self._was_inactive = not self.isActiveWindow()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == _LEFT:
+            self.cancel_drag()
+            self._pressed = (event.position(), event.modifiers())
+            raising = self._was_inactive or time.monotonic() - self._raised_at < _RAISING_SECONDS
+            self._spent, self._dismissing, self._raised_at = raising or self._dismissing, False, 0.0
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        self._drop_overtaken_drag()
+        if self._pressed and (position - self._pressed[0]).manhattanLength() >= _DRAG_PIXELS:
+            self._drag, self._pressed = self.drag_from(*self._pressed), None
+            self._dragged_from = self.session.settled_document
+        if self._drag:
+            self._drag.move(position, event.modifiers())
+        else:
+            grabbable = self.is_grabbable(position)
+            self.viewport().setCursor(
+                Qt.CursorShape.PointingHandCursor if grabbable else Qt.CursorShape.ArrowCursor
+            )
+        self.session.pointed.emit(self._describe(position))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == _LEFT:
+            self._drop_overtaken_drag()
+            drag, pressed, self._drag, self._pressed = self._drag, self._pressed, None, None
+            if drag:
+                drag.finish()
+            elif pressed:
+                self._click(*pressed, self._spent)
+
+    def _drop_overtaken_drag(self) -> None:
+        """A shortcut, or a file that has just opened, may have changed the data under the hand."""
+        if self._drag and self.session.settled_document is not self._dragged_from:
+            self._drag, self.picture.box = None, None
+
+    def cancel_drag(self) -> bool:
+        drag, self._drag, self._pressed = self._drag, None, None
+        if drag:
+            drag.cancel()
+        return drag is not None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.session.pointed.emit("")
+
+    def _describe(self, position: QPointF) -> str:
+        if not self.chart.framed:
+            return ""
+        parts = []
+        for axis, value, pixel in zip(
+            (self.chart.x, self.chart.y), self.data_at(position), self.port.pixel, strict=True
+        ):
+            rounded = to_pixel_precision(Kind.DATE if axis.dates else Kind.NUMBER, np.array([value]), pixel)[
+                0
+            ]
+            if not axis.levels:
+                parts.append(f"{axis.label[:24]} {date_text(rounded) if axis.dates else exact(rounded)}")
+        return "    ".join(parts)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over an axis, only that axis zooms."""
+        if self.navigable and not self._drag:
+            factor, place = 0.85 ** (event.angleDelta().y() / 120), self.local(event.position())
+            factors = (1 if place.x() < 0 else factor, 1 if place.y() > self.port.height else factor)
+            self.move_by_hand(self.port.extent.zoomed(*self.data_at(event.position()), *factors))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, extent = Qt.Key(event.key()), self.port.extent
+        if key == Qt.Key.Key_Escape:
+            if not self.cancel_drag():
+                self.session.select(NOTHING)
+        elif self._drag or not self.navigable:
+            event.ignore()
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.selectAll()
+        elif key in ARROWS:
+            self.arrow(*ARROWS[key], 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        elif key in _ZOOM_KEYS:
+            centre = extent.left + extent.width / 2, extent.bottom + extent.height / 2
+            self.move_by_hand(extent.zoomed(*centre, _ZOOM_KEYS[key], _ZOOM_KEYS[key]))
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.delete()
+        else:
+            event.ignore()
+
+    def arrow(self, across: int, up: int, times: int) -> None:
+        extent = self.port.extent
+        self.move_by_hand(extent.shifted(across * times * extent.width / 20, up * times * extent.height / 20))
+
+    def selectAll(self) -> None:
+        self.session.select(Selection(self.session.state.table.live()))
+
+    def delete(self) -> None:
+        state = self.session.state
+        if state.view.locked:
+            self.session.announced.emit("The points are locked.")
+        elif state.selection:
+            table = edits.delete_rows(state.table, state.selection.slots, on_canvas=True)
+            self.session.apply("Delete points", state.document.with_table(table), on_canvas=True)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The window offers the menu. A point under the mouse is selected for it first."""
+        slot = self.point_at(QPointF(event.pos()))
+        if slot is not None and slot not in self.session.state.selection:
+            self.session.select(Selection.of(np.array([slot])))
+        self.setFocus()
+        event.ignore()

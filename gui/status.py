@@ -1,0 +1,67 @@
+"""The status bar: which rows are used, what was changed, what is running, where the mouse is."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
+
+from model.formatting import counted
+from model.reports import summary
+from model.state import State
+
+from .commands.context import Context
+from .widgets import label, link, row, tooltip
+
+_MESSAGE_MS = 5000
+
+
+class Status(QStatusBar):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setAccessibleName("Status")
+        self.setSizeGripEnabled(False)
+        self.account, self.message, self.position = label(), label(role="heading"), label(role="muted")
+        self.account.setAccessibleName("Rows used")
+        self.account.setMinimumWidth(1)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.position.setFixedWidth(330)
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._revertible = context.actions["revert"]
+        self.revert = link("Revert", self._revertible.trigger, "Put every edited value back")
+        content = QWidget()
+        content.setFixedHeight(self.revert.sizeHint().height())
+        content.setLayout(
+            layout := row(
+                self.account,
+                self.revert,
+                self.message,
+                context.jobs,
+                self.position,
+                margin=(8, 0),
+                spacing=10,
+            )
+        )
+        layout.setStretch(2, 1)
+        self.addPermanentWidget(content, 1)
+        self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._timer.timeout.connect(self.message.clear)
+        context.session.announced.connect(self._announce)
+        context.session.changed.connect(self._follow)
+        self._follow(context.session.state)
+
+    def _announce(self, text: str) -> None:
+        self.message.setText(text)
+        self._timer.start()
+
+    def _follow(self, state: State) -> None:
+        table, outcome = state.table, state.outcome
+        if outcome and outcome.formula and outcome.formula == state.formula:
+            parts = [summary.rows_used(outcome.survey, table), *summary.unused_rows(outcome.survey, table)]
+        else:
+            parts = [counted(table.order.count, "row")]
+        parts += [f"{state.selection.count:,} selected"] * bool(state.selection) + summary.changed_rows(
+            table.changes
+        )
+        if (text := " · ".join(parts)) != self.account.text():
+            self.account.setText(text)
+            self.account.setToolTip(tooltip("\n".join(parts)))
+        self.account.setEnabled(state.fit_is_current)
+        self.revert.setVisible(self._revertible.isEnabled())

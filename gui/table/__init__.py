@@ -1,0 +1,1 @@
+"""The data table, and the small tables of results."""

@@ -1,0 +1,222 @@
+"""The session's table as Qt sees it. It keeps no copy, only the few lines that are on screen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+
+from gui.widgets import tooltip
+from model.arrays import Ints
+from model.data import edits
+from model.data.column import Column, Kind
+from model.data.entry import typed_cell
+from model.data.table import Flag
+from model.errors import InputError
+from model.formatting import short
+from model.regression.rows import Rows
+from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
+from model.reports.summary import why_unused
+from model.session import Session
+from model.state import State
+
+from .display_order import DisplayOrder
+from .grid import ROOT, GridModel, Index, Look
+
+_PAGE = 64
+_ROLE = Qt.ItemDataRole
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+class _Page:
+    """What is known of some consecutive lines."""
+
+    def __init__(self, state: State, slots: Ints, keys: tuple[str, ...]) -> None:
+        self._state, self._slots, self._keys = state, slots, keys
+        self.slots: list[int] = slots.tolist()
+        self.flags: list[int] = state.table.flags.take(slots).tolist()
+        self._figures: dict[str, list[float]] = {}
+
+    def figure(self, key: str, line: int) -> float:
+        if (fit := self._state.shown_fit) is None:
+            return math.nan
+        if not self._figures:
+            found = row_figures(fit, self._state.table, self._slots, self._keys)
+            self._figures = {name: values.tolist() for name, values in found.items()}
+        return self._figures[key][line]
+
+
+class DataModel(GridModel):
+    sortRequested = Signal(int, bool)
+    """A position, and whether descending."""
+    repainted = Signal(bool)
+    """Whether more has changed than the touched rows and the figures."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.state = session.state
+        self.order = DisplayOrder(self.state.table)
+        self.sorted_by: tuple[int | str, bool] | None = None
+        self.keys: tuple[str, ...] = ()
+        self._headers: list[str] = []
+        self._pages: dict[int, _Page] = {}
+        self.follow(self.state)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.state.table.columns
+
+    def follow(self, state: State) -> None:
+        earlier, self.state, self._pages = self.state, state, {}
+        table, old = state.table, earlier.table
+        if state.scene != earlier.scene:
+            self.order, self.sorted_by = DisplayOrder(table), None
+        elif table.flags is not old.flags or table.runs != old.runs:
+            self.order = DisplayOrder(table, self.order.ranking)
+        keys = (*ALWAYS_SHOWN, *(key for key in INFLUENCE if key in state.view.row_figures))
+        headers = [column.name for column in table.columns] + [figure_name(key, state.fit) for key in keys]
+        if len(headers) != len(self._headers) or state.scene != earlier.scene:
+            self.beginResetModel()
+            self.keys, self._headers, self._row_count = keys, headers, self.order.count + 1
+            self.endResetModel()
+        else:
+            if headers != self._headers:
+                self.keys, self._headers = keys, headers
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
+            self.set_row_count(self.order.count + 1)
+        self.repainted.emit(state.before_gesture is None or earlier.before_gesture is None)
+
+    def set_ranking(self, ranking: Ints | None, by: tuple[int | str, bool] | None) -> None:
+        self.order, self.sorted_by, self._pages = DisplayOrder(self.state.table, ranking), by, {}
+        self.repainted.emit(True)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.sortRequested.emit(column, order == Qt.SortOrder.DescendingOrder)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._headers)
+
+    def _page(self, row: int) -> _Page:
+        if (number := row // _PAGE) not in self._pages:
+            if len(self._pages) > 8:
+                self._pages.clear()
+            self._pages[number] = _Page(
+                self.state, self.order.slots(number * _PAGE, (number + 1) * _PAGE), self.keys
+            )
+        return self._pages[number]
+
+    def slot(self, row: int) -> int | None:
+        """None for the blank last line."""
+        return self._page(row).slots[row % _PAGE] if 0 <= row < self.order.count else None
+
+    def _figure(self, row: int, position: int) -> float:
+        return self._page(row).figure(self.keys[position - len(self.columns)], row % _PAGE)
+
+    def _figure_text(self, row: int, position: int, digits: int) -> str:
+        if self.state.shown_fit is None:
+            return ""
+        value, response = self._figure(row, position), self.state.document.spec.response
+        if position == len(self.columns) and response and math.isfinite(value):
+            if (column := self.state.table[response.column]).kind is Kind.DATE:
+                return column.name_of(value)[:16]
+            digits += offset_digits(self.state.shown_fit)
+        return short(value, digits)
+
+    def look(self, row: int, column: int) -> Look:
+        state = self.state
+        if (slot := self.slot(row)) is None:
+            return Look(fill="window" if column >= len(self.columns) else "")
+        fill = "selected" if slot in state.selection else ""
+        if column >= len(self.columns):
+            return Look(
+                self._figure_text(row, column, 4),
+                True,
+                "muted" if state.fit_is_current else "faint",
+                fill or "window",
+            )
+        flags, source = self._page(row).flags[row % _PAGE], self.columns[column]
+        changed = bool(flags & (Flag.ADDED | Flag.EDITED_BEFORE)) or source.original_text(slot) is not None
+        excluded = bool(flags & Flag.EXCLUDED)
+        ink = "muted" if excluded or math.isnan(source.values.at(slot)) else "edited" if changed else "text"
+        return Look(
+            source.text(slot),
+            source.kind is not Kind.TEXT,
+            ink,
+            fill or "edited_fill" * changed,
+            excluded,
+            changed,
+        )
+
+    def shortened(self, row: int, column: int) -> Iterator[str]:
+        slot = self.slot(row)
+        if column >= len(self.columns):
+            value = self._figure(row, column)
+        elif slot is not None and self.columns[column].kind is Kind.NUMBER:
+            value = self.columns[column].values.at(slot)
+        else:
+            value = math.nan
+        return (short(value, digits) for digits in range(10, 1, -1) if math.isfinite(value))
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        row, position = index.row(), index.column()
+        if role in (_ROLE.DisplayRole, _ROLE.EditRole):
+            return self.look(row, position).text
+        if role == _ROLE.ToolTipRole and (slot := self.slot(row)) is not None:
+            return tooltip("\n".join(filter(None, self._remarks(row, position, slot))))
+        return None
+
+    def _remarks(self, row: int, position: int, slot: int) -> Iterator[str]:
+        state = self.state
+        if position >= len(self.columns):
+            yield self._figure_text(row, position, 15)
+        else:
+            yield self.columns[position].text(slot)
+            if (original := self.columns[position].original_text(slot)) is not None:
+                yield f"Edited; it was {original or 'blank'}."
+        if int(state.table.flags.at(slot)) & Flag.ADDED:
+            yield "This row was added."
+        if state.formula:
+            for reason, _ in Rows.at(state.table, state.formula, self.order.slots(row, row + 1)).reasons:
+                yield f"This row is {why_unused(reason, state.table)}."
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if role != _ROLE.DisplayRole:
+                return None
+            if (slot := self.slot(section)) is None:
+                return "+"
+            return str(self.state.table.order.number_of(slot) if self.sorted_by else section + 1)
+        if section >= len(self._headers):
+            return None
+        column = self.columns[section] if section < len(self.columns) else None
+        if role == _ROLE.DisplayRole:
+            key = column.id if column else self.keys[section - len(self.columns)]
+            arrow = {(key, False): "▲ ", (key, True): "▼ ", None: ""}.get(self.sorted_by, "")
+            return arrow + self._headers[section]
+        if role == _ROLE.TextAlignmentRole and column and column.kind is Kind.TEXT:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        return tooltip(self._headers[section]) if role == _ROLE.ToolTipRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if 0 <= index.column() < len(self.columns) else _READ_ONLY
+
+    def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
+        row, text, table = index.row(), str(value), self.state.table
+        if role != _ROLE.EditRole or not 0 <= index.column() < len(self.columns):
+            return False
+        column, slots = self.columns[index.column()], self.order.slots(row, row + 1)
+        try:
+            cell = typed_cell(column, text)
+            if not len(slots) and text.strip():
+                table, slots = edits.add_rows(table, 1)
+        except InputError as error:
+            self.refused.emit(row, index.column(), str(error))
+            return False
+        self.session.apply(
+            "Type", self.state.document.with_table(edits.set_cells(table, slots, {column.id: cell})), slots
+        )
+        return True

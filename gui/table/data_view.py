@@ -1,0 +1,146 @@
+"""The data table on screen: its selection is the session's, and a drag repaints only what moved."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+from model.arrays import NO_SLOTS, Ints
+from model.data.selection import NOTHING, Selection
+from model.session import Session
+from model.state import State
+
+from .data_model import DataModel
+from .grid import PADDING, Grid
+
+_MOST_RANGES = 100
+"""A more scattered selection is shown by the rows' colour alone."""
+_MEASURED_ROWS = 20
+_MEASURED_COLUMNS = 60
+
+
+class DataView(Grid):
+    requested = Signal(str)
+    """The name of an editing command: copy, paste or delete."""
+
+    def __init__(self, session: Session) -> None:
+        self.rows = DataModel(session)
+        super().__init__(self.rows, "Data")
+        self.setObjectName("dataTable")
+        self.session = session
+        self._selection = NOTHING
+        self._following = False
+        self.horizontalHeader().setDefaultSectionSize(84)
+        self.rows.modelReset.connect(self._fit_columns)
+        self.rows.headerDataChanged.connect(self._fit_columns)
+        self.rows.repainted.connect(self._repaint)
+        session.changed.connect(self._follow)
+        self._fit_columns()
+        self._repaint(True)
+
+    def _follow(self, state: State) -> None:
+        self._following = True
+        count = self.rows.rowCount()
+        self.rows.follow(state)
+        if state.selection is not self._selection:
+            self.show_selection()
+        elif state.on_canvas and self.rows.rowCount() == count + 1:
+            self.scrollTo(self.rows.index(count - 1, max(self.columnAt(0), 0)))
+        self._following = False
+
+    def _fit_columns(self) -> None:
+        model, advance = self.rows, self.fontMetrics().horizontalAdvance
+        rows, count = range(min(model.order.count, _MEASURED_ROWS)), len(model.columns)
+        for position in sorted({*range(min(count, _MEASURED_COLUMNS)), *range(count, model.columnCount())}):
+            cells = (
+                [min(advance(model.look(row, position).text), 150) for row in rows]
+                if position < count
+                else []
+            )
+            if position < count and model.columns[position].kind == "number":
+                cells = [min(width, advance("0" * 10)) for width in cells]
+            name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
+            self.setColumnWidth(
+                position,
+                max(name, *cells, advance("-0.0000" if position >= count else "000.00")) + 2 * PADDING + 2,
+            )
+
+    def _repaint(self, everything: bool) -> None:
+        model, port = self.rows, self.viewport()
+        touched = model.state.touched
+        if everything or len(touched) > 10:
+            digits = "0" * max(len(str(model.rowCount())), 2)
+            self.verticalHeader().setFixedWidth(
+                self.fontMetrics().horizontalAdvance(digits) + 2 * PADDING + 2
+            )
+            for part in (self, self.verticalHeader(), self.horizontalHeader()):
+                part.viewport().update()
+            return
+        figures = self.columnViewportPosition(len(model.columns))
+        port.update(QRect(figures, 0, port.width() - figures, port.height()))
+        first = max(self.rowAt(0), 0)
+        for line in np.flatnonzero(
+            np.isin(model.order.slots(first, first + port.height() // self.row_height + 1), touched)
+        ):
+            port.update(QRect(0, int(line) * self.row_height, port.width(), self.row_height))
+
+    def show_selection(self) -> None:
+        following, self._following = self._following, True
+        self._selection = selection = self.session.state.selection
+        model, ranges = self.rows, QItemSelection()
+        if selection.count == model.order.count > 0:
+            edges = np.array([[0, selection.count - 1]])
+        elif 0 < selection.count <= 100_000:
+            lines = model.order.lines_of(selection.slots)
+            breaks = np.flatnonzero(np.diff(lines) > 1)
+            edges = np.column_stack([lines[np.append(0, breaks + 1)], lines[np.append(breaks, -1)]])
+            first = model.index(int(lines[0]), max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.scrollTo(first)
+        else:
+            edges = np.empty((0, 2), int)
+        for top, bottom in edges.tolist() if len(edges) <= _MOST_RANGES else ():
+            ranges.select(model.index(top, 0), model.index(bottom, model.columnCount() - 1))
+        self.selectionModel().select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._following = following
+
+    def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
+        self.viewport().update()
+        if not self._following:
+            ranges, order = self.selected_ranges(), self.rows.order
+            if any(top == 0 and bottom >= order.count - 1 for top, bottom, _, _ in ranges):
+                self._selection = Selection(self.session.state.table.live())
+            else:
+                self._selection = Selection.of(
+                    np.concatenate([NO_SLOTS, *(order.slots(r[0], r[1] + 1) for r in ranges)])
+                )
+            self.session.select(self._selection)
+            self._selection = self.session.state.selection
+
+    def selected_block(self) -> tuple[Ints, list[int]]:
+        """The selected slots in the order shown, and the positions of the selected columns."""
+        selection, order = self.session.state.selection, self.rows.order
+        columns = sorted({c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)})
+        slots = selection.slots
+        if selection and (order.ranking is not None or len(self.session.state.table.runs) > 1):
+            shown = order.slots(0, order.count)
+            slots = shown[selection.among(shown)]
+        return slots, columns or [*range(self.rows.columnCount())]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys, editing = QKeySequence.StandardKey, self.state() == Grid.State.EditingState
+        for key, command in ((keys.Copy, "copy"), (keys.Paste, "paste"), (keys.Delete, "delete")):
+            if event.matches(key):
+                return self.requested.emit(command)
+        if event.key() == Qt.Key.Key_Backspace and not editing:
+            return self.requested.emit("delete")
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
+            return (
+                self.edit(self.currentIndex())
+                if self.rows.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable
+                else None
+            )
+        if event.key() == Qt.Key.Key_Escape and not editing:
+            return self.clearSelection()
+        return super().keyPressEvent(event)

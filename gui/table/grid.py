@@ -1,0 +1,239 @@
+"""A table view that paints its cells in one loop. Qt's own asks Python ten questions for each cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from gui import theme
+from gui.widgets import label
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+PADDING = 7
+_REFUSAL_MS = 6000
+_LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft) | Qt.TextFlag.TextSingleLine.value
+_RIGHT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight) | Qt.TextFlag.TextSingleLine.value
+
+
+class Look(NamedTuple):
+    """`ink` and `fill` name colours of the theme."""
+
+    text: str = ""
+    numeric: bool = True
+    ink: str = "text"
+    fill: str = ""
+    struck: bool = False
+    flagged: bool = False
+
+
+class GridModel(QAbstractTableModel):
+    refused = Signal(int, int, str)
+    """A row, a column, and why the entry was not taken."""
+
+    def look(self, row: int, column: int) -> Look:
+        raise NotImplementedError
+
+    def shortened(self, row: int, column: int) -> Iterator[str]:
+        """Ever shorter forms of a number that does not fit its cell."""
+        return iter(())
+
+    def set_row_count(self, count: int) -> None:
+        """Rows come and go at the end, so that the view keeps its place."""
+        if count > self._row_count:
+            self.beginInsertRows(ROOT, self._row_count, count - 1)
+            self._row_count = count
+            self.endInsertRows()
+        elif count < self._row_count:
+            self.beginRemoveRows(ROOT, count, self._row_count - 1)
+            self._row_count = count
+            self.endRemoveRows()
+
+    _row_count = 0
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._row_count
+
+
+class _TextEditing(QStyledItemDelegate):
+    """Always text: Qt's editor for numbers would round them."""
+
+    def createEditor(self, parent: QWidget, _option: QStyleOptionViewItem, _index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        editor.setAccessibleName("Cell")
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        # Only once: a result that arrives meanwhile must not wipe what is being typed.
+        if isinstance(editor, QLineEdit) and editor.property("original") is None:
+            editor.setProperty("original", text := index.data(Qt.ItemDataRole.EditRole) or "")
+            editor.setText(text)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QLineEdit) and editor.text() != editor.property("original"):
+            editor.setProperty("original", editor.text())
+            model.setData(index, editor.text())
+
+
+class Grid(QTableView):
+    def __init__(self, model: GridModel, name: str) -> None:
+        super().__init__()
+        self.source = model
+        model.setParent(self)
+        self.setModel(model)
+        self.setAccessibleName(name)
+        self.setItemDelegate(_TextEditing(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        self.setTabKeyNavigation(False)
+        self.row_height = max(theme.ROW_HEIGHT, self.fontMetrics().height() + 6)
+        for header, title in ((self.horizontalHeader(), "Columns"), (self.verticalHeader(), "Rows")):
+            # With the view's own selection, a header asks about every cell after Select all.
+            header.setSelectionModel(QItemSelectionModel(model, header))
+            header.setAccessibleName(title)
+            header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.refusal = label(role="error", wrap=True)
+        self.refusal.setParent(self)
+        self.refusal.hide()
+        self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
+        self._refusal_timer.timeout.connect(self.refusal.hide)
+        self._just_refused = False
+        self._entry_column: int | None = None
+        model.refused.connect(self._refuse)
+
+    def _refuse(self, row: int, column: int, why: str) -> None:
+        self._just_refused = self.state() == QTableView.State.EditingState
+        self.refusal.setText(why)
+        width = min(self.fontMetrics().horizontalAdvance(why) + 24, self.width() - 8)
+        self.refusal.resize(width, self.refusal.heightForWidth(width))
+        cell = self.visualRect(self.source.index(row, column)).translated(self.viewport().pos())
+        below = cell.bottom() + 2 + self.refusal.height() <= self.height()
+        top = cell.bottom() + 2 if below else cell.top() - self.refusal.height() - 2
+        self.refusal.move(max(min(cell.left(), self.width() - width - 4), 4), max(top, 0))
+        self.refusal.show()
+        self._refusal_timer.start()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        self.refusal.hide()
+        super().currentChanged(current, previous)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """As in a spreadsheet: Tab goes right, and Enter goes down to where the row's entries began."""
+        hints = QAbstractItemDelegate.EndEditHint
+        refused, self._just_refused = self._just_refused, False
+        super().closeEditor(editor, hints.NoHint)
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        if refused or hint in (hints.NoHint, hints.RevertModelCache):
+            return
+        self.refusal.hide()
+        editable = self.source.flags(self.source.index(row, column + 1)) & Qt.ItemFlag.ItemIsEditable
+        if hint == hints.EditPreviousItem:
+            column = max(column - 1, 0)
+        elif hint == hints.EditNextItem and editable:
+            self._entry_column = column if self._entry_column is None else min(self._entry_column, column)
+            column += 1
+        else:
+            row, column = row + 1, column if self._entry_column is None else min(self._entry_column, column)
+            self._entry_column = None
+        self.setCurrentIndex(self.source.index(min(row, self.source.rowCount() - 1), column))
+
+    def selected_ranges(self) -> list[tuple[int, int, int, int]]:
+        """Top, bottom, left and right of each, inclusive."""
+        selection = self.selectionModel().selection()
+        return [
+            (r.top(), r.bottom(), r.left(), r.right()) for r in map(selection.at, range(selection.count()))
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        model, colours, height, area = self.source, theme.current(), self.row_height, event.rect()
+        first_row, first_column = self.rowAt(area.top()), self.columnAt(area.left())
+        if first_row < 0 or first_column < 0:
+            return
+        top = self.rowViewportPosition(first_row)
+        rows = range(first_row, min(first_row + (area.bottom() - top) // height + 1, model.rowCount()))
+        ranges = [r for r in self.selected_ranges() if r[0] < rows.stop and r[1] >= rows.start]
+        inks = {name: QColor(value) for name, value in vars(colours).items() if isinstance(value, str)}
+        with QPainter(self.viewport()) as painter:
+            for column in range(first_column, model.columnCount()):
+                if (left := self.columnViewportPosition(column)) > area.right():
+                    break
+                width = self.columnWidth(column)
+                chosen = [r for r in ranges if r[2] <= column <= r[3]]
+                for row in rows:
+                    look = model.look(row, column)
+                    if chosen and any(r[0] <= row <= r[1] for r in chosen):
+                        look = look._replace(fill="selected")
+                    self._paint_cell(
+                        painter,
+                        QRect(left, top + (row - first_row) * height, width, height),
+                        look,
+                        inks,
+                        row,
+                        column,
+                    )
+                painter.fillRect(left + width - 1, top, 1, len(rows) * height, inks["grid"])
+                right = left + width
+            for i in range(len(rows)):
+                painter.fillRect(0, top + (i + 1) * height - 1, right, 1, inks["grid"])
+            if self.hasFocus() and self.currentIndex().isValid():
+                painter.setPen(QPen(inks["accent"], 2, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
+
+    def _paint_cell(
+        self, painter: QPainter, cell: QRect, look: Look, inks: dict[str, QColor], row: int, column: int
+    ) -> None:
+        if look.fill:
+            painter.fillRect(cell, inks[look.fill])
+        if look.flagged:
+            corner = cell.topLeft()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(inks["edited"])
+            painter.drawPolygon([corner, corner + QPoint(8, 0), corner + QPoint(0, 8)])
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+        if not (text := look.text):
+            return
+        cell.adjust(PADDING, 0, -PADDING, 0)
+        if (
+            len(text) * self.row_height > 2 * cell.width()
+            and (metrics := painter.fontMetrics()).horizontalAdvance(text) > cell.width()
+        ):
+            fitting = (
+                t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
+            )
+            text = next(fitting, "") or metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width())
+        painter.setPen(inks[look.ink])
+        if look.struck:
+            font = QFont(self.font())
+            font.setStrikeOut(True)
+            painter.setFont(font)
+        painter.drawText(cell, _RIGHT if look.numeric else _LEFT, text)
+        if look.struck:
+            painter.setFont(self.font())

@@ -1,0 +1,204 @@
+"""A `Sheet` of results on screen. Its first columns may take entries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from gui import clipboard
+from gui.widgets import item, menu, tooltip
+from model.errors import InputError
+from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
+
+from .grid import PADDING, ROOT, Grid, GridModel, Index, Look
+
+_EMPTY = Sheet("", (), ())
+_MEASURED_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Entries:
+    """How a sheet takes entries. It gets a blank last row."""
+
+    columns: int
+    enter: Callable[[int, int, list[list[str]]], None]
+    remove: Callable[[list[int]], None]
+
+
+class SheetModel(GridModel):
+    def __init__(self, digits: int) -> None:
+        super().__init__()
+        self.sheet, self.digits = _EMPTY, digits
+        self.entries: Entries | None = None
+        self.dimmed_from: int | None = None
+        self.why_undefined = ""
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.headers)
+
+    def show(self, sheet: Sheet) -> None:
+        count = len(sheet.rows) + bool(self.entries)
+        if sheet.headers != self.sheet.headers:
+            self.beginResetModel()
+            self.sheet, self._row_count = sheet, count
+            self.endResetModel()
+        else:
+            self.sheet = sheet
+            self.set_row_count(count)
+
+    def entry(self, row: int, column: int) -> Entry:
+        return self.sheet.rows[row][column] if row < len(self.sheet.rows) else ""
+
+    def is_editable(self, column: int) -> bool:
+        return self.entries is not None and 0 <= column < self.entries.columns
+
+    def look(self, row: int, column: int) -> Look:
+        entry = self.entry(row, column)
+        dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
+        fill = "window" if self.entries and not self.is_editable(column) else ""
+        if self.entries and row == len(self.sheet.rows) and column == 0:
+            return Look("type here", False, "faint")
+        return Look(
+            for_reading(entry, self.digits), not isinstance(entry, str), "faint" if dimmed else "text", fill
+        )
+
+    def shortened(self, row: int, column: int) -> Iterator[str]:
+        return (for_reading(self.entry(row, column), digits) for digits in range(self.digits - 1, 1, -1))
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entry(index.row(), index.column())
+        if role == Qt.ItemDataRole.DisplayRole:
+            return for_reading(entry, self.digits)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip((self.why_undefined or "Undefined") if is_undefined(entry) else in_full(entry))
+        return in_full(entry) if role == Qt.ItemDataRole.EditRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.headers):
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole and isinstance(self.entry(0, section), str):
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        return self.sheet.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        return self.enter(index.row(), index.column(), [[str(value)]])
+
+    def enter(self, row: int, column: int, texts: list[list[str]]) -> bool:
+        try:
+            if self.entries and texts and self.is_editable(column):
+                self.entries.enter(row, column, texts)
+                return True
+        except InputError as error:
+            self.refused.emit(row, column, str(error))
+        return False
+
+
+class SheetView(Grid):
+    def __init__(self, name: str, digits: int = 6, most_rows: int = 12) -> None:
+        """It is as tall as its rows, up to `most_rows`."""
+        self.sheets = SheetModel(digits)
+        super().__init__(self.sheets, name)
+        self._most_rows = most_rows
+        self._widths: list[int] = []
+        self.whole: Callable[[], Sheet] = lambda: self.sheets.sheet
+        """What is copied when nothing is selected."""
+        self.verticalHeader().hide()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_sheet(self, sheet: Sheet, why_undefined: str = "", *, steady: bool = False) -> None:
+        """While `steady`, as in a drag, the columns keep their widths."""
+        same_shape = sheet.headers == self.sheets.sheet.headers and len(sheet.rows) == len(
+            self.sheets.sheet.rows
+        )
+        self.sheets.why_undefined = why_undefined
+        self.sheets.show(sheet)
+        if not (steady and same_shape):
+            self._measure()
+        self.viewport().update()
+
+    def dim(self, from_column: int | None) -> None:
+        self.sheets.dimmed_from = from_column
+        self.viewport().update()
+
+    def _measure(self) -> None:
+        model, advance = self.sheets, self.fontMetrics().horizontalAdvance
+        rows = range(min(model.rowCount(), _MEASURED_ROWS))
+        self._widths = [
+            min(max(advance(header), *(advance(model.look(r, c).text) for r in rows), 22), 260)
+            + 2 * PADDING
+            + 3
+            for c, header in enumerate(model.sheet.headers)
+        ]
+        self._spread()
+
+    def _spread(self) -> None:
+        """Spare room is shared out. If there is too little, a first column of names gives way."""
+        widths = [*self._widths]
+        spare = self.width() - sum(widths) - 12 * (self.sheets.rowCount() > self._most_rows)
+        if spare < 0 and widths and isinstance(self.sheets.entry(0, 0), str):
+            given = min(-spare, max(widths[0] - 84, 0))
+            widths[0], spare = widths[0] - given, spare + given
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + max(spare, 0) // len(widths))
+        rows = min(self.sheets.rowCount(), self._most_rows)
+        self.setFixedHeight(
+            self.horizontalHeader().sizeHint().height() + rows * self.row_height + 12 * (spare < 0)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def copy(self) -> None:
+        sheet, ranges = self.sheets.sheet, self.selected_ranges()
+        rows = sorted(
+            {r for top, bottom, _, _ in ranges for r in range(top, min(bottom + 1, len(sheet.rows)))}
+        )
+        columns = sorted({c for _, _, left, right in ranges for c in range(left, right + 1)})
+        if not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers)):
+            clipboard.copy_sheet(self.whole())
+        else:
+            clipboard.copy_sheet(
+                replace(sheet, headers=(), rows=[[sheet.rows[r][c] for c in columns] for r in rows])
+            )
+
+    def paste(self) -> None:
+        index, texts = (
+            self.currentIndex(),
+            [line.split("\t") for line in clipboard.text().splitlines() if line.strip()],
+        )
+        self.sheets.enter(
+            index.row() if index.isValid() else len(self.sheets.sheet.rows), max(index.column(), 0), texts
+        )
+
+    def delete(self) -> None:
+        rows = {r for top, bottom, _, _ in self.selected_ranges() for r in range(top, bottom + 1)}
+        if self.sheets.entries and (rows := rows & set(range(len(self.sheets.sheet.rows)))):
+            self.sheets.entries.remove(sorted(rows))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = QKeySequence.StandardKey
+        for key, act in ((keys.Copy, self.copy), (keys.Paste, self.paste), (keys.Delete, self.delete)):
+            if event.matches(key):
+                return act()
+        return super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        offer = menu(self, "Table")
+        offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        item(offer, "Copy table", lambda: clipboard.copy_sheet(self.whole()))
+        if self.sheets.entries:
+            item(offer, "Paste", self.paste)
+            item(offer, "Delete rows", self.delete)
+        offer.popup(event.globalPos())

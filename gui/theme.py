@@ -1,0 +1,153 @@
+"""Every colour and size. Series use Okabe and Ito's palette, and differ in symbol as well."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from model.charts.shapes import Colour, Ink
+from model.files.samples import RESOURCES
+
+CHOICES = ("System", "Light", "Dark")
+ROW_HEIGHT = 24
+GRAB_RADIUS = 9
+DIMMED = 0.45
+
+
+@dataclass(frozen=True)
+class Theme:
+    canvas: str
+    window: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    selected: str
+    line: str
+    own: str
+    edited: str
+    edited_fill: str
+    error: str
+    error_fill: str
+    series: tuple[str, ...]
+
+    def colour(self, colour: Colour, opacity: float = 1) -> QColor:
+        inks = {
+            Ink.LINE: self.line,
+            Ink.RESIDUAL: self.muted,
+            Ink.GUIDE: self.muted,
+            Ink.TEXT: self.text,
+            Ink.OWN: self.own,
+            Ink.FAINT: self.faint,
+        }
+        result = QColor(inks[colour] if isinstance(colour, Ink) else self.series[colour])
+        result.setAlphaF(opacity)
+        return result
+
+
+LIGHT = Theme(
+    canvas="#ffffff", window="#f4f5f7", border="#d5d9e0", grid="#eceef2", text="#1c2330",
+    muted="#5f6a7d", faint="#b0b7c3", accent="#0b6bb0", selected="#d7e9f9", line="#d55e00",
+    own="#00865f", edited="#a5348a", edited_fill="#fae6f4", error="#a8261b", error_fill="#fde9e6",
+    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a6a00", "#444444"),
+)  # fmt: skip
+DARK = Theme(
+    canvas="#171a20", window="#21252d", border="#3a414d", grid="#262b34", text="#e4e8ef",
+    muted="#9ca7b8", faint="#5a6474", accent="#62b4f0", selected="#23425e", line="#ff9147",
+    own="#3fd0a0", edited="#f09ad8", edited_fill="#43263d", error="#ffa198", error_fill="#4a2422",
+    series=("#56b4e9", "#e6b422", "#2fc295", "#dd8fbb", "#4f86f0", "#f07a3a", "#f0e442", "#cccccc"),
+)  # fmt: skip
+
+
+def current() -> Theme:
+    return DARK if QGuiApplication.palette().base().color().lightness() < 128 else LIGHT
+
+
+def chosen() -> str:
+    return str(QSettings().value("theme", CHOICES[0]))
+
+
+def apply(choice: str | None = None) -> None:
+    if choice:
+        QSettings().setValue("theme", choice)
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if chosen() == "Dark" or (chosen() == "System" and system_is_dark) else LIGHT
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if app.styleSheet() != (sheet := _STYLE.format_map(vars(theme))):
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, role = QPalette(QColor(theme.window), QColor(theme.window)), QPalette.ColorRole
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    colours = dict.fromkeys(texts, theme.text) | {
+        role.Base: theme.canvas,
+        role.AlternateBase: theme.window,
+        role.ToolTipBase: theme.canvas,
+        role.Highlight: theme.selected,
+        role.Accent: theme.accent,
+        role.Link: theme.accent,
+        role.PlaceholderText: theme.muted,
+    }
+    for name, colour in colours.items():
+        palette.setColor(name, QColor(colour))
+    for name in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, name, QColor(theme.faint))
+    return palette
+
+
+def icon(name: str) -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
+    pixmap = QPixmap(*(256, 256) if name == "slopewise" else (36, 36))
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing.replace(b"currentColor", current().muted.encode())).render(painter)
+    return QIcon(pixmap)
+
+
+_STYLE = """
+QToolBar {{ border: 0; border-bottom: 1px solid {border}; background: {window}; padding: 3px 6px; spacing: 2px }}
+QToolBar::separator {{ background: {border}; width: 1px; margin: 5px 6px }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; background: transparent }}
+QToolButton:hover {{ background: {border} }}
+QToolButton:focus {{ border-color: {accent} }}
+QToolButton:checked {{ background: {selected} }}
+QToolButton::menu-indicator {{ image: none; width: 0 }}
+QToolButton[role="link"] {{ color: {accent}; padding: 2px 4px }}
+QToolButton[role="link"]:disabled {{ color: {faint} }}
+QToolButton[role="link"]:checked:!hover {{ background: transparent }}
+QSplitter::handle {{ background: {border} }}
+QTabWidget::pane {{ border: 0; border-top: 1px solid {border} }}
+QTabBar::tab {{ padding: 6px 12px; border: 0; border-bottom: 2px solid transparent; color: {muted} }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent} }}
+QTabBar::tab:hover {{ color: {text} }}
+QTabBar::tab:focus {{ background: {selected} }}
+QHeaderView {{ background: {window} }}
+QHeaderView::section {{ background: {window}; color: {muted}; border: 0; padding: 3px 7px }}
+QHeaderView::section:horizontal {{ border-bottom: 1px solid {border}; border-right: 1px solid {grid} }}
+QTableCornerButton::section {{ background: {window}; border: 0; border-bottom: 1px solid {border} }}
+QScrollBar {{ background: transparent; border: 0 }}
+QScrollBar:vertical {{ width: 11px }}
+QScrollBar:horizontal {{ height: 11px }}
+QScrollBar::handle {{ background: {faint}; border-radius: 3px; margin: 2px; min-height: 28px; min-width: 7px }}
+QScrollBar::handle:horizontal {{ min-width: 28px; min-height: 7px }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent }}
+QStatusBar {{ border-top: 1px solid {border} }}
+QStatusBar::item {{ border: 0 }}
+QLabel[role="muted"] {{ color: {muted} }}
+QLabel[role="heading"] {{ color: {muted}; font-weight: 600 }}
+QLabel[role="error"] {{ color: {error}; background: {error_fill}; padding: 4px 7px; border-radius: 4px }}
+QFrame[role="notice"] {{ background: {selected} }}
+QFrame[role="error"] {{ background: {error_fill} }}
+QFrame[role="card"] {{ background: {canvas}; border: 1px solid {border}; border-radius: 7px }}
+QFrame[role="page"] {{ background: {canvas} }}
+"""

@@ -1,0 +1,180 @@
+"""Small controls, each made with an accessible name and with user text shown as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    if wrap:
+        widget.setMinimumWidth(60)
+    return widget
+
+
+def say(widget: QLabel, text: str) -> None:
+    """A label that takes no room while it has nothing to say."""
+    widget.setText(text)
+    if widget.isHidden() == bool(text):
+        widget.setVisible(bool(text))
+
+
+def tooltip(text: str) -> str:
+    """Qt would guess whether a tooltip is HTML, so it is told."""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def link(text: str, act: Callable[[], object] | None = None, name: str = "") -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setProperty("role", "link")
+    button.setAccessibleName(name or text)
+    button.setToolTip(name)
+    button.setCursor(Qt.CursorShape.PointingHandCursor)
+    if act:
+        button.clicked.connect(lambda: act())
+    return button
+
+
+def menu(parent: QWidget, title: str = "") -> QMenu:
+    made = QMenu(title, parent)
+    made.setAccessibleName(title.replace("&", ""))
+    # The click that closes it must not go on to add a point.
+    made.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+    return made
+
+
+def filled_on_demand(made: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        made.clear()
+        for submenu in made.findChildren(QMenu):
+            submenu.deleteLater()
+        fill(made)
+
+    made.aboutToShow.connect(refill)
+    return made
+
+
+def menu_button(text: str, name: str, fill: Callable[[QMenu], None]) -> QToolButton:
+    button = link(text, name=name)
+    button.setMenu(filled_on_demand(menu(button, name), fill))
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def item(parent: QMenu, text: str, act: Callable[[], object], *, checked: bool | None = None) -> QAction:
+    action = parent.addAction(literal(text))
+    action.triggered.connect(lambda: act())
+    if checked is not None:
+        action.setCheckable(True)
+        action.setChecked(checked)
+    return action
+
+
+def _filled(
+    layout: QBoxLayout, parts: Sequence[Part], margin: int | tuple[int, int], spacing: int
+) -> QBoxLayout:
+    across, down = (margin, margin) if isinstance(margin, int) else margin
+    layout.setContentsMargins(across, down, across, down)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part is not None:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+class Choice(QComboBox):
+    """Tells only of what the user picks, never of being brought up to date."""
+
+    def __init__(self, name: str, picked: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: Sequence[tuple[str, Any]] = ()
+        self.currentIndexChanged.connect(lambda index: index >= 0 and picked(self._options[index][1]))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Sequence[tuple[str, Any]], value: Any) -> None:
+        self.blockSignals(True)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for text, _ in options])
+        self.setCurrentIndex(next((i for i, (_, known) in enumerate(options) if known == value), -1))
+        self.blockSignals(False)
+
+    def showPopup(self) -> None:
+        self.view().window().setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling past it must not change the model.
+
+
+class Count(QSpinBox):
+    def __init__(
+        self, name: str, low: int, high: int, picked: Callable[[int], object], suffix: str = ""
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setSuffix(suffix)
+        self.setKeyboardTracking(False)
+        self.valueChanged.connect(picked)
+
+    def offer(self, value: int) -> None:
+        if value != self.value():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,144 @@
+"""Puts the parts together, and nothing else."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from model.files.samples import first_example
+from model.session import Session
+from model.state import State
+
+from . import contents, theme
+from .banner import Banner
+from .commands.cells import CellCommands
+from .commands.columns import ColumnCommands
+from .commands.context import Context
+from .commands.exporting import Exporting
+from .commands.help import add_help
+from .commands.opening import Opening
+from .commands.rows import RowCommands
+from .commands.saving import Saving
+from .commands.viewing import Viewing
+from .jobs import Jobs
+from .live import LazyTabs
+from .menus import Menus
+from .pages.fit import FitPage
+from .panels.side import SidePanel
+from .plots.plot import Plot
+from .recovery import Recovery
+from .status import Status
+from .table.data_view import DataView
+from .widgets import column
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = session = Session(first_example(), self)
+        self.jobs = Jobs()
+        self.errors, self.notice = Banner("error", "Error"), Banner("notice", "About this data")
+        self.recovered = Banner("notice", "Recovered work")
+        self.jobs.failed.connect(self.errors.tell)
+        self.context = context = Context(self, session, self.jobs, self.errors)
+
+        self.table, self.side = DataView(session), SidePanel(session)
+        self.saving = Saving(context, lambda: self.fit_page.view_to_save())
+        self.opening = Opening(context, self.saving, self.notice)
+        panels, other_tabs = (
+            contents.panels(context, self.opening.pick_side_table),
+            contents.other_tabs(context),
+        )
+        self.fit_page: FitPage = FitPage(session, panels)
+        self.tabs = LazyTabs("Views", {"Fit": lambda: self.fit_page, **other_tabs})
+        self.tabs.opened.connect(lambda title: session.show(tab=title))
+
+        self.exporting = Exporting(context)
+        self._editing = (
+            RowCommands(context, self.table),
+            ColumnCommands(context, self.table),
+            CellCommands(context, self.table, self.opening.paste_table),
+        )
+        stops = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
+        viewing = Viewing(context, ["Fit", *other_tabs], ["Residuals", *panels], stops)
+        add_help(context)
+        context.action("quit", "&Quit", self.close, "Ctrl+Q")
+        self.menus = Menus(self, context, self.opening, viewing)
+        self.status = Status(context)
+        self.recovery = Recovery(context, self.saving, self.recovered)
+        self._may_close = False
+
+        self._lay_out()
+        session.pointed.connect(self.status.position.setText)
+        session.changed.connect(self._follow)
+        self._follow(session.state)
+        self.recovery.offer_orphan()
+
+    def _lay_out(self) -> None:
+        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter.setAccessibleName("Table, plots and model")
+        for part in (self.table, self.tabs, self.side):
+            splitter.addWidget(part)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([310, 650, 320])
+        centre = QWidget()
+        centre.setLayout(layout := column(self.errors, self.recovered, self.notice, splitter, spacing=0))
+        layout.setStretch(3, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(theme.icon("slopewise"))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)).expandedTo(QSize(1100, 640)))
+        self.fit_page.plot.setFocus()
+
+    @property
+    def busy(self) -> bool:
+        """Whether any figure, picture or file is still being worked on."""
+        return self.session.busy or self.jobs.busy
+
+    def _follow(self, state: State) -> None:
+        if state.before_gesture is None:
+            self.tabs.open(state.view.tab)
+            self.setWindowTitle(f"{self.saving.name.replace('[*]', '[*][*]')}[*] – Slopewise")
+            self.setWindowModified(self.session.unsaved)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        target = (
+            self.focusWidget()
+            if event.reason() == QContextMenuEvent.Reason.Keyboard
+            else self.childAt(event.pos())
+        )
+        while target is not None and target is not self.table and not isinstance(target, Plot):
+            target = target.parentWidget()
+        if target is not None:
+            (self.menus.on_table if target is self.table else self.menus.on_plot).popup(event.globalPos())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opening.open(Path(files[0]))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "menus"):
+            self.menus.dress()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.setFocus()  # Takes in a cell that is still being typed.
+            self.jobs.when_idle(lambda: self.saving.once_safe(self._close_for_good))
+        event.setAccepted(self._may_close)
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        self.jobs.stop()
+        self.recovery.close()
+        self.session.close()
+        QTimer.singleShot(0, self, self.close)
