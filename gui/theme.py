@@ -114,7 +114,7 @@ def icon(name: str) -> QIcon:
 
 
 _STYLE = """
-QToolBar {{ border: 0; border-bottom: 1px solid {border}; background: {window}; padding: 3px 6px; spacing: 2px }}
+QToolBar {{ border: 0; border-bottom: 1px solid {border}; background: {window}; padding: 3px 6px }}
 QToolBar::separator {{ background: {border}; width: 1px; margin: 5px 6px }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; background: transparent }}
 QToolButton:hover {{ background: {border} }}
@@ -137,8 +137,9 @@ QTableCornerButton::section {{ background: {window}; border: 0; border-bottom: 1
 QScrollBar {{ background: transparent; border: 0 }}
 QScrollBar:vertical {{ width: 11px }}
 QScrollBar:horizontal {{ height: 11px }}
-QScrollBar::handle {{ background: {faint}; border-radius: 3px; margin: 2px; min-height: 28px; min-width: 7px }}
-QScrollBar::handle:horizontal {{ min-width: 28px; min-height: 7px }}
+QScrollBar::handle {{ background: {faint}; border-radius: 3px; margin: 2px }}
+QScrollBar::handle:vertical {{ min-height: 28px }}
+QScrollBar::handle:horizontal {{ min-width: 28px }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent }}
 QStatusBar {{ border-top: 1px solid {border} }}

@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
             ColumnCommands(context, self.table),
             CellCommands(context, self.table, self.opening.paste_table),
         )
-        stops = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
+        stops: list[QWidget] = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
         viewing = Viewing(context, ["Fit", *other_tabs], ["Residuals", *panels], stops)
         add_help(context)
         context.action("quit", "&Quit", self.close, "Ctrl+Q")

@@ -9,7 +9,8 @@ from .data import edits
 from .data.column import Cells, Column, Kind
 from .data.table import Table
 from .formatting import SECONDS_PER_DAY
-from .regression.prediction import Fitted, Held, median_of_column
+from .regression.prediction import Held, median_of_column
+from .regression.residuals import Fitted
 from .state import State
 
 _DATE_STEPS = (SECONDS_PER_DAY, 3600, 60, 1, 0.001)

@@ -117,7 +117,7 @@ class Session(QObject):
                 self.state,
                 document=document,
                 selection=self.state.selection if same_rows and not other_data else NOTHING,
-                before_gesture=self._before_gesture and self._before_gesture.table,
+                before_gesture=self._before_gesture.table if self._before_gesture else None,
                 touched=touched,
                 on_canvas=on_canvas,
                 scene=self.state.scene + other_data,
@@ -181,7 +181,7 @@ class Session(QObject):
                 self._publish(replace(self.state, pinned_fit=outcome.fit))
 
         try:
-            fit = pinned and refit(pinned.table, pinned.spec, state.outcome, budget=FIT_BUDGET).fit
+            fit = refit(pinned.table, pinned.spec, state.outcome, budget=FIT_BUDGET).fit if pinned else None
         except OverBudget:
             assert pinned is not None
             fit = None

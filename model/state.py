@@ -38,8 +38,8 @@ class State:
     def solved(document: Document, view: View | None = None, earlier: Outcome | None = None) -> State:
         """With all figures at once, for exports and the command line."""
         outcome = refit(document.table, document.spec, earlier)
-        pinned = document.pinned and refit(document.pinned.table, document.pinned.spec).fit
-        inference = outcome.fit and Inference.of(outcome.fit)
+        pinned = refit(document.pinned.table, document.pinned.spec).fit if document.pinned else None
+        inference = Inference.of(outcome.fit) if outcome.fit else None
         return State(document, view or View(), NOTHING, outcome, inference, pinned, True, True)
 
     @property

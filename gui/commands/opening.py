@@ -15,10 +15,10 @@ from gui.dialogs.base import ask_file
 from gui.widgets import item
 from model.document import Document, SideTable, View
 from model.errors import InputError, Progress
-from model.files.project import SUFFIX, is_project, open_project
+from model.files.project import SUFFIX, Project, is_project, open_project
 from model.files.reading.options import Reading, ReadOptions
 from model.files.reading.reader import SUFFIXES, read_pasted, read_table
-from model.files.samples import first_example, samples
+from model.files.samples import Sample, first_example, samples
 from model.state import State
 
 from .context import Context, Keys
@@ -62,12 +62,17 @@ class Opening:
     def open(self, path: Path) -> None:
         if is_project(path):
             self._context.jobs.run(
-                f"Opening {path.name}",
-                partial(open_project, path),
-                lambda project: (remember(path), self._load(project.document, project.view, path)),
+                f"Opening {path.name}", partial(open_project, path), partial(self._use_project, path)
             )
         else:
             self._read(f"Opening {path.name}", partial(read_table, path), partial(self._use_file, path))
+
+    def _use_project(self, path: Path, project: Project) -> None:
+        remember(path)
+        self._load(project.document, project.view, path)
+
+    def open_sample(self, sample: Sample) -> None:
+        self._context.jobs.run("Opening the sample", lambda _: sample.load(), self._load)
 
     def _use_file(self, path: Path, reading: Reading, options: ReadOptions) -> None:
         remember(path)
@@ -144,10 +149,7 @@ class Opening:
         offer.setToolTipsVisible(True)
         item(offer, "Five points", lambda: self._load(first_example()))
         for sample in samples():
-            load = partial(
-                self._context.jobs.run, "Opening the sample", lambda _, s=sample: s.load(), self._load
-            )
-            item(offer, sample.name, load).setToolTip(sample.hint)
+            item(offer, sample.name, partial(self.open_sample, sample)).setToolTip(sample.hint)
 
     def _describe_source(self, state: State) -> None:
         source = state.document.source

@@ -32,6 +32,8 @@ class FitPage(Live):
             plot.setObjectName(name)
             plot.export_name = export_name
         self.plot.moved.connect(self.residuals.share_x)
+        self.plot.margin_needed.connect(self.residuals.share_margin)
+        self.residuals.margin_needed.connect(self.plot.share_margin)
         self.residuals.moved.connect(self._follow_residuals)
         self.residuals.share_x(self.plot.port.extent)
         self.drawer = LazyTabs("Below the plot", {"Residuals": lambda: self.residuals, **panels})
@@ -70,4 +72,6 @@ class FitPage(Live):
             self.plot.move_by_hand(Extent(*state.view.extent))
         self._scene = state.scene
         if self.drawer.currentIndex() == 0:
-            self.residuals.show_chart(row_chart(ResidualChart, state))
+            chart = row_chart(ResidualChart, state)
+            chart.x = replace(chart.x, label="")  # The plot above names it.
+            self.residuals.show_chart(chart)

@@ -19,9 +19,15 @@ from model.state import State
 from .bars import Bars
 from .working import WorkingView
 
-_YOUR_LINE = "Slide the line by its middle handle and tilt it by the others. Make the squares' total area as small as you can."
+_YOUR_LINE = (
+    "Slide the line by its middle handle and tilt it by the others. "
+    "Make the squares' total area as small as you can."
+)
 _FLAT = "Without x, the best guess is the mean of y. R² is the share of its squares that the line removes."
-_SURFACE = "Every line is a point (a, b), and each contour joins lines with the same sum of squares. Drag the marker downhill."
+_SURFACE = (
+    "Every line is a point (a, b), and each contour joins lines with the same sum of squares. "
+    "Drag the marker downhill."
+)
 
 
 class Lesson(Live):
@@ -108,17 +114,14 @@ class Lesson(Live):
         )
 
     def _verdict(self, own: float, best: float, r_squared: float) -> str:
-        if self._flat:
-            return (
-                f"R² = 1 − {short(best)} / {short(own)} = {share(r_squared)}: the line removes {percent(r_squared, 3)} of the squares."
-                if own
-                else "y does not vary."
-            )
-        return (
-            "No line does better than yours."
-            if own <= best * (1 + 1e-9)
-            else f"Your squares add up to {short(own - best)} more than the best fit's."
-        )
+        if not self._flat:
+            if own <= best * (1 + 1e-9):
+                return "No line does better than yours."
+            return f"Your squares add up to {short(own - best)} more than the best fit's."
+        if not own:
+            return "y does not vary."
+        working = f"R² = 1 − {short(best)} / {short(own)} = {share(r_squared)}"
+        return f"{working}: the line removes {percent(r_squared, 4)} of the squares."
 
 
 def learn_page(session: Session) -> LazyTabs:

@@ -14,7 +14,8 @@ from model.session import Session
 from model.state import State
 
 _STYLE = """
-body {{ font-size: {size}pt }} h3 {{ color: {accent}; margin-top: 16px; margin-bottom: 4px; font-size: {size}pt }}
+body {{ font-size: {size}pt }}
+h3 {{ color: {accent}; margin-top: 16px; margin-bottom: 4px; font-size: {size}pt }}
 p {{ margin-top: 4px; margin-bottom: 4px }}
 .math {{ font-family: serif; font-size: {large}pt; margin-left: 18px; margin-top: 5px; margin-bottom: 5px }}
 table.math td {{ padding-left: 3px; padding-right: 3px; white-space: nowrap }}
@@ -53,7 +54,8 @@ class WorkingView(Live):
             else f"<p>{escape(state.problem)}</p>"
         )
         size = self.font().pointSizeF() * 1.1
-        html = f"<style>{_STYLE.format(size=size, large=size * 1.2, **vars(theme.current()))}</style><body>{body}</body>"
+        style = _STYLE.format(size=size, large=size * 1.2, **vars(theme.current()))
+        html = f"<style>{style}</style><body>{body}</body>"
         self.text.setEnabled(state.rows_are_current)
         if html != self._html:
             self._html, place = html, self.text.verticalScrollBar().value()

@@ -16,7 +16,7 @@ class PlainAxis(pg.AxisItem):
         super().__init__(side, maxTickLength=4)
         # Straight away: done later, the note "x0.001" goes but the factor stays.
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickTextOffset=3, tickAlpha=255)
+        self.setStyle(tickTextOffset=3, tickAlpha=255, hideOverlappingLabels=False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.marks: Ticks = []
         self._title = ("", 0)

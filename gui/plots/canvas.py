@@ -31,6 +31,7 @@ class _Framing(IntEnum):
 class Canvas(pg.PlotWidget):
     moved = Signal(object)
     """The new `Extent`, whatever changed it."""
+    margin_needed = Signal(int)
     holds_still = False
     """Whether the axes also stay put after a change on the canvas, so that the next click lands true."""
     square = False
@@ -43,12 +44,13 @@ class Canvas(pg.PlotWidget):
         self.by_hand = False
         """Whether the user has chosen the extent."""
         self.shared_x: tuple[float, float] | None = None
-        self.least_margin = 0
+        self._least_margin = 0
         self._axes = (bottom, left)
         self._latest = Latest(worker or session.slow_worker, PASS_BUDGET)
         self._framing = _Framing.AFRESH
         self._gathered: tuple[Chart, Cloud] | None = None
         self._asked: object = None
+        self._laid_out: object = None
         self._extent = BLANK_EXTENT
         self._box = self.getViewBox()
         self._box.disableAutoRange()
@@ -76,7 +78,7 @@ class Canvas(pg.PlotWidget):
 
     @property
     def cloud(self) -> Cloud | None:
-        return self._gathered and self._gathered[1]
+        return self._gathered[1] if self._gathered else None
 
     @property
     def waiting(self) -> bool:
@@ -121,6 +123,12 @@ class Canvas(pg.PlotWidget):
         if extent[:2] != self._extent[:2]:
             self._set_extent(Extent(*extent[:2], *self._extent[2:]))
             self.refresh()
+
+    def share_margin(self, width: int) -> None:
+        """Keeps the plot area in line with that of another canvas."""
+        if width != self._least_margin:
+            self._least_margin = width
+            self._draw()
 
     def _take_in(self, chart: Chart) -> None:
         extent = self._extent
@@ -184,14 +192,16 @@ class Canvas(pg.PlotWidget):
             chart = Notice("Drawing…" if chart.work else chart.message)
         if (
             self.chart.framed
-            and (layout := (self.chart.x, self.chart.y, port, self.least_margin)) != self._laid_out
+            and (layout := (self.chart.x, self.chart.y, port, self._least_margin)) != self._laid_out
         ):
             self._laid_out = layout
             bottom.mark(ticks(self.chart.x, *port.extent[:2], port.width, across=True))
             left.mark(ticks(self.chart.y, *port.extent[2:], port.height, across=False))
             bottom.entitle(self.chart.x.label, int(port.width))
             left.entitle(self.chart.y.label, int(port.height) + 20)
-            left.setWidth(max(left.needed_width(), self.least_margin))
+            bottom.setHeight(self.fontMetrics().height() * (1 + bool(self.chart.x.label)) + 10)
+            left.setWidth(max(left.needed_width(), self._least_margin))
+            self.margin_needed.emit(left.needed_width())
         in_gesture = self.session.state.before_gesture is not None
         grid = (bottom.marks, left.marks) if self.chart.framed else ([], [])
         dim = not current and self.chart.follows_fit
@@ -200,11 +210,10 @@ class Canvas(pg.PlotWidget):
 
     def _dress(self) -> None:
         colours = self._theme = theme.current()
-        self._laid_out: object = None
+        self._laid_out = None
         self.setBackground(colours.canvas)
         for axis in self._axes:
             axis.dress(colours, self._font)
-        self._axes[0].setHeight(2 * self.fontMetrics().height() + 10)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -116,5 +116,6 @@ def stamp(painter: QPainter, columns: Floats, rows: Floats, style: Style, size: 
     fields[:, 0], fields[:, 1] = np.round(columns * ratio) / ratio, np.round(rows * ratio) / ratio
     fields[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+    first, count = fragments.drawargs()
+    painter.drawPixmapFragments(first, count, sprite)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -49,7 +49,7 @@ class Picture(QGraphicsRectItem):
         painter.setClipRect(self.rect())
         painter.setFont(self._font)
         brush = Brushwork(painter, scene.viewport, colours)
-        shapes = chart.shapes(scene.viewport, cloud and cloud.rows)
+        shapes = chart.shapes(scene.viewport, cloud.rows if cloud else None)
         brush.grid(*scene.grid)
         line_opacity = theme.DIMMED if chart.waiting else 1
         painter.setOpacity(line_opacity)

@@ -144,7 +144,9 @@ class Plot(Canvas):
                 0
             ]
             if not axis.levels:
-                parts.append(f"{axis.label[:24]} {date_text(rounded) if axis.dates else exact(rounded)}")
+                parts.append(
+                    f"{axis.label[:24] or 'x'} {date_text(rounded) if axis.dates else exact(rounded)}"
+                )
         return "    ".join(parts)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

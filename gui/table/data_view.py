@@ -26,6 +26,7 @@ class DataView(Grid):
 
     def __init__(self, session: Session) -> None:
         self.rows = DataModel(session)
+        self._following = True
         super().__init__(self.rows, "Data")
         self.setObjectName("dataTable")
         self.session = session

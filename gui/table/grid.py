@@ -103,6 +103,9 @@ class Grid(QTableView):
     def __init__(self, model: GridModel, name: str) -> None:
         super().__init__()
         self.source = model
+        self.refusal = label(role="error", wrap=True)
+        self.refusal.setParent(self)
+        self.refusal.hide()
         model.setParent(self)
         self.setModel(model)
         self.setAccessibleName(name)
@@ -120,9 +123,6 @@ class Grid(QTableView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.refusal = label(role="error", wrap=True)
-        self.refusal.setParent(self)
-        self.refusal.hide()
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self.refusal.hide)
         self._just_refused = False
@@ -139,6 +139,7 @@ class Grid(QTableView):
         top = cell.bottom() + 2 if below else cell.top() - self.refusal.height() - 2
         self.refusal.move(max(min(cell.left(), self.width() - width - 4), 4), max(top, 0))
         self.refusal.show()
+        self.refusal.raise_()
         self._refusal_timer.start()
 
     def currentChanged(self, current: Index, previous: Index) -> None:

@@ -75,7 +75,7 @@ def gather(chart: Chart, viewport: Viewport) -> Cloud:
         style, slots, x, y = points
         sides = (x < left, x > right, y < bottom, y > top)
         outside = sides[0] | sides[1] | sides[2] | sides[3]
-        hidden = np.count_nonzero(outside)
+        hidden = int(np.count_nonzero(outside))
         if hidden and style not in RINGS:
             off_screen += [
                 np.count_nonzero(side)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -67,7 +68,7 @@ class Diagnostic(Chart):
 
     def residuals(self, rows: Residuals) -> Floats:
         """Weighted, so that an even band means that the weights are right."""
-        return rows.weighted * (self.fit.unit * self.fit.basis.weight_scale.unit**0.5)
+        return rows.weighted * (self.fit.unit * math.sqrt(self.fit.basis.weight_scale.unit))
 
 
 class AgainstFitted(Diagnostic):

@@ -64,7 +64,8 @@ class DistributionsChart(_ColumnsChart):
 
 def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float, float]) -> list[Shape]:
     room, up = cell.width / pixel[0], pixel[1]
-    counts = f"{counted(d.levels, 'level') if column.kind is Kind.TEXT else counted(d.n, 'value')}, {d.missing:,} missing"
+    present = counted(d.levels, "level") if column.kind is Kind.TEXT else counted(d.n, "value")
+    counts = f"{present}, {d.missing:,} missing"
     shapes: list[Shape] = [
         Label(cell.left, cell.top, column.name, Ink.TEXT, (0, 0), room, bold=True),
         Label(cell.left, cell.top - 17 * up, counts, Ink.LINE if d.missing else Ink.GUIDE, (0, 0), room),
@@ -81,7 +82,7 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
 
     def place(values: tuple[float, ...]) -> Floats:
         shares = (np.array(values) - low) / (high - low) if high > low else np.full(len(values), 0.5)
-        return cell.left + shares * cell.width
+        return np.asarray(cell.left + shares * cell.width)
 
     (_, q1, median, q3, _), (first, last), middle = place(d.five), place(d.whiskers), cell.bottom + 24 * up
     texts = [date_text(value)[:10] if column.kind is Kind.DATE else short(value) for value in d.five[::2]]

@@ -82,7 +82,8 @@ class PlaneChart(RowChart):
         mesh = [np.pad(np.vstack([v, v.T]), ((0, 0), (0, 1)), constant_values=np.nan).ravel() for v in (x, y)]
         shapes += [Area(rim[0], rim[1], opacity=0.12), Line(mesh[0], mesh[1], Ink.LINE, 0.6)]
         for part in self.marked_rows(rows):
-            feet = self.project(*(part.columns[c] for c in self.columns[:2]), Fitted(self.fit, part).values)
+            first, second, _ = (part.columns[column] for column in self.columns)
+            feet = self.project(first, second, Fitted(self.fit, part).values)
             shapes += [Segments(*self.place(part), *feet, opacity=0.8), Marks(*feet, Marker.FITTED)]
         return shapes
 

@@ -16,6 +16,7 @@ from ..files.writing import sheets
 from ..formatting import counted
 from ..regression.calibration import Calibration
 from ..regression.equation import equation
+from ..regression.naming import term_name
 from ..regression.new_rows import aligned
 from ..reports import summary
 from ..reports.full import all_sheets
@@ -65,7 +66,8 @@ def tell_notes(state: State) -> None:
     if state.document.source.guessed:
         fit = inference.fit
         note(
-            f"Guessed {fit.response_name} against {fit.names[int(fit.formula.intercept)]}; choose with --y and --x."
+            f"Guessed {fit.response_name} against {term_name(fit.table, fit.formula.terms[0])}; "
+            "choose with --y and --x."
         )
     for text in all_notes(inference, state.document):
         note(text)

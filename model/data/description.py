@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .blocks import BLOCK
 from .column import Column, Kind
 from .table import Flag, Table
@@ -21,7 +21,7 @@ _MOST_BARS = 24
 class Distribution:
     n: int
     missing: int
-    counts: Floats
+    counts: Ints
     """Of equal bins from the lowest value to the highest, or of the commonest levels of a text."""
     levels: int = 0
     five: tuple[float, ...] = ()
@@ -37,9 +37,7 @@ class Distribution:
         n, missing = len(values), table.order.count - len(values)
         if column.kind is Kind.TEXT or not n:
             counts = np.sort(np.bincount(values.astype(np.intp)))[::-1]
-            return Distribution(
-                n, missing, counts[counts > 0][:_MOST_BARS].astype(float), int(np.count_nonzero(counts))
-            )
+            return Distribution(n, missing, counts[counts > 0][:_MOST_BARS], int(np.count_nonzero(counts)))
         values.sort()
         places = np.linspace(0, n - 1, 5)
         below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
@@ -47,7 +45,7 @@ class Distribution:
         first = int(values.searchsorted(q1 - 1.5 * (q3 - q1)))
         last = int(values.searchsorted(q3 + 1.5 * (q3 - q1), "right"))
         bins = min(_MOST_BARS, math.ceil(math.log2(n)) + 1 + n // 100) if high > low else 1
-        counts = np.diff([*values.searchsorted(np.linspace(low, high, bins + 1)[:-1]), n]).astype(float)
+        counts = np.diff([*values.searchsorted(np.linspace(low, high, bins + 1)[:-1]), n])
         far = np.concatenate([values[:first], values[last:]])
         distinct = np.diff(np.round((far - low) / (high - low or 1) * 200), prepend=-1) > 0
         whiskers = (float(values[first]), float(values[last - 1]))

@@ -54,7 +54,7 @@ class RowOrder:
             return self._rank(slots)
         by_start = np.argsort(self._starts)
         run = by_start[self._starts[by_start].searchsorted(slots, "right") - 1]
-        return self._rank(slots) - self._first_ranks[run] + self._first_rows[run]
+        return np.asarray(self._rank(slots) - self._first_ranks[run] + self._first_rows[run])
 
     def number_of(self, slot: int) -> int:
         """The row's number as the user sees it, from 1."""

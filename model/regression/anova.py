@@ -39,7 +39,8 @@ def anova(fit: Fit) -> list[Source]:
 
 
 def _columns_of(fit: Fit, terms: list[Term]) -> Mask:
-    return np.array([regressor.term in terms for regressor in fit.basis.regressors]) & fit.solution.kept
+    pairs = zip(fit.basis.regressors, fit.solution.kept, strict=True)
+    return np.array([kept and regressor.term in terms for regressor, kept in pairs], bool)
 
 
 def _dropped(fit: Fit, term: Term) -> tuple[int, float]:

@@ -68,7 +68,7 @@ def _about_the_model(fit: Fit, checks: Checks) -> Iterator[str]:
         yield f"The scatter is uneven (Breusch-Pagan p {p}): try weights or robust errors."
     if fit.n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / fit.n**0.5):
         value = short(checks.durbin_watson, 3)
-        yield f"Neighbouring rows have similar residuals (Durbin-Watson {value}), so errors may be understated."
+        yield f"Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small."
     if all(len(term) == 1 for term in fit.formula.terms):
         factors = {
             term: factor

@@ -69,7 +69,7 @@ class Formula:
 
     @lazy
     def columns(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(part.column for part in (*self.variables, *self.filters)))
+        return tuple(dict.fromkeys([v.column for v in self.variables] + [f.column for f in self.filters]))
 
     @property
     def is_straight_line(self) -> bool:

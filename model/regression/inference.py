@@ -124,4 +124,4 @@ class Inference:
 
 def _lengths(columns: Floats) -> Floats:
     squares = np.einsum("ij,ij->j", columns, columns)
-    return np.sqrt(squares) if not np.isinf(squares).any() else np.hypot.reduce(np.abs(columns))
+    return np.asarray(np.hypot.reduce(np.abs(columns)) if np.isinf(squares).any() else np.sqrt(squares))

@@ -53,7 +53,7 @@ class Fitted:
     def orthonormal(self) -> Floats:
         """The rows in coordinates where XᵀWX is the identity. Shape (rank, rows)."""
         with np.errstate(all="ignore"):
-            return self.fit.solution.root.T @ np.array(self.columns)
+            return np.asarray(self.fit.solution.root.T @ np.array(self.columns))
 
 
 class Residuals(Fitted):
@@ -122,7 +122,7 @@ class Residuals(Fitted):
 
     @lazy
     def standardised(self) -> Floats:
-        return self.weighted / np.sqrt((self.fit.variance or np.nan) * self.slack)
+        return np.asarray(self.weighted / np.sqrt((self.fit.variance or np.nan) * self.slack))
 
     @lazy
     def studentised(self) -> Floats:

@@ -35,7 +35,8 @@ class HoldOut:
 
 def _score(fit: Fit, errors: Iterable[tuple[Rows, Floats]]) -> Score:
     formula = fit.formula
-    observed, missed, weights = [np.empty(0)], [np.empty(0)], [np.empty(0)]
+    nothing: Floats = np.empty(0)
+    observed, missed, weights = [nothing], [nothing], [nothing]
     for rows, error in errors:
         observed.append(rows[formula.response])
         missed.append(error)

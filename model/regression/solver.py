@@ -73,7 +73,7 @@ def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | N
     """With no `demand`, `gram` is precise and there is always a solution."""
     with localcontext(ARITHMETIC), np.errstate(all="ignore"):
         precise = demand is None
-        matrix = _as_decimals(gram.high) + _as_decimals(gram.low) if precise else gram.high
+        matrix = np.asarray(_as_decimals(gram.high) + _as_decimals(gram.low) if precise else gram.high)
         error = _PRECISE_ERROR if precise else _PLAIN_ERROR
         lengths = np.sqrt(gram.high.diagonal())
         rounding = np.zeros(len(lengths))

@@ -68,7 +68,8 @@ def _iso_days(texts: pl.Series) -> Floats:
 
 
 def days_of(moments: pl.Series) -> Floats:
-    return moments.dt.epoch("us").cast(pl.Float64).to_numpy() / 1e6 / SECONDS_PER_DAY
+    microseconds: Floats = moments.dt.epoch("us").cast(pl.Float64).to_numpy()
+    return microseconds / 1e6 / SECONDS_PER_DAY
 
 
 def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
@@ -83,7 +84,7 @@ def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
     hours = np.nan_to_num(_number(parts, "zone_hours"))
     zone = hours * 3600 + np.copysign(np.nan_to_num(_number(parts, "zone_minutes")) * 60, hours)
     seconds = np.nan_to_num(_seconds(parts)) - zone
-    readings = {}
+    readings: dict[str, Floats] = {}
     for order in ("dmy", "mdy"):
         month_first = ~np.isnan(named_a) | month_then_year | (np.isnan(named_b) & (order == "mdy"))
         month = np.where(month_first & ~year_first, a, b)

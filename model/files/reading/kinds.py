@@ -45,7 +45,8 @@ def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, 
         if kind is Cell.TEXT:
             typed.columns.append(text_column(i, name, raw))
             continue
-        values, spelled = np.empty(0), np.zeros(len(raw.texts), bool)
+        values: Floats = np.empty(0)
+        spelled = np.zeros(len(raw.texts), bool)
         if i in numerals:
             mark = options.decimal or raw.mark or _mark(typed, i, name, raw, numerals[i], options)
             values = numerals.pop(i).values(mark, strict=bool(options.decimal))

@@ -63,7 +63,7 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
     texts = blank + [column.str.replace(_TIME_ONLY, "") for column in sheet.to_polars()]
     progress(0.5)
     # As text, fastexcel keeps only nine decimals, so the numbers are read a second time.
-    numbers = blank + [*book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()]
+    numbers = [*blank, *book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()]
     progress(0.9)
     head_rows = max(min(_HEAD_ROWS, _HEAD_CELLS // len(texts)), 12) + (
         options.first_row or options.header_row or 0

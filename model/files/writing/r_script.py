@@ -1,5 +1,6 @@
 """An R script that repeats the fit. It carries the rows that were used, so it runs anywhere."""
 
+import re
 from collections import Counter
 from typing import BinaryIO
 
@@ -14,7 +15,9 @@ from ...regression.spec import LOG, Term, Variable
 from ...reports.summary import account
 from .expression import identifiers
 
-_RESERVED = ["if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL", "Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"]  # fmt: skip
+_RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_"
+)
 
 
 def _string(text: str) -> str:
@@ -25,7 +28,9 @@ def _string(text: str) -> str:
 def write_r_script(file: BinaryIO, fit: Fit, progress: Progress) -> None:
     formula, table = fit.formula, fit.table
     ids = [*dict.fromkeys(variable.column for variable in formula.variables)]
-    words = identifiers([table[i].name for i in ids], _RESERVED.__contains__, "A-Za-z0-9_")
+    words = identifiers(
+        [table[i].name for i in ids], lambda word: bool(_RESERVED.fullmatch(word)), "A-Za-z0-9_"
+    )
     names = dict(zip(ids, words, strict=True))
 
     def expression(variable: Variable) -> str:

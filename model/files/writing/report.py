@@ -13,9 +13,11 @@ from ...state import State
 from .sheets import html_table
 
 _STYLE = """
-body { font: 10.5pt/1.45 system-ui, sans-serif; color: #1c2330; max-width: 48em; margin: 2em auto; padding: 0 1em }
+body { font: 10.5pt/1.45 system-ui, sans-serif; color: #1c2330;
+  max-width: 48em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.7em; margin: 0 } h2 { font-size: 1.1em; margin: 1.6em 0 .4em; break-after: avoid }
-.equation { font-size: 1.25em; margin: .8em 0; overflow-wrap: anywhere } .note { color: #566072; margin: .25em 0 }
+.equation { font-size: 1.25em; margin: .8em 0; overflow-wrap: anywhere }
+.note { color: #566072; margin: .25em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-block: 1px solid #1c2330 }
 th { border-bottom: 1px solid #aab2c0 } th, td { padding: .2em .7em } tr, img { break-inside: avoid }
 img { width: 100%; margin-top: 1em } img.half { width: 50% } section.short { break-inside: avoid }
@@ -35,7 +37,8 @@ def _section(sheet: Sheet) -> str:
 
 
 def _picture(title: str, png: bytes, kind: str) -> str:
-    return f'<img class="{kind}" alt="{escape(title)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f'<img class="{kind}" alt="{escape(title)}" src="{source}">'
 
 
 def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
@@ -46,6 +49,7 @@ def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
         f"Source: {source.name}. Made with Slopewise on {date.today()}.",
         summary.account(inference.fit),
     ]
+    diagnostics = "".join(_picture(*picture, "half") for picture in pictures[1:])
     return (
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>\n"
@@ -53,6 +57,6 @@ def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
         f"{_notes([*origin, *source.notes, *filter(None, [source.example])])}"
         f'<p class="equation">{escape(equation(inference.fit))}</p>\n{_notes(summary.model_notes(inference))}'
         f"{_picture(*pictures[0], 'whole')}\n{_section(coefficients)}{''.join(map(_section, others))}"
-        f'<section class="short"><h2>Diagnostics</h2>{"".join(_picture(*p, "half") for p in pictures[1:])}</section>\n'
+        f'<section class="short"><h2>Diagnostics</h2>{diagnostics}</section>\n'
         "</body></html>\n"
     )
