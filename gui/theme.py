@@ -131,7 +131,7 @@ QTabBar::tab:selected {{ color: {text}; border-color: {accent} }}
 QTabBar::tab:hover {{ color: {text} }}
 QTabBar::tab:focus {{ background: {selected} }}
 QHeaderView {{ background: {window} }}
-QHeaderView::section {{ background: {window}; color: {muted}; border: 0; padding: 3px 7px }}
+QHeaderView::section {{ background: {window}; color: {muted}; border: 0; padding: 3px 3px }}
 QHeaderView::section:horizontal {{ border-bottom: 1px solid {border}; border-right: 1px solid {grid} }}
 QTableCornerButton::section {{ background: {window}; border: 0; border-bottom: 1px solid {border} }}
 QScrollBar {{ background: transparent; border: 0 }}

@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         for part in (self.table, self.tabs, self.side):
             splitter.addWidget(part)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([310, 650, 320])
+        splitter.setSizes([318, 626, 336])
         centre = QWidget()
         centre.setLayout(layout := column(self.errors, self.recovered, self.notice, splitter, spacing=0))
         layout.setStretch(3, 1)

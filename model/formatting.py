@@ -31,9 +31,13 @@ def share(value: float, digits: int = 4) -> str:
     return short(value, digits)
 
 
-def probability(p: float) -> str:
+def probability(p: float, digits: int = 3) -> str:
     """A p-value. One that underflows is still not zero."""
-    return "< 1e-300" if p < 1e-300 else short(p, 3)
+    return "< 1e-300" if p < 1e-300 else short(p, digits)
+
+
+def p_clause(p: float) -> str:
+    return f"p {probability(p)}" if p < 1e-300 else f"p = {probability(p)}"
 
 
 def percent(fraction: float, digits: int = 6) -> str:

@@ -16,11 +16,12 @@ from model.session import Session
 from model.state import State
 
 _METRICS = {"r_squared": "R²", "rmse": "RMSE", "mse": "MSE", "mae": "MAE"}
+_SHORT_EQUATION = 30
 _AFTER_FIRST_PAINT_MS = 60
 
 
 def _enlarged(widget: QLabel, factor: float) -> QLabel:
-    font = QFont(widget.font())
+    font = QFont()
     font.setPointSizeF(font.pointSizeF() * factor)
     font.setWeight(QFont.Weight.DemiBold)
     widget.setFont(font)
@@ -78,7 +79,9 @@ class Results(QWidget):
         fit, inference = state.shown_fit, state.inference
         self._copy.setEnabled(fit is not None and state.rows_are_current)
         self.equation.setEnabled(state.fit_is_current)
-        self.equation.setText(equation(fit) if fit else state.problem)
+        self.equation.setText(text := equation(fit) if fit else state.problem)
+        if state.before_gesture is None:
+            _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1.05)
         if fit is None or inference is None:
             for value in self.values.values():
                 value.setText(DASH)

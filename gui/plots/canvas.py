@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Signal
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QFrame
 
 from gui import theme
@@ -35,6 +35,7 @@ class Canvas(pg.PlotWidget):
     holds_still = False
     """Whether the axes also stay put after a change on the canvas, so that the next click lands true."""
     square = False
+    text_scale = 0.95
 
     def __init__(self, session: Session, name: str, worker: Worker | None = None) -> None:
         left, bottom = PlainAxis("left"), PlainAxis("bottom")
@@ -62,7 +63,7 @@ class Canvas(pg.PlotWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptDrops(False)
         self._font = QFont(self.font())
-        self._font.setPointSizeF(self._font.pointSizeF() * 0.95)
+        self._font.setPointSizeF(self._font.pointSizeF() * self.text_scale)
         self.picture = Picture(Scene(self.chart, self.port), self._font)
         self.picture.setParentItem(self.plotItem)
         self._dress()
@@ -199,7 +200,7 @@ class Canvas(pg.PlotWidget):
             left.mark(ticks(self.chart.y, *port.extent[2:], port.height, across=False))
             bottom.entitle(self.chart.x.label, int(port.width))
             left.entitle(self.chart.y.label, int(port.height) + 20)
-            bottom.setHeight(self.fontMetrics().height() * (1 + bool(self.chart.x.label)) + 10)
+            bottom.setHeight(QFontMetrics(self._font).height() * (1 + bool(self.chart.x.label)) + 10)
             left.setWidth(max(left.needed_width(), self._least_margin))
             self.margin_needed.emit(left.needed_width())
         in_gesture = self.session.state.before_gesture is not None

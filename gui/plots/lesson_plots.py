@@ -14,6 +14,7 @@ from .fit_plot import FitPlot
 from .plot import Plot
 
 _SNAP_PIXELS = 2
+_FOR_A_PROJECTOR = 1.2
 
 
 class _MoveLine(Drag):
@@ -47,6 +48,8 @@ class _Tilt(_MoveLine):
 
 
 class SquaresPlot(FitPlot):
+    text_scale = _FOR_A_PROJECTOR
+
     def _handle_at(self, position: QPointF) -> int | None:
         handles = self.chart.handles(self.port) if isinstance(self.chart, SquaresChart) else []
         place = self.local(position)
@@ -88,6 +91,8 @@ def _put_marker(canvas: Canvas, position: QPointF) -> None:
 
 
 class LossPlot(Plot):
+    text_scale = _FOR_A_PROJECTOR
+
     def is_grabbable(self, position: QPointF) -> bool:
         if not isinstance(self.chart, LossChart):
             return False

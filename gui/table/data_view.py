@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from model.arrays import NO_SLOTS, Ints
+from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
 from model.session import Session
 from model.state import State
@@ -31,6 +32,7 @@ class DataView(Grid):
         self.setObjectName("dataTable")
         self.session = session
         self._selection = NOTHING
+        self._plotted: object = None
         self._following = False
         self.horizontalHeader().setDefaultSectionSize(84)
         self.rows.modelReset.connect(self._fit_columns)
@@ -49,23 +51,33 @@ class DataView(Grid):
         elif state.on_canvas and self.rows.rowCount() == count + 1:
             self.scrollTo(self.rows.index(count - 1, max(self.columnAt(0), 0)))
         self._following = False
+        if (plotted := (state.scene, state.axis, state.document.spec.response)) != self._plotted:
+            self._plotted = plotted
+            QTimer.singleShot(0, self, lambda: self._show_model_columns(self.session.state))
 
     def _fit_columns(self) -> None:
+        """If a little squeezing shows every column, long names and long numbers are shortened."""
         model, advance = self.rows, self.fontMetrics().horizontalAdvance
         rows, count = range(min(model.order.count, _MEASURED_ROWS)), len(model.columns)
+        least, widths = advance("-0.0000") + 2 * PADDING + 2, {}
         for position in sorted({*range(min(count, _MEASURED_COLUMNS)), *range(count, model.columnCount())}):
-            cells = (
-                [min(advance(model.look(row, position).text), 150) for row in rows]
-                if position < count
-                else []
-            )
-            if position < count and model.columns[position].kind == "number":
-                cells = [min(width, advance("0" * 10)) for width in cells]
+            texts = [model.look(row, position).text for row in rows] if position < count else []
+            widest = advance("0" * (10 if texts and model.columns[position].kind is Kind.NUMBER else 21))
             name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
-            self.setColumnWidth(
-                position,
-                max(name, *cells, advance("-0.0000" if position >= count else "000.00")) + 2 * PADDING + 2,
-            )
+            cells = min(max(map(advance, texts), default=0), widest)
+            widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
+        room = self.width() - advance("0" * max(len(str(model.rowCount())), 2)) - 2 * PADDING - 14
+        slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
+        dated = any(column.kind is Kind.DATE for column in model.columns)
+        squeeze = excess / slack if 0 < excess <= 0.75 * slack and not dated else 0
+        for position, width in widths.items():
+            self.setColumnWidth(position, int(width - (width - least) * squeeze))
+
+    def _show_model_columns(self, state: State) -> None:
+        ids = [column.id for column in state.table.columns]
+        if state.formula and state.axis is not None and self.horizontalScrollBar().maximum():
+            for column_id in (state.axis, state.formula.response.column):
+                self.scrollTo(self.rows.index(max(self.rowAt(0), 0), ids.index(column_id)))
 
     def _repaint(self, everything: bool) -> None:
         model, port = self.rows, self.viewport()

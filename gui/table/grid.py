@@ -34,7 +34,7 @@ from gui.widgets import label
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-PADDING = 7
+PADDING = 6
 _REFUSAL_MS = 6000
 _LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft) | Qt.TextFlag.TextSingleLine.value
 _RIGHT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight) | Qt.TextFlag.TextSingleLine.value
@@ -229,7 +229,7 @@ class Grid(QTableView):
             fitting = (
                 t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
             )
-            text = next(fitting, "") or metrics.elidedText(text, Qt.TextElideMode.ElideRight, cell.width())
+            text = next(fitting, "") or metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, cell.width())
         painter.setPen(inks[look.ink])
         if look.struck:
             font = QFont(self.font())

@@ -19,6 +19,9 @@ from .grid import PADDING, ROOT, Grid, GridModel, Index, Look
 
 _EMPTY = Sheet("", (), ())
 _MEASURED_ROWS = 30
+_WIDEST, _SHORT_TEXT, _SCROLL_BAR = 280, 58, 12
+_ALWAYS_FITTED = 4
+"""So few columns never scroll: their numbers are shortened instead."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ class SheetView(Grid):
         self.sheets = SheetModel(digits)
         super().__init__(self.sheets, name)
         self._most_rows = most_rows
-        self._widths: list[int] = []
+        self._widths: list[tuple[int, int]] = []
         self.whole: Callable[[], Sheet] = lambda: self.sheets.sheet
         """What is copied when nothing is selected."""
         self.verticalHeader().hide()
@@ -133,28 +136,32 @@ class SheetView(Grid):
 
     def _measure(self) -> None:
         model, advance = self.sheets, self.fontMetrics().horizontalAdvance
-        rows = range(min(model.rowCount(), _MEASURED_ROWS))
-        self._widths = [
-            min(max(advance(header), *(advance(model.look(r, c).text) for r in rows), 22), 260)
-            + 2 * PADDING
-            + 3
-            for c, header in enumerate(model.sheet.headers)
-        ]
+        rows, self._widths = range(min(model.rowCount(), _MEASURED_ROWS)), []
+        for c, header in enumerate(model.sheet.headers):
+            looks = [model.look(r, c) for r in rows]
+            cells = max((advance(look.text) for look in looks), default=0)
+            is_text = not any(look.numeric for look in looks)
+            whole = min(max(cells, advance(header)), _WIDEST)
+            least = min(whole, _SHORT_TEXT) if is_text else max(cells, min(advance(header), _SHORT_TEXT))
+            self._widths.append((least + 2 * PADDING + 1, whole + 2 * PADDING + 1))
         self._spread()
 
     def _spread(self) -> None:
-        """Spare room is shared out. If there is too little, a first column of names gives way."""
-        widths = [*self._widths]
-        spare = self.width() - sum(widths) - 12 * (self.sheets.rowCount() > self._most_rows)
-        if spare < 0 and widths and isinstance(self.sheets.entry(0, 0), str):
-            given = min(-spare, max(widths[0] - 84, 0))
-            widths[0], spare = widths[0] - given, spare + given
-        for column, width in enumerate(widths):
-            self.setColumnWidth(column, width + max(spare, 0) // len(widths))
-        rows = min(self.sheets.rowCount(), self._most_rows)
-        self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + rows * self.row_height + 12 * (spare < 0)
-        )
+        """Spare room is shared out. If there is too little, names and headers give way first."""
+        count = self.sheets.rowCount()
+        room = self.width() - _SCROLL_BAR * (count > self._most_rows)
+        least, whole = (sum(pair[i] for pair in self._widths) for i in (0, 1))
+        scrolls = least > room and len(self._widths) > _ALWAYS_FITTED
+        for column, (low, high) in enumerate(self._widths):
+            if whole <= room:
+                width = high + (room - whole) // len(self._widths)
+            elif least < room:
+                width = low + (high - low) * (room - least) // (whole - least)
+            else:
+                width = low if scrolls else low * room // least
+            self.setColumnWidth(column, width)
+        height = self.horizontalHeader().sizeHint().height() + min(count, self._most_rows) * self.row_height
+        self.setFixedHeight(height + _SCROLL_BAR * scrolls)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -77,7 +77,7 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
     heights = np.where(d.counts > 0, heights.clip(up), 0)
     shapes.append(Boxes(edges[:-1], floor, edges[1:] - pixel[0], floor + heights, 0, 0.6, outlined=False))
     if not d.five:
-        return [*shapes, Label(cell.left, cell.bottom, "commonest levels first", anchor=(0, 1), room=room)]
+        return [*shapes, Label(cell.left, cell.bottom, ", ".join(d.commonest), anchor=(0, 1), room=room)]
     low, high = d.five[0], d.five[-1]
 
     def place(values: tuple[float, ...]) -> Floats:

@@ -22,7 +22,7 @@ from .shapes import Area, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
 from .ticks import ticks
 
 _MESH = 11
-_REACH = 1.95
+_REACH = 1.8
 
 
 class Angle(NamedTuple):
@@ -110,7 +110,7 @@ class PlaneChart(RowChart):
                 return float(x) - (out - 1) * (i == 2), float(y) - 0.04 * (i < 2 and out > 1)
 
             axis = Axis.of_column(self.state, column)
-            for value, text in ticks(axis, low, high, 260, across=True):
+            for value, text in ticks(axis, low, high, 330, across=True):
                 along = (value - low) / (high - low) * 2 - 1
                 shapes += [
                     Segments(*at(along, 1), *at(along, 1.04), Ink.GUIDE),

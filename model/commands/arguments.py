@@ -87,7 +87,8 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         add(
             "what",
             metavar="WHAT",
-            help="coefficients, data, residuals, predictions, unknowns, formula, python, r, figure or report",
+            help="coefficients, data, residuals, predictions, unknowns, formula, "
+            "python, r, figure or report; the ending of --output picks the format",
         )
         figure = parser.add_argument_group("figure").add_argument
         figure("--plot", default="fit", help="fit, residuals, qq, leverage, plane and others")

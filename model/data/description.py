@@ -24,6 +24,7 @@ class Distribution:
     counts: Ints
     """Of equal bins from the lowest value to the highest, or of the commonest levels of a text."""
     levels: int = 0
+    commonest: tuple[str, ...] = ()
     five: tuple[float, ...] = ()
     """Minimum, quartiles and maximum, as R's `quantile` gives them."""
     whiskers: tuple[float, ...] = ()
@@ -36,8 +37,10 @@ class Distribution:
         values = values[table.live() & ~np.isnan(values)]
         n, missing = len(values), table.order.count - len(values)
         if column.kind is Kind.TEXT or not n:
-            counts = np.sort(np.bincount(values.astype(np.intp)))[::-1]
-            return Distribution(n, missing, counts[counts > 0][:_MOST_BARS], int(np.count_nonzero(counts)))
+            counts = np.bincount(values.astype(np.intp))
+            levels = int(np.count_nonzero(counts))
+            codes = np.argsort(-counts, kind="stable")[: min(levels, _MOST_BARS)]
+            return Distribution(n, missing, counts[codes], levels, tuple(map(column.name_of, codes.tolist())))
         values.sort()
         places = np.linspace(0, n - 1, 5)
         below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
@@ -49,7 +52,7 @@ class Distribution:
         far = np.concatenate([values[:first], values[last:]])
         distinct = np.diff(np.round((far - low) / (high - low or 1) * 200), prepend=-1) > 0
         whiskers = (float(values[first]), float(values[last - 1]))
-        return Distribution(n, missing, counts, 0, tuple(five), whiskers, tuple(far[distinct].tolist()))
+        return Distribution(n, missing, counts, 0, (), tuple(five), whiskers, tuple(far[distinct].tolist()))
 
 
 def levels_of(table: Table, column: Column) -> list[float]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..formatting import probability, short
+from ..formatting import p_clause, short
 from . import distributions
 from .anova import variance_inflation
 from .checks import Checks
@@ -61,11 +61,11 @@ def _its_effect(fit: Fit, slot: int) -> str:
 
 def _about_the_model(fit: Fit, checks: Checks) -> Iterator[str]:
     if checks.curvature_p < _NOTABLE_P:
-        p = probability(checks.curvature_p)
-        yield f"The residuals bend (p {p}): try a higher degree or a transform."
+        p = p_clause(checks.curvature_p)
+        yield f"The residuals bend ({p}): try a higher degree or a transform."
     if checks.breusch_pagan_p < _NOTABLE_P and not fit.spec.robust:
-        p = probability(checks.breusch_pagan_p)
-        yield f"The scatter is uneven (Breusch-Pagan p {p}): try weights or robust errors."
+        p = p_clause(checks.breusch_pagan_p)
+        yield f"The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors."
     if fit.n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / fit.n**0.5):
         value = short(checks.durbin_watson, 3)
         yield f"Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small."

@@ -2,7 +2,7 @@
 
 import math
 
-from ..formatting import probability, short
+from ..formatting import p_clause, short
 from ..regression.comparison import nested_test, obstacle
 from ..regression.equation import equation
 from ..regression.fit import Fit
@@ -41,5 +41,5 @@ def _verdict(pinned: Fit, live: Fit) -> list[str]:
         return ["The larger model fits exactly, so the F test is undefined.", *notes]
     larger = "live" if live.rank > pinned.rank else "pinned"
     verdict = "fits better" if test.p < 1 - live.spec.level else "is not clearly better"
-    figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, p {probability(test.p)}"
+    figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, {p_clause(test.p)}"
     return [f"The larger, {larger} model {verdict}: {figures}.", *notes]

@@ -36,7 +36,7 @@ def for_reading(entry: Entry, digits: int = 4) -> str:
     if isinstance(entry, int):
         return f"{entry:,}"
     if isinstance(entry, PValue):
-        return probability(entry)
+        return probability(entry, min(digits, 3))
     return share(entry, digits) if isinstance(entry, Share) else short(entry, digits)
 
 

@@ -49,7 +49,10 @@ def unknowns_table(calibration: Calibration, unknowns: Sequence[Unknown]) -> She
         f"{level} high",
         "Remark",
     )
-    return Sheet("Unknowns", headers, rows)
+    flagged = [f"{row[0]}: {row[-1]}." for row in rows if row[-1]]
+    return Sheet(
+        "Unknowns", headers, rows, flagged if len(flagged) <= 4 else [f"{len(flagged)} are flagged."]
+    )
 
 
 def limits_table(calibration: Calibration) -> Sheet:

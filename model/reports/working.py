@@ -84,6 +84,7 @@ def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
     dx, dy = ("(x − x̄)", "(y − ȳ)") if has_b else ("x", "y")
     count = "Σw" if w else "n"
     names = f"<p>Here x is {escape(fit.names[-1])} and y is {escape(fit.response_name)}.</p>"
+    names *= (fit.names[-1], fit.response_name) != ("x", "y")
     flat = _formula(("∂L", "∂a"), f"= −2 Σ {w}x({error}) = 0")
     solved = _formula(
         "a =",

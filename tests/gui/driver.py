@@ -142,7 +142,8 @@ class User:
         return [float(text) for text in self.column(position)]
 
     def choose(self, choice, text):
-        assert (index := choice.findText(text, Qt.MatchFlag.MatchStartsWith)) >= 0, text
+        index = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0, text
         choice.setCurrentIndex(index)
         self.settle()
 
