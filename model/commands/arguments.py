@@ -111,7 +111,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="slopewise",
         usage="slopewise [FILE]\n       slopewise {fit,predict,export} FILE ...",
-        description="Linear regression in which the data can be touched. Without a command, opens the window.",
+        description="Linear regression in which the data can be touched. With no command: the window.",
         epilog="Each command has its own --help.",
     )
     parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a table or a .slopewise project")

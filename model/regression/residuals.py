@@ -79,7 +79,7 @@ class Residuals(Fitted):
             residuals = observed - self.scaled
             if not fit.sse:
                 return np.where(self.rows.is_used, 0.0, residuals)
-            if fit.solution.cancellation < _NEAR_PERFECT:
+            if fit.solution.size < _NEAR_PERFECT * fit.sse**0.5:
                 return residuals
             *columns, precise = fit.basis.precise_columns(self.rows)
             high, low = fit.solution.coefficients.high, np.asarray(fit.solution.coefficients.low)

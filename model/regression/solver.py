@@ -4,6 +4,7 @@ It makes the columns orthogonal in their given order, working on the cross-produ
 lines run on doubles, or on 60-digit decimals when doubles cannot be trusted with the answer.
 """
 
+import math
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from enum import Enum, auto
@@ -25,6 +26,9 @@ _MOST_AMPLIFICATION = 1e3
 _MOST_OVERALL_AMPLIFICATION = 2e4
 """How far doubles may magnify their rounding, and still give 12 or 11 digits."""
 
+_LOST_IN_NOISE = 1e-2
+"""A term that explains less than this share of the SSE has no digits worth the slow path."""
+
 _as_decimals = np.frompyfunc(Decimal, 1, 1)
 
 
@@ -34,9 +38,9 @@ class Demand(Enum):
     EACH_FIGURE = auto()
     """Every estimate, however near zero, and the residual sum of squares."""
     OVERALL = auto()
-    """The estimates against the size of the response, and the residual sum of squares."""
+    """Every estimate that stands out from the noise, and the residual sum of squares."""
     LINE_ONLY = auto()
-    """The estimates against the size of the response."""
+    """Every estimate that stands out from the noise."""
     ANY = auto()
     """Good enough to draw while the hand moves."""
 
@@ -65,8 +69,8 @@ class Solution:
     effects: Floats
     """The response in the orthonormal columns: their squares add up to the explained sum."""
     sse: float
-    cancellation: float
-    """The size of the terms that make up a residual, over the size of the residual."""
+    size: float
+    """The length of the terms that make up the residuals. Against √sse, it tells how much cancels."""
 
 
 def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | None:
@@ -95,23 +99,18 @@ def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | N
         low = (-mix[:-1, -1] - _as_decimals(high)).astype(float) if precise else 0 * high
         sse = float(squares[-1])
 
-        size = np.hypot(_norm(high * lengths[:-1]), lengths[-1])
+        size = float(np.hypot(_norm(high * lengths[:-1]), lengths[-1]))
         sensitivity = size * _norm((raw_root @ root.T) * lengths[:-1])
-        if demand is not None:
-            dropped = (lengths[:-1] > 0) & (squares[:-1] == 0)
-            overall = _norm((root @ root.T) * lengths[:-1]) * lengths[:-1] * size
-            sensitivity += _norm(raw_mix[:-1, -1:] - mix[:-1, -1:])
-            if demand is not Demand.ANY and (
-                dropped.any() or not _trusted(demand, overall, lengths[-1], size, sse, sensitivity, estimates)
-            ):
-                return None
-        else:
+        if precise:
             # What the arithmetic, or in an exact fit the inputs' rounding, cannot tell from 0 is 0.
             blur = 0 if sse else _EXACT_WITHIN * _norm(np.append(high, 1) * rounding)
             estimates[np.abs(estimates) <= error * sensitivity + blur * _norm(raw_root)] = 0
             effects[np.abs(effects) <= error * size + blur] = 0
-        cancellation = size / np.sqrt(sse) if sse else 1.0
-    return Solution(squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, cancellation)
+        solution = Solution(squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, size)
+        if demand in (None, Demand.ANY):
+            return solution
+        sensitivity += np.abs(estimates - high)  # Moving the centre back can cancel too.
+        return solution if _trusted(solution, demand, lengths, sensitivity) else None
 
 
 def _orthogonalise(matrix: Array, lengths: Floats, rounding: Floats, error: float) -> tuple[Array, Array]:
@@ -136,21 +135,21 @@ def _orthogonalise(matrix: Array, lengths: Floats, rounding: Floats, error: floa
     return mix, squares
 
 
-def _trusted(
-    demand: Demand,
-    overall: Floats,
-    response: float,
-    size: float,
-    sse: float,
-    sensitivity: Floats,
-    estimates: Floats,
-) -> bool:
+def _trusted(solution: Solution, demand: Demand | None, lengths: Floats, sensitivity: Floats) -> bool:
+    """`sensitivity` is how far each estimate moves for a relative error of 1 in the sums."""
     most = _MOST_AMPLIFICATION if demand is Demand.EACH_FIGURE else _MOST_OVERALL_AMPLIFICATION
-    if not (overall <= most * response).all():
+    root, size, sizes = solution.root, solution.size, np.abs(solution.estimates)
+    if ((lengths[:-1] > 0) & ~solution.kept).any():
         return False
-    if demand is not Demand.LINE_ONLY and not size**2 < most * sse:
+    if not (_norm((root @ root.T) * lengths[:-1]) * lengths[:-1] * size <= most * lengths[-1]).all():
         return False
-    return demand is not Demand.EACH_FIGURE or bool((sensitivity <= most * np.abs(estimates)).all())
+    if demand is not Demand.LINE_ONLY and not size**2 < most * solution.sse:
+        return False
+    good = sensitivity <= most * sizes
+    if demand is not Demand.EACH_FIGURE:
+        noise = math.sqrt(_LOST_IN_NOISE * solution.sse) + 1e-12 * size
+        good |= sizes <= noise * _norm(solution.raw_root)
+    return bool(good.all())
 
 
 def _norm(values: Floats) -> Floats:

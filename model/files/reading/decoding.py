@@ -1,7 +1,6 @@
 """A text file as pieces of UTF-8 with LF line ends, so that only one piece is in memory at a time."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -22,22 +21,20 @@ def find_encoding(file: BinaryIO) -> str:
 
 
 def _telling_part(file: BinaryIO) -> bytes:
-    """Encodings differ only beyond ASCII, so the sample starts at the first line that goes there."""
-    start, size, before = 0, 4096, b""
+    """The lines that go beyond ASCII, wherever they are. Rows of digits would only drown them."""
     file.seek(0)
-    while chunk := file.read(1 << 20):
+    start = file.read(4096)
+    if b"\0" in start:
+        return start  # Not a file of single-byte line ends.
+    file.seek(0)
+    lines: list[bytes] = []
+    while sum(map(len, lines)) < _SAMPLE_BYTES and (chunk := file.read(1 << 18) + file.readline()):
         if not chunk.isascii():
-            window = before + chunk
-            first = next(re.finditer(rb"[\x80-\xff]", window)).start()
-            line = max(window.rfind(b"\n", 0, first), window.rfind(b"\r", 0, first), first - 1000, 0)
-            start, size = (file.tell() - len(window) + line) // 2 * 2, _SAMPLE_BYTES
-            break
-        before = chunk[-1000:]
-    file.seek(start)
-    return file.read(size)
+            lines += [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
+    return b"".join(lines) or start
 
 
-def pieces(file: BinaryIO, encoding: str, size: int = PIECE_BYTES) -> Iterator[bytes]:
+def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[bytes]:
     """Each piece ends at a line end, except that the file's last line may lack one."""
     try:
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -48,7 +45,7 @@ def pieces(file: BinaryIO, encoding: str, size: int = PIECE_BYTES) -> Iterator[b
     file.seek(0)
     carry, at_start = b"", True
     while True:
-        raw = file.read(size)
+        raw = file.read(size or PIECE_BYTES)
         chunk = raw
         if not (is_utf8 and raw.isascii() and not decoder.getstate()[0]):
             try:

@@ -23,6 +23,8 @@ class Grid:
     """Stripped cells in rows of equal length."""
 
     texts: list[list[str]]
+    lengths: list[int] = field(default_factory=list)
+    """The fields on each line, empty ones too, where the file tells."""
     _kinds: dict[int, list[Cell]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -228,7 +230,9 @@ class _Finder:
 
     def lacks_first_name(self, header: int) -> bool:
         grid = self.grid
-        if grid.reach(header) != self.width - 1 or any(grid.reach(r) < self.width for r in self.sample):
+        if grid.lengths[header : header + 1] != [self.width - 1] or any(
+            grid.reach(r) < self.width for r in self.sample
+        ):
             return False
         firsts = [grid.texts[row][0] for row in self.sample]
         if 0 not in self.columns:

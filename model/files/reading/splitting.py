@@ -34,9 +34,12 @@ class Dialect:
     def records(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         return whole_records(map(self.spacing.tabbed, pieces) if self.spacing else pieces, self.separator)
 
-    def widest(self, piece: bytes) -> int:
+    def _lengths(self, piece: bytes) -> list[int]:
         unquoted = re.sub(rb'"[^"]*"', b"", piece)
-        width = 1 + max(line.count(self.separator.encode()) for line in unquoted.split(b"\n"))
+        return [line.count(self.separator.encode()) + 1 for line in unquoted.split(b"\n")]
+
+    def widest(self, piece: bytes) -> int:
+        width = max(self._lengths(piece))
         limits.COLUMNS.check(width, "The table")
         return width
 
@@ -67,7 +70,7 @@ class Dialect:
     def grid(self, head: bytes) -> Grid:
         head = mended(self.spacing.tabbed(head) if self.spacing else head, self.separator)
         rows = self.fields(head, [pl.String] * self.widest(head)).rows()
-        return Grid([[(cell or "").strip() for cell in row] for row in rows])
+        return Grid([[(cell or "").strip() for cell in row] for row in rows], self._lengths(head))
 
 
 def find_dialect(head: bytes, options: ReadOptions) -> Dialect:

@@ -78,7 +78,7 @@ def _find_table(file: BinaryIO, encoding: str, options: ReadOptions) -> tuple[Di
 def _check_commas(dialect: Dialect, grid: Grid, layout: Layout, options: ReadOptions) -> None:
     if dialect.delimiter != "," or layout.header is None or options.delimiter or layout.name_offset:
         return
-    names, rows = grid.reach(layout.header), range(layout.first, len(grid))
+    names, rows = grid.lengths[layout.header], range(layout.first, len(grid))
     long = [row for row in rows if grid.reach(row) > names]
     numbers = (t for r in long for t, k in zip(grid.texts[r], grid.kinds(r), strict=True) if k is Cell.NUMBER)
     spilled = all(_INTEGER.fullmatch(grid.texts[row][names]) for row in long)

@@ -1,0 +1,128 @@
+"""Figures are rasterised again, and their points, line and ticks looked for where they belong."""
+
+import base64
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from gui.dialogs.figure import FigureDialog
+from gui.export.figure import Figure
+from gui.theme import LIGHT
+from model.charts.catalogue import charts_of
+from model.data.table import Table
+from model.document import Document
+from model.state import State
+from tests.gui.screen import has_colour_near
+from tests.model.helpers import spec_of
+
+X, Y = np.arange(1, 6), [1, 3, 2, 3, 5]
+SCALE = 2
+
+
+def state_of(columns, *terms, y="y"):
+    table = Table.of(columns, measured=True)
+    return State.solved(Document(table, spec_of(table, *terms, y=y)))
+
+
+def rasterised(path, figure):
+    if path.suffix == ".pdf":
+        if not shutil.which("pdftoppm"):
+            pytest.skip("poppler is not installed")
+        subprocess.run(
+            ["pdftoppm", "-r", str(96 * SCALE), "-png", "-singlefile", path, path.with_suffix("")], check=True
+        )
+    if path.suffix != ".svg":
+        return QImage(str(path.with_suffix(".png")))
+    image = QImage((figure.size * SCALE).toSize(), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(path)).render(painter)
+    return image
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+@pytest.mark.parametrize("offset", [0, 1.7e12])
+def test_points_line_and_ticks_are_in_their_places(tmp_path, suffix, offset):
+    state, figure = state_of({"x": X + offset, "y": Y}), Figure(dpi=96 * SCALE)
+    figure.save(state, path := tmp_path / f"figure{suffix}")
+    image, (_, area, port) = rasterised(path, figure), figure.layout(state)
+    left, right, bottom, top = port.extent
+
+    def painted(x, y, colour, across=0, down=0):
+        column = area.left() + (x + offset - left) / (right - left) * area.width() + across
+        row = area.bottom() - (y - bottom) / (top - bottom) * area.height() + down
+        return has_colour_near(image, SCALE * column, SCALE * row, colour)
+
+    assert all(painted(x, y, LIGHT.series[0], across=2) for x, y in zip(X, Y, strict=True))
+    assert painted(4.5, 4, LIGHT.line) and not painted(4.5, 3.5, LIGHT.line)
+    assert all(painted(x, bottom, LIGHT.text, down=3) for x in (2, 4)) and not painted(
+        2.25, bottom, LIGHT.text, down=3
+    )
+    assert painted(left - offset, 3, LIGHT.text, across=-3) and image.pixelColor(2, 2).name() == "#ffffff"
+
+
+def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks(tmp_path):
+    name = "吸光度 <b>&"
+    state, figure = state_of({"Länge (µm)": X, name: Y}, y=name), Figure(title="</text><script>")
+    figure.save(state, path := tmp_path / "figure.svg")
+    root = ElementTree.parse(path).getroot()
+    assert {"Länge (µm)", name, "</text><script>"} <= {text.text for text in root.findall(".//{*}text")}
+    _, area, port = figure.layout(state)
+    places = [g.get("transform") for g in root.findall(".//{*}g") if g.findtext("{*}text") == "4.0"]
+    assert float(places[0].split(",")[4]) == pytest.approx(area.left() + port.column(4), abs=0.01)
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".pdf"])
+def test_a_million_rows_stay_small(suffix):
+    x, noise = np.random.default_rng(0).normal(size=(2, 10**6))
+    assert len(Figure().encoded(state_of({"x": x, "y": x + noise}), suffix)) < 400_000
+
+
+def test_every_plot_can_be_drawn():
+    columns = {"a": X, "b": [2, 1, 5, 3, 9], "y": Y}
+    simple, multiple = state_of(columns, "a"), state_of(columns, "a", "b")
+    for name in charts_of(multiple):
+        image = Figure(name, dpi=60).image(simple if name in ("squares", "loss") else multiple)
+        assert (
+            len({image.pixel(x, y) for x in range(image.width()) for y in range(0, image.height(), 9)}) > 20
+        )
+
+
+def test_the_dialog_saves_and_copies(user, answers, tmp_path, qtbot):
+    user.command("export_figure")
+    dialog = user.window.findChild(FigureDialog)
+    qtbot.keyClicks(dialog.texts["title"], "Run 4")
+    answers.append(tmp_path / "figure.svg")
+    dialog.accept_button.click()
+    user.settle()
+    assert ">Run 4<" in (tmp_path / "figure.svg").read_text("utf-8")
+    user.command("copy_figure")
+    assert QApplication.clipboard().image().width() == round(160 / 25.4 * 300)
+
+
+def test_the_report(slopewise, file, tmp_path):
+    data = file(
+        "<script>,y,slopewise_status\n1,1,\n2,3,edited\n3,2,\n4,3,\n5,5,\n6,0,excluded\n7,,\n", "<i>.csv"
+    )
+    slopewise.output("export", data, "report", "--unknown", 2, "--output", tmp_path / "report.html")
+    html, tags = (tmp_path / "report.html").read_text("utf-8"), set()
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, _attributes: tags.add(tag)
+    parser.feed(html)
+    assert not tags & {"script", "i", "link"} and "y = 0.8·&lt;script&gt; + 0.4" in html
+    assert (
+        "5 of 7 rows used; 1 row excluded; 1 row left out: no value for y; 1 row edited before saving."
+        in html
+    )
+    assert {"Coefficients", "Metrics", "Rows without a response", "Unknowns"} <= set(
+        re.findall("<h2>(.*?)</h2>", html)
+    )
+    pictures = [QImage.fromData(base64.b64decode(text)) for text in re.findall('base64,([^"]*)', html)]
+    assert len(pictures) == 5 and all(picture.width() > 700 for picture in pictures)

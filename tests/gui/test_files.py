@@ -1,0 +1,162 @@
+"""Opening, saving and recovering, through the window."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from gui import app
+from gui.commands.saving import recent_files
+from gui.dialogs.base import Button
+from gui.dialogs.import_options import ImportOptionsDialog
+from model.files.samples import samples
+from tests.conftest import ROOT
+from tests.gui.driver import LEFT, NONE
+
+LINE = "t,v\n1,3\n2,5\n3,7\n"
+
+
+def test_open_by_menu_and_by_dropping(user, file, answers):
+    answers.append(first := file(LINE))
+    user.keys("Ctrl+O")
+    assert user.equation == "v = 2·t + 1" and user.window.side.predictors._guess.isVisible()
+    user.window.side.predictors.swap.click()
+    assert user.equation == "t = 0.5·v - 0.5"
+    answers.append(Button.Discard)
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(second := file("A title\nx;y\n1;1,5\n2;2\n", "b.csv"))])
+    what = (Qt.DropAction.CopyAction, dropped, LEFT, NONE)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300).toPoint(), *what))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 300), *what))
+    user.settle()
+    assert (user.equation, recent_files()) == ("y = 0.5·x + 1", [second, first])
+    assert user.window.notice.label.text() == "Passed over line 1 (“A title”)."
+
+
+def test_a_bad_file_leaves_the_data_as_it_was(user, file):
+    user.click(1, 5)
+    document = user.state.document
+    user.open(file(bytes(range(256)) * 9))
+    assert "not a text file" in user.error and user.state.document is document
+
+
+def test_import_options_open_on_doubt_and_preview_the_choice(user, file, qtbot):
+    user.open(file("day,v\n01/02/2024,1\n01/03/2024,3\n"))
+    dialog = user.window.findChild(ImportOptionsDialog)
+    qtbot.waitUntil(lambda: dialog.reading is not None)
+    assert "day or the month first" in dialog.problem.text() and not dialog.accept_button.isEnabled()
+    user.choose(dialog.choices["date_order"], "month first")
+    qtbot.waitUntil(dialog.accept_button.isEnabled)
+    assert user.column(0, dialog.table) == ["2024-01-02", "2024-01-03"]
+    dialog.accept_button.click()
+    assert user.equation.startswith("v = 2·day") and "per day" in user.window.side.results.notes.text()
+
+
+def test_closing_asks_and_the_project_keeps_model_and_view(user, start, answers, tmp_path):
+    user.click(1, 5)
+    user.window.side.options.degree.setValue(2)
+    user.turn_wheel(3, 3, 1)
+    user.command("confidence_band")
+    equation, axes = user.equation, user.plot.viewRange()
+    answers.append(Button.Cancel)
+    assert not user.window.close()
+    answers += [Button.Save, tmp_path / "work"]
+    user.window.close()
+    user.settle()
+    assert not user.window.isVisible()
+    again = start()
+    again.open(tmp_path / "work.slopewise")
+    assert (again.equation, again.plot.viewRange(), again.state.view.confidence_band) == (
+        equation,
+        axes,
+        True,
+    )
+
+
+def test_a_failed_save_says_so_and_keeps_the_window_open(user, answers, tmp_path):
+    user.click(1, 5)
+    answers += [Button.Save, tmp_path / "no such folder" / "work.slopewise"]
+    user.window.close()
+    user.settle()
+    assert "could not be written" in user.error and user.window.isVisible() and user.session.unsaved
+
+
+def test_exports_count_the_edits_and_spare_the_source(user, file, answers, tmp_path):
+    user.open(source := file(LINE))
+    user.click_cell(2, 1)
+    user.type("10\n")
+    answers += [tmp_path / "c.csv", tmp_path / "d.csv"]
+    user.keys("Ctrl+E")
+    user.command("export_data")
+    assert (tmp_path / "c.csv").read_text("utf-8-sig").splitlines()[2].endswith(",v,3,1,0")
+    assert (tmp_path / "d.csv").read_text("utf-8-sig") == "t,v,slopewise_status\n1,3,\n2,5,\n3,10,edited\n"
+    assert source.read_text() == LINE
+
+
+def test_a_long_job_shows_progress_and_can_be_cancelled(user, qtbot):
+    jobs, gate, results = user.window.jobs, threading.Event(), []
+    jobs.run("Working", lambda progress: (gate.wait(30), progress(0.5)), results.append)
+    qtbot.waitUntil(jobs.isVisible)
+    jobs.cancel()
+    gate.set()
+    user.settle()
+    assert (results, jobs.isVisible(), user.error) == ([], False, "")
+
+
+def test_every_sample_opens_with_a_fit_and_a_hint(user):
+    for sample in samples():
+        user.window.opening.open_sample(sample)
+        user.settle()
+        assert " = " in user.equation and sample.credit in user.window.notice.label.text()
+        assert not sample.name.startswith("Anscombe") or user.metrics["r_squared"].startswith("0.666")
+
+
+def test_an_unexpected_exception_is_logged_and_shown(user, home, monkeypatch, qtbot):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(log := logging.getLogger("slopewise"), "handlers", [])
+    app.report_surprises(user.window)
+    QTimer.singleShot(0, lambda: {}["<b>boom"])
+    qtbot.waitUntil(lambda: "<b>boom" in user.error)
+    log.handlers[-1].close()
+    assert "KeyError" in (home / "slopewise.log").read_text() and user.equation == "y = 0.8·x + 0.4"
+
+
+def test_an_edit_is_recovered_after_a_kill_and_open_windows_are_left_alone(start, home, qtbot):
+    script = (
+        "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
+        "from gui import recovery, window\n"
+        "app = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1])\n"
+        "model = (shown := window.MainWindow()).table.model(); model.setData(model.index(4, 1), '1'); app.exec()"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, home], cwd=ROOT, env=os.environ) as child:
+        try:
+            qtbot.waitUntil(lambda: any(home.glob("recovery/*.slopewise")), timeout=60_000)
+            beside = start()
+            assert not beside.window.recovered.isVisible()
+            beside.window.close()
+        finally:
+            child.kill()
+    user = start()
+    assert user.window.recovered.isVisible()
+    user.window.recovery.restore()
+    qtbot.waitUntil(lambda: not user.window.recovered.isVisible())
+    assert (user.equation, user.session.unsaved) == ("y = 0·x + 2", True)
+    assert [*home.glob("recovery/*.slopewise")] == [user.window.recovery.path]
+
+
+def test_starting_loads_neither_polars_nor_chardet(home):
+    script = (
+        "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
+        "from gui import app, recovery\n"
+        "qt = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1]); app.MainWindow().grab()\n"
+        "print(sorted({'polars', 'chardet', 'scipy'} & set(sys.modules)))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script, home], cwd=ROOT, capture_output=True).stdout.strip()
+        == b"[]"
+    )

@@ -1,0 +1,149 @@
+"""A seeded random walk through the window. SLOPEWISE_WALK_STEPS makes it longer."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtWidgets import QApplication
+
+from gui.live import LazyTabs
+from gui.plots.plot import Plot
+from gui.table.grid import Grid
+from gui.widgets import Choice, Count
+from model.regression.equation import equation
+from model.state import State
+from tests.gui.driver import CTRL, NONE, SHIFT
+from tests.model.helpers import bits, figures
+from tests.model.test_against_r import DATA
+
+STEPS = int(os.environ.get("SLOPEWISE_WALK_STEPS", "150"))
+NEEDS_AN_ANSWER = ("export", "open", "save", "new", "quit", "rename", "import", "about", "gestures")
+ENTRIES = ["0", "-3", "2.5", "7", "1e12", "", "abc", "west", "0.5 0.6", "1e-300", "1e200"]
+KEYS = ["Delete", "Esc", "Up", "Left", "Shift+Down", "+", "-", "Ctrl+A", "F6", "Ctrl+Z", "Ctrl+Z"]
+
+
+class Monkey:
+    def __init__(self, user, seed):
+        self.user, self.chance = user, random.Random(seed)
+
+    def _any(self, kind):
+        found = [w for w in self.user.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.chance.choice(found) if found else None
+
+    def _place(self, plot):
+        layers = (
+            [layer.markers for layer in plot.cloud.layers if len(layer.markers.slots)] if plot.cloud else []
+        )
+        if layers and self.chance.random() < 0.6:
+            points = self.chance.choice(layers)
+            i = self.chance.randrange(len(points.slots))
+            return plot.picture.pos() + QPointF(plot.port.column(points.x[i]), plot.port.row(points.y[i]))
+        return QPointF(
+            self.chance.uniform(-20, plot.width() + 20), self.chance.uniform(-20, plot.height() + 20)
+        )
+
+    def gesture(self):
+        if plot := self._any(Plot):
+            held, place = self.chance.choice([NONE, NONE, NONE, CTRL, SHIFT]), self._place(plot)
+            plot.setFocus()
+            self.user.send(QEvent.Type.MouseButtonPress, place, plot, held)
+            for _ in range(self.chance.choice([0, 1, 3])):
+                self.user.send(QEvent.Type.MouseMove, place := self._place(plot), plot, held)
+                QApplication.processEvents()
+                if self.chance.random() < 0.1:
+                    self.chance.choice([self.key, self.command])()
+            self.user.send(QEvent.Type.MouseButtonRelease, place, plot)
+
+    def key(self):
+        self.user.strike(self.chance.choice(KEYS))
+
+    def command(self):
+        actions = self.user.window.context.actions
+        name = self.chance.choice([name for name in actions if not name.startswith(NEEDS_AN_ANSWER)])
+        if name not in ("clear", "delete_column", "hide_fit", "paste_table") or self.chance.random() < 0.3:
+            actions[name].trigger()
+
+    def entry(self):
+        if (view := self._any(Grid)) and (model := view.model()).rowCount() and model.columnCount():
+            self.user.click_cell(
+                self.chance.randrange(model.rowCount()), self.chance.randrange(model.columnCount()), view
+            )
+            self.user.type(self.chance.choice(ENTRIES) + self.chance.choice("\t\n"))
+
+    def control(self):
+        if (choice := self._any(Choice)) and choice.count():
+            choice.setCurrentIndex(self.chance.randrange(choice.count()))
+        if (count := self._any(Count)) and self.chance.random() < 0.3:
+            count.setValue(self.chance.choice([1, 1, 2, 3, 20]))
+
+    def term(self):
+        predictors = self.user.window.side.predictors
+        buttons = [
+            predictors.add,
+            predictors._transform,
+            *(r.options for r in predictors.rows if r.isVisible()),
+        ]
+        menu = self.chance.choice(buttons).menu()
+        while menu:
+            menu.aboutToShow.emit()
+            offered = [
+                action for action in menu.actions() if action.text() and not action.text().endswith("…")
+            ]
+            action = self.chance.choice(offered) if offered else None
+            if (menu := action and action.menu()) is None and action:
+                action.trigger()
+
+    def tab(self):
+        tabs = self._any(LazyTabs)
+        tabs.setCurrentIndex(self.chance.randrange(tabs.count()))
+
+    def recover(self):
+        """Or else most of the walk would be spent without a fit."""
+        for _ in range(5):
+            if self.user.state.fit is None:
+                self.user.session.undo()
+                self.user.settle()
+        self.user.session.show(hide_fit=False, locked=False)
+
+    def step(self):
+        moves = {
+            self.gesture: 6,
+            self.key: 2,
+            self.command: 5,
+            self.entry: 2,
+            self.control: 1,
+            self.term: 1,
+            self.tab: 2,
+            self.recover: 2,
+        }
+        self.chance.choices([*moves], [*moves.values()])[0]()
+
+
+def load_large(user):
+    a, b, noise = np.random.default_rng(1).normal(5, 1, (3, 60_000))
+    user.load(a=a, b=b, k=np.arange(60_000) % 3, y=a + 2 * b + noise)
+
+
+@pytest.mark.parametrize(
+    ("seed", "load"), enumerate([lambda user: None, lambda user: user.open(DATA), load_large])
+)
+def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, load):
+    load(user)
+    user.window.side.more.click()
+    monkey, first = Monkey(user, seed + STEPS), bits(user.state.table)
+    for _ in range(STEPS):
+        monkey.step()
+        user.settle()
+        state, fresh = user.state, State.solved(user.state.document)
+        assert state.rows_are_current and state.before_gesture is None
+        assert state.outcome.problem == fresh.outcome.problem
+        if fresh.fit:
+            assert figures(state.inference) == pytest.approx(
+                figures(fresh.inference), rel=1e-12, abs=0, nan_ok=True
+            )
+            assert state.view.hide_fit or user.equation == equation(fresh.fit)
+    while user.session.history.undo_label:
+        user.session.undo()
+    assert bits(user.state.table) == first

@@ -1,0 +1,105 @@
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import ROOT
+
+POINTS = "x,y\n1,1\n2,3\n3,2\n4,3\n5,5\n"
+
+
+def roles(result):
+    return result["response"], result["coefficients"][1]["term"]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("a,b,c,d", ("d", "a")),
+        ("a,Y,X,d", ("Y", "X")),
+        ("y,b,c,d", ("y", "b")),
+        ("a,b,c,x", ("c", "x")),
+        ("row,b,c,year", ("c", "b")),
+        ("dose,b,c,sample id", ("c", "dose")),
+    ],
+)
+def test_roles_are_guessed(slopewise, file, header, expected):
+    assert roles(slopewise.fit(file(f"{header}\n1,5,2,7\n2,3,9,1\n3,8,4,4\n"))) == expected
+
+
+def test_terms_by_name_position_and_form(slopewise, file):
+    path = file("a:b,,1,log(z),z\n1,,5,2,7\n2,,3,9,1\n4,,8,4,4\n9,,1,1,2\n")
+    assert roles(slopewise.fit(path, "--y", "5", "--x", "a:b")) == ("z", "a:b")
+    assert roles(slopewise.fit(path, "--y", "1", "--x", "LOG(Z)")) == ("1", "log(z)")
+    assert roles(slopewise.fit(path, "--y", "1/z", "--x", "a:b^2:4")) == ("1/z", "a:b^2:log(z)")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--x", "__import__('os')"], "There is no column"),
+        (["--x", "xx"], "did you mean “x”"),
+        (["--x", "y", "--y", "y"], "is the response"),
+        (["--degree", "13"], "limit of 12"),
+        (["--degree", "0"], "whole number from 1"),
+        (["--level", "95"], "between 0 and 1"),
+        (["--encoding", "klingon"], "not a known encoding"),
+        (["--delimiter", "ab"], "cannot be a delimiter"),
+        (["--filter", "x"], "Write the filter as"),
+    ],
+)
+def test_bad_arguments_get_one_sentence(slopewise, file, arguments, message):
+    assert message in slopewise.refusal("fit", file(POINTS), *arguments)
+
+
+def test_too_many_levels_or_coefficients(slopewise, columns_file):
+    path = columns_file(
+        g=[f"g{i % 201}" for i in range(900)],
+        h=[f"h{i % 30}" for i in range(900)],
+        k=[f"k{i % 29}" for i in range(900)],
+        y=range(900),
+    )
+    assert "“g”, which looks like an ID, is past the limit of 200" in slopewise.refusal(
+        "fit", path, "--x", "g"
+    )
+    assert "limit of 500 coefficients" in slopewise.refusal("fit", path, "--x", "h:k")
+
+
+def test_predict_writes_a_row_for_each_row(slopewise, file):
+    code, out, err = slopewise("predict", file(POINTS), file("id,x\n007,7\n008,\n,\n=1+1,2\n", "new.csv"))
+    lines = [line.split(",")[:3] for line in out.splitlines()]
+    assert (code, lines) == (
+        0,
+        [["id", "x", "fitted"], ["007", "7", "6"], ["008", "", ""], ["", "", ""], ["'=1+1", "2", "2"]],
+    )
+    assert "1 new row outside the data's range" in err
+
+
+def test_predict_names_what_is_missing(slopewise, file):
+    data = file("x,g,y\n1,a,1\n2,b,3\n3,a,2\n4,b,3\n")
+    model = ("--x", "x", "--x", "g")
+    assert "lack the column “g”" in slopewise.refusal("predict", data, file("x\n1\n", "new.csv"), *model)
+    assert "Row 2 of the new rows has the unknown g “c”" in slopewise.refusal(
+        "predict", data, file("x,g\n1,a\n1,c\n", "new.csv"), *model
+    )
+
+
+def test_a_failed_write_leaves_the_old_file_whole(slopewise, file, tmp_path, monkeypatch):
+    data, target = file(POINTS), file("precious", "out.csv")
+
+    def full_disk(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    assert "out.csv could not be written (No space left" in slopewise.refusal("fit", data, "--output", target)
+    assert (target.read_text(), sorted(tmp_path.iterdir())) == ("precious", [data, target])
+    assert "could not be written" in slopewise.refusal("fit", data, "--output", tmp_path / "no" / "out.csv")
+
+
+def test_the_command_line_loads_no_qt(file):
+    script = "import sys, main; main.main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, "fit", file(POINTS)], cwd=ROOT, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.decode().startswith("y = 0.8·x + 0.4\n")

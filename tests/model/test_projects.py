@@ -1,0 +1,152 @@
+import json
+import random
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from model import operations
+from model.data import edits
+from model.data.column import Cells
+from model.data.table import Flag, Table
+from model.document import Document, SideTable, Source, View
+from model.errors import InputError
+from model.files.project import FORMAT_VERSION, Project, open_project, save_project
+from model.files.reading.reader import read_pasted
+from model.regression.calibration import Unknown
+from model.regression.scoring import HoldOut
+from model.regression.spec import Category, Filter
+from model.state import State
+from tests.conftest import ROOT
+from tests.model.helpers import bits, spec_of, texts
+
+FIXTURES = Path(__file__).parent / "projects"
+TABLE = "id,day,g,x,y\n" + "".join(
+    f"00{i},2024-01-{i + 10},{'ab'[i % 2]},{i / 10},{'<LOD' if i == 3 else i * i / 7}\n" for i in range(1, 10)
+)
+
+
+def rich_project():
+    """Uses every part of the format. The fixtures were written from it, so it must not change."""
+    table = read_pasted(TABLE).table
+    document = operations.pin(Document(table, spec_of(table, "x"), Source("runs.csv", notes=("A note.",))))
+    table = edits.set_cells(table, np.array([0]), {4: Cells(0.1 + 0.2)}, on_canvas=True)
+    table = edits.set_flag(edits.add_rows(table, 1, 2, on_canvas=True)[0], np.array([4]), Flag.EXCLUDED, True)
+    table = edits.delete_rows(table, np.array([5]), on_canvas=True)
+    options = {"categories": (Category(2, 1.0),), "filters": (Filter(3, None, 0.05, None),), "level": 0.9}
+    document = replace(
+        document,
+        table=table,
+        spec=spec_of(table, "log(x)", "g", y="sqrt(y)", weights="1/x", robust="HC1", **options),
+        folds=3,
+        new_rows=SideTable("", Table.of({"x": [0.5]})),
+        test=SideTable("test.csv", document.table),
+        unknowns=(Unknown("S1", (0.5, 0.6), 10, 2),),
+    )
+    view = View(3, 2, True, True, ("leverage",), True, False, (1, 2), "Learn", "Score", extent=(0, 1, 2, 3))
+    return Project(operations.hold_out(document, HoldOut(0.1, True, 4)), view)
+
+
+def contents(project):
+    d = project.document
+    tables = (d.table, d.pinned.table, d.test.table, d.new_rows.table)
+    rest = (d.spec, d.pinned.spec, d.source, d.hold_out, d.folds, d.unknowns, d.test.name, project.view)
+    return [(bits(table), texts(table)) for table in tables], rest
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save_project(path := tmp_path / "work.slopewise", rich_project())
+    return path
+
+
+def test_a_project_opens_as_it_was_saved(saved):
+    assert contents(open_project(saved)) == contents(rich_project())
+    assert open_project(saved).document.table[4].original_text(0) == str(1 / 7)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_format_version_opens_whole(version):
+    assert contents(open_project(FIXTURES / f"format-{version}.slopewise")) == contents(rich_project())
+
+
+def test_a_table_of_several_blocks(tmp_path):
+    table = Table.of({"x": np.random.default_rng(0).normal(size=40_000), "y": np.full(40_000, np.nan)})
+    save_project(path := tmp_path / "big.slopewise", Project(Document(table, spec_of(table)), View()))
+    assert bits(open_project(path).document.table) == bits(table)
+
+
+def test_commands_accept_a_project(saved, slopewise, columns_file):
+    result = slopewise.fit(saved)
+    assert [c["term"] for c in result["coefficients"]] == ["Intercept", "log(x)", "g[a]"]
+    assert (result["robust"], result["rows_edited"], result["rows_excluded"]) == ("HC1", 3, 1)
+    assert slopewise.rows("predict", saved, columns_file(x=[0.5], g=["b"]))[0]["fitted"]
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    description = json.loads(parts["project.json"])
+    change(description)
+    with zipfile.ZipFile(copy := path.with_stem("changed"), "w") as archive:
+        for name, content in (parts | {"project.json": json.dumps(description)}).items():
+            archive.writestr(name, content)
+    return copy
+
+
+def test_a_newer_or_damaged_project_is_named_as_such(saved, slopewise):
+    newer = rewritten(saved, lambda description: description.update(version=FORMAT_VERSION + 1))
+    assert "from a newer Slopewise" in slopewise.refusal("fit", newer)
+    saved.write_bytes(saved.read_bytes()[:-40])
+    assert "work.slopewise: This project is damaged" in slopewise.refusal("fit", saved)
+
+
+def test_flipped_bytes_never_change_the_data(saved):
+    chance, whole, expected, refused = random.Random(2), saved.read_bytes(), contents(rich_project()), 0
+    for _ in range(400):
+        damaged = bytearray(whole)
+        damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
+        saved.write_bytes(damaged)
+        try:
+            assert contents(open_project(saved)) == expected
+        except InputError:
+            refused += 1
+    assert refused > 200
+
+
+def test_a_garbled_description_is_refused_or_usable(saved):
+    chance, refused = random.Random(3), 0
+
+    def garble(node):
+        key = chance.choice([*node] if isinstance(node, dict) else range(len(node)))
+        if node[key] and isinstance(node[key], dict | list) and chance.random() < 0.9:
+            garble(node[key])
+        else:
+            node[key] = chance.choice([None, -1, 0, 2, 99, 10**30, 0.5, "text", [], {}, True, [[1]]])
+
+    for _ in range(400):
+        try:
+            project = open_project(rewritten(saved, garble))
+        except InputError:
+            refused += 1
+        else:
+            texts(State.solved(project.document, project.view).table)
+    assert refused > 200
+
+
+def test_a_kill_during_a_save_leaves_the_old_project(saved):
+    script = (
+        "import sys, time; from pathlib import Path\n"
+        "from model.files.project import Project, save_project\n"
+        "from model.document import View; from model.files.samples import first_example\n"
+        "def stall(share): print('writing', flush=True); time.sleep(60)\n"
+        "save_project(Path(sys.argv[1]), Project(first_example(), View()), stall)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, saved], cwd=ROOT, stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline().strip() == b"writing"
+        child.kill()
+    assert contents(open_project(saved)) == contents(rich_project())
