@@ -11,7 +11,7 @@ from model.session import Session
 from model.state import State
 from model.worker import Worker
 
-from .widgets import column
+from .widgets import column, put_in_tab_order
 
 T = TypeVar("T")
 
@@ -85,6 +85,7 @@ class LazyTabs(QTabWidget):
         if title not in self.pages and holder is not None:
             self.pages[title] = page = self._makers[title]()
             holder.setLayout(column(page))
+            put_in_tab_order(self.tabBar(), page)
             if holder.isVisible():
                 page.show()
         self.opened.emit(title)

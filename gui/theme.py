@@ -87,12 +87,13 @@ def apply(choice: str | None = None) -> None:
 
 def _palette(theme: Theme) -> QPalette:
     palette, role = QPalette(QColor(theme.window), QColor(theme.window)), QPalette.ColorRole
-    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
     colours = dict.fromkeys(texts, theme.text) | {
         role.Base: theme.canvas,
         role.AlternateBase: theme.window,
         role.ToolTipBase: theme.canvas,
-        role.Highlight: theme.selected,
+        role.Highlight: theme.accent,
+        role.HighlightedText: theme.canvas,
         role.Accent: theme.accent,
         role.Link: theme.accent,
         role.PlaceholderText: theme.muted,

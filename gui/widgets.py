@@ -124,6 +124,15 @@ def column(*parts: Part, margin: int | tuple[int, int] = 0, spacing: int = 6) ->
     return _filled(QVBoxLayout(), parts, margin, spacing)
 
 
+def put_in_tab_order(before: QWidget, part: QWidget) -> None:
+    """Qt puts widgets that are made later at the very end of the window's order."""
+    for widget in [part, *part.findChildren(QWidget)]:
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+        if takes_tab and widget.window() is before.window():
+            QWidget.setTabOrder(before, widget)
+            before = widget
+
+
 class Choice(QComboBox):
     """Tells only of what the user picks, never of being brought up to date."""
 

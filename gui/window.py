@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
 
         self.table, self.side = DataView(session), SidePanel(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
-        self.opening = Opening(context, self.saving, self.notice)
+        self.opening = Opening(context, self.saving, self.notice, self.table.focus_first_cell)
         panels, other_tabs = (
             contents.panels(context, self.opening.pick_side_table),
             contents.other_tabs(context),

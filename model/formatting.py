@@ -1,6 +1,7 @@
 """Numbers as text. A value that is not zero never reads as 0, and an undefined one is a dash."""
 
 import math
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 DASH = "—"
@@ -22,6 +23,15 @@ def short(value: float, digits: int = 4) -> str:
     if 10 ** min(digits, 9) - 0.5 <= abs(value) < 1e9:
         return f"{value:.0f}"
     return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def ever_shorter(value: float) -> Iterator[str]:
+    """For a cell that is too narrow: a number must lose digits, never be cut."""
+    for digits in range(10, 0, -1) if math.isfinite(value) else ():
+        yield short(value, digits)
+        if digits <= 3 and not 0.01 <= abs(value) < 1000:
+            mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+            yield f"{mantissa}e{int(exponent)}"
 
 
 def share(value: float, digits: int = 4) -> str:

@@ -16,7 +16,9 @@ def insert_column(document: Document, position: int, kind: Kind) -> Document:
 
 def with_roles_filled(document: Document, table: Table) -> Document:
     """For a table with new columns, which may be the response or predictor that was lacking."""
-    return replace(document, table=table, spec=guess_spec(table, document.spec))
+    spec = guess_spec(table, document.spec)
+    guessed = document.source.guessed or spec != document.spec
+    return replace(document, table=table, spec=spec, source=replace(document.source, guessed=guessed))
 
 
 def delete_column(document: Document, column_id: int) -> Document:

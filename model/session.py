@@ -73,10 +73,10 @@ class Session(QObject):
         self, label: str, document: Document, touched: Ints = NO_SLOTS, *, on_canvas: bool = False
     ) -> None:
         """One step of the history. It ends the gesture, if one is under way."""
-        before, self._before_gesture = self.settled_document, None
+        before, gesture, self._before_gesture = self.settled_document, self._before_gesture, None
         if document is not before:
             self.history.record(label, before, document)
-        elif document is self.document:
+        elif gesture is None:
             return
         self._move_to(document, touched, on_canvas)
 

@@ -23,5 +23,6 @@ def sorted_slots(state: State, by: int | str, *, descending: bool) -> Ints:
         keys = table[by].labels.series().str.to_lowercase().gather(codes)
     else:
         keys = pl.Series(table[by].values.whole(table.size)[slots], nan_to_null=True)
-    order = pl.select(pl.arg_sort_by(keys, descending=descending, nulls_last=True, maintain_order=True))
+    ranked = pl.arg_sort_by("key", descending=descending, nulls_last=True, maintain_order=True)
+    order = pl.DataFrame({"key": keys}).select(ranked)
     return np.asarray(slots[order.to_series().to_numpy()])

@@ -13,7 +13,6 @@ from .errors import InputError
 from .files.reading.spellings import Cell, classify
 from .regression.calibration import Unknown
 from .regression.fit import Fit
-from .regression.new_rows import aligned
 from .regression.parsing import match_name
 from .reports.predictions import input_columns
 from .reports.unknowns import parse_positive, parse_readings
@@ -42,7 +41,6 @@ def enter_new_rows(document: Document, fit: Fit, row: int, position: int, texts:
             if (column := match_name(table, name)) is None:
                 raise InputError(f"The file has no column “{name}”.")
             table = edits.set_cells(table, slots, {column.id: typed_cell(column, text)})
-    aligned(fit, table, fit.formula.predictor_columns)
     return replace(document, new_rows=SideTable(document.new_rows.name if document.new_rows else "", table))
 
 

@@ -27,10 +27,10 @@ class CellCommands:
         self._context, self._session, self._table = context, context.session, table
         self._paste_table = paste_table
         own = {"copy": self.copy, "paste": self.paste, "delete": self.delete, "selectAll": table.selectAll}
-        texts = (
+        texts: tuple[tuple[str, Keys | str], ...] = (
             ("&Copy", Keys.Copy),
             ("&Paste", Keys.Paste),
-            ("&Delete", Keys.Delete),
+            ("&Delete", "Del"),
             ("&Select all", Keys.SelectAll),
         )
         for (name, act), (text, keys) in zip(own.items(), texts, strict=True):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -72,4 +73,5 @@ class Context:
     def plot_in_view(self) -> Plot | None:
         """The one with the focus, or else the first that is showing."""
         showing = [plot for plot in self.window.findChildren(Plot) if plot.isVisible()]
+        showing.sort(key=lambda plot: plot.mapTo(self.window, QPoint()).y())
         return next((plot for plot in showing if plot is self.focused()), next(iter(showing), None))

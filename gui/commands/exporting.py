@@ -38,6 +38,8 @@ _TEXTS = {
 class Exporting:
     def __init__(self, context: Context) -> None:
         self._context, self._session = context, context.session
+        self._last_figure: Figure | None = None
+        self._last_for: object = None
         for name, (text, keys) in _TEXTS.items():
             context.action(f"export_{name}", text, partial(self.export, name), keys)
         context.action("export_figure", "&Figure…", self._ask_figure, "Ctrl+Shift+E")
@@ -110,6 +112,10 @@ class Exporting:
         figure = Figure(confidence_band=view.confidence_band, prediction_band=view.prediction_band)
         if plot is None:
             return figure
+        if self._last_figure and self._last_for == (plot.export_name, plot.chart.subject):
+            figure = self._last_figure
+            if figure.plot != plot.export_name:
+                return figure
         extent = plot.port.extent if plot.by_hand else None
         return replace(
             figure, plot=plot.export_name, extent=extent, angle=getattr(plot, "angle", figure.angle)
@@ -125,8 +131,15 @@ class Exporting:
             lambda state: FigureDialog(window, state, figure, self._save_figure, self._copy_figure).open(),
         )
 
+    def _remember(self, figure: Figure) -> None:
+        """So that the same figure can be saved in another format without filling it in again."""
+        plot = self._context.plot_in_view()
+        self._last_figure, self._last_for = figure, plot and (plot.export_name, plot.chart.subject)
+
     def _save_figure(self, figure: Figure) -> None:
         from gui.export.figure import SUFFIXES
+
+        self._remember(figure)
 
         def write(path: Path) -> None:
             done = partial(self._session.announced.emit, f"Wrote {path.name}.")
@@ -141,4 +154,5 @@ class Exporting:
             QGuiApplication.clipboard().setImage(image)
             self._session.announced.emit("Copied the figure.")
 
+        self._remember(figure)
         self._run("Drawing", lambda state, _: figure.image(state), put)

@@ -30,8 +30,11 @@ _TABLES = " ".join(f"*.{suffix} *.{suffix.upper()}" for suffix in SUFFIXES)
 
 
 class Opening:
-    def __init__(self, context: Context, saving: Saving, notice: Banner) -> None:
+    def __init__(
+        self, context: Context, saving: Saving, notice: Banner, start_typing: Callable[[], None]
+    ) -> None:
         self._context, self._session, self._saving, self._notice = context, context.session, saving, notice
+        self._start_typing = start_typing
         self._pasted = ""
         self._source: object = None
         context.action("new", "&New", self.new, Keys.New)
@@ -58,6 +61,8 @@ class Opening:
 
     def new(self) -> None:
         self._load(Document.blank())
+        if not self._session.state.table.size:
+            self._start_typing()
 
     def open(self, path: Path) -> None:
         if is_project(path):

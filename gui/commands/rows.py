@@ -80,6 +80,7 @@ class RowCommands:
 
     def _follow(self, state: State) -> None:
         if state.before_gesture is not None:
+            self._actions["undo"].setEnabled(True)  # It cancels the drag.
             return
         actions, history, changed = self._actions, self._session.history, state.table.changes
         for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from gui import theme
 from gui.plots.plot import Plot
-from gui.table.grid import Grid
+from gui.table.sheet_view import SheetView
 from gui.widgets import item
 from model.reports.row_figures import INFLUENCE
 from model.state import State
@@ -24,7 +24,7 @@ _SWITCHES = {
 
 class Viewing:
     def __init__(self, context: Context, tabs: list[str], panels: list[str], stops: list[QWidget]) -> None:
-        """`stops` are the parts of the window that F6 goes round."""
+        """`stops` are the parts of the window that F6 goes round. The panels are the last but one."""
         self._context, self._session, self._stops = context, context.session, stops
         for field, (text, keys) in _SWITCHES.items():
             context.action(field, text, partial(self._switch, field), keys, checkable=True)
@@ -36,7 +36,7 @@ class Viewing:
             context.action(
                 f"panel {panel}",
                 panel,
-                partial(self._session.show, tab=tabs[0], panel=panel),
+                partial(self._open_panel, tabs[0], panel),
                 f"Alt+{number}",
             )
         context.action("fit_view", "&Fit view", self._fit_view, "Ctrl+0")
@@ -62,10 +62,11 @@ class Viewing:
             i for i, stop in enumerate(stops) if focused and (stop is focused or stop.isAncestorOf(focused))
         ]
         target = stops[(inside[-1] + 1) % len(stops) if inside else 0]
-        tables = [table for table in target.findChildren(Grid) if table.isVisible()]
-        (tables[0] if tables and isinstance(target, QTabWidget) else target).setFocus(
-            Qt.FocusReason.TabFocusReason
-        )
+        _enter(target)
+
+    def _open_panel(self, tab: str, panel: str) -> None:
+        self._session.show(tab=tab, panel=panel)
+        _enter(self._stops[-2])
 
     def fill_themes(self, offer: QMenu) -> None:
         for choice in theme.CHOICES:
@@ -78,3 +79,12 @@ class Viewing:
                 self._context.actions[field].setChecked(getattr(view, field))
             for key in INFLUENCE:
                 self._context.actions[key].setChecked(key in view.row_figures)
+
+
+def _enter(part: QWidget) -> None:
+    """In a panel, the keyboard goes straight to the table that takes entries."""
+    sheets = [view for view in part.findChildren(SheetView) if view.isVisible() and view.sheets.entries]
+    if sheets and not part.findChildren(QTabWidget):
+        sheets[0].setCurrentIndex(sheets[0].sheets.index(sheets[0].sheets.rowCount() - 1, 0))
+        part = sheets[0]
+    part.setFocus(Qt.FocusReason.TabFocusReason)

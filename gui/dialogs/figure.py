@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from gui.export.figure import Figure
+from gui.export.figure import CAPTIONED, Figure
 from gui.widgets import Choice, Count, column, label, row
 from model.charts.catalogue import chart_named, charts_of
 from model.errors import InputError
@@ -39,6 +39,8 @@ class FigureDialog(Dialog):
         self.plot = Choice("Plot", self._choose_plot)
         self.plot.offer([(title, name) for name, (title, _) in charts_of(state).items()], figure.plot)
         self.texts = {field: QLineEdit() for field in ("title", "x_label", "y_label")}
+        self.texts["title"].setText(figure.title)
+        self.switches: dict[str, QCheckBox] = {}
         form = QFormLayout()
         form.addRow("Plot", self.plot)
         for (field, edit), title in zip(self.texts.items(), ("Title", "x label", "y label"), strict=True):
@@ -61,6 +63,7 @@ class FigureDialog(Dialog):
             ("prediction_band", "Prediction band"),
         ):
             form.addRow(box := QCheckBox(title))
+            self.switches[field] = box
             box.setAccessibleName(title)
             box.setChecked(getattr(figure, field))
             box.toggled.connect(partial(self._set, field))
@@ -74,12 +77,18 @@ class FigureDialog(Dialog):
         self._choose_plot(figure.plot)
 
     def _choose_plot(self, name: str) -> None:
-        extent = self.figure.extent if name == self.figure.plot else None
-        self.figure = replace(self.figure, x_label=None, y_label=None, extent=extent)
+        if name != self.figure.plot:
+            self.figure = replace(self.figure, x_label=None, y_label=None, extent=None)
+        for field, box in self.switches.items():
+            box.setEnabled(name == "fit" or (name in CAPTIONED and not field.endswith("band")))
         try:
             chart = chart_named(self._state, name)
-            self.texts["x_label"].setText(chart.x.label)
-            self.texts["y_label"].setText(chart.y.label)
+            self.texts["x_label"].setText(
+                chart.x.label if self.figure.x_label is None else self.figure.x_label
+            )
+            self.texts["y_label"].setText(
+                chart.y.label if self.figure.y_label is None else self.figure.y_label
+            )
         except InputError:
             pass  # The preview says why.
         self._set("plot", name)

@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPen,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.plots.brushwork import UNDER_POINTS, Brushwork
@@ -17,7 +27,7 @@ from model.charts.cloud import gather
 from model.charts.geometry import Extent, Viewport
 from model.charts.plane import Angle, PlaneChart, plane_chart
 from model.charts.shapes import Ink, Key, Label
-from model.charts.ticks import ticks
+from model.charts.ticks import Ticks, ticks
 from model.data.selection import NOTHING
 from model.errors import InputError
 from model.files.atomic import writing
@@ -27,6 +37,8 @@ from model.reports.summary import r_squared_name
 from model.state import State
 
 SUFFIXES = (".png", ".svg", ".pdf")
+CAPTIONED = ("fit", "plane", "linearised")
+"""The plots that can carry the equation and R²."""
 _DPI = 96
 """Figures are laid out in pixels of this size, whatever they are drawn on."""
 _LINE = 18
@@ -109,7 +121,7 @@ class Figure:
         return plane_chart(state, self.angle) if isinstance(chart, PlaneChart) else chart
 
     def _captions(self, state: State) -> list[str]:
-        if (fit := state.shown_fit) is None or self.plot not in ("fit", "plane"):
+        if (fit := state.shown_fit) is None or self.plot not in CAPTIONED:
             return []
         parts = [equation(fit)] * self.equation + [
             f"{r_squared_name(fit)} = {share(fit.r_squared)}"
@@ -138,25 +150,32 @@ class Figure:
         painter.setFont(_font())
         painter.translate(area.topLeft())
         brush = Brushwork(painter, port, LIGHT, vector=True)
-        middle, room = self.size.width() / 2 - area.left(), self.size.width() - 16
-        brush.text(middle, 8 - area.top(), Label(0, 0, self.title, Ink.TEXT, (0.5, 0), room, bold=True))
-        for i, line in enumerate(reversed(captions)):
-            brush.text(middle, -4 - i * _LINE, Label(0, 0, line, Ink.TEXT, (0.5, 1), room))
+        marks = [
+            ticks(chart.x, *port.extent[:2], port.width, across=True),
+            ticks(chart.y, *port.extent[2:], port.height, across=False),
+        ]
         if chart.framed:
-            self._axes(brush, chart, area.left())
-        painter.setClipRect(QRectF(0, 0, port.width, port.height))
+            brush.grid(*marks)
         shapes = chart.shapes(port, cloud.rows)
         brush.shapes(shape for shape in shapes if isinstance(shape, UNDER_POINTS))
         brush.cloud(cloud)
         brush.shapes(shape for shape in shapes if not isinstance(shape, UNDER_POINTS))
         outside = sum(cloud.off_screen) if chart.framed else 0
         brush.legend(chart.legend() + [Key(f"{outside:,} beyond the axes")] * bool(outside))
+        # A white mount in place of a clip, which not every reader of SVG honours.
+        mount = QPainterPath()
+        mount.addRect(QRectF(-area.topLeft(), self.size + QSizeF(1, 1)))
+        mount.addRect(QRectF(0, 0, port.width, port.height))
+        painter.fillPath(mount, Qt.GlobalColor.white)
+        middle, room = self.size.width() / 2 - area.left(), self.size.width() - 16
+        brush.text(middle, 8 - area.top(), Label(0, 0, self.title, Ink.TEXT, (0.5, 0), room, bold=True))
+        for i, line in enumerate(reversed(captions)):
+            brush.text(middle, -4 - i * _LINE, Label(0, 0, line, Ink.TEXT, (0.5, 1), room))
+        if chart.framed:
+            self._axes(brush, chart, marks, area.left())
 
-    def _axes(self, brush: Brushwork, chart: Chart, margin: float) -> None:
-        painter, port = brush.painter, brush.viewport
-        across = ticks(chart.x, *port.extent[:2], port.width, across=True)
-        up = ticks(chart.y, *port.extent[2:], port.height, across=False)
-        brush.grid(across, up)
+    def _axes(self, brush: Brushwork, chart: Chart, marks: list[Ticks], margin: float) -> None:
+        painter, port, (across, up) = brush.painter, brush.viewport, marks
         painter.setPen(QPen(LIGHT.colour(Ink.TEXT), 1))
         painter.drawLines([QLineF(0, 0, 0, port.height), QLineF(0, port.height, port.width, port.height)])
         for value, text in across:

@@ -39,8 +39,8 @@ class Options(QWidget):
         fields = {
             "Degree": self.degree,
             "Weights": self.weights,
-            "Errors": self.robust,
-            "Level": self.level,
+            "Std. errors": self.robust,
+            "Confidence": self.level,
             "Rows": self.filters,
         }
         for title, field in fields.items():
@@ -60,7 +60,7 @@ class Options(QWidget):
             [("Classical", None), *((f"Robust, {kind}", kind) for kind in ROBUST_KINDS)], spec.robust
         )
         self.level.offer([(percent(level), level) for level in sorted({*_LEVELS, spec.level})], spec.level)
-        self.filters.setText(counted(len(spec.filters), "filter") if spec.filters else "All; add a filter")
+        self.filters.setText(counted(len(spec.filters), "filter") if spec.filters else "All rows ▾")
 
     def _fill_filters(self, offer: QMenu) -> None:
         document = self._session.document

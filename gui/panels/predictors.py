@@ -8,7 +8,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from gui.widgets import STRETCH, Choice, column, filled_on_demand, item, label, link, menu, menu_button, row
+from gui.widgets import (
+    STRETCH,
+    Choice,
+    column,
+    filled_on_demand,
+    item,
+    label,
+    link,
+    menu,
+    menu_button,
+    put_in_tab_order,
+    row,
+)
 from model import modelling
 from model.data.column import Kind
 from model.regression.naming import term_name, transformed_name
@@ -47,7 +59,12 @@ def _power_items(parent: QMenu, name: str, present: float, choose: Callable[[flo
             choose(power)
 
     for power in dict.fromkeys((*_POWERS, present)):
-        item(parent, transformed_name(name, power), partial(choose, power), checked=power == present)
+        item(
+            parent,
+            transformed_name(name, power) + "\tnatural" * (power == LOG),
+            partial(choose, power),
+            checked=power == present,
+        )
     item(parent, "Other power…", ask)
 
 
@@ -171,6 +188,7 @@ class Predictors(QWidget):
         while len(self.rows) < len(shown):
             self.rows.append(_TermRow(self._session, len(self.rows)))
             self._list.addWidget(self.rows[-1])
+            put_in_tab_order(self.rows[-2].remove if len(self.rows) > 1 else self.add, self.rows[-1])
         for index, line in enumerate(self.rows):
             line.setVisible(index < len(shown))
         for line, term in zip(self.rows, shown, strict=False):

@@ -1,5 +1,7 @@
 """The equation, the four metrics and the coefficients."""
 
+import re
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
@@ -16,7 +18,7 @@ from model.session import Session
 from model.state import State
 
 _METRICS = {"r_squared": "R²", "rmse": "RMSE", "mse": "MSE", "mae": "MAE"}
-_SHORT_EQUATION = 30
+_SHORT_EQUATION, _ONE_LINE = 30, 40
 _AFTER_FIRST_PAINT_MS = 60
 
 
@@ -79,7 +81,9 @@ class Results(QWidget):
         fit, inference = state.shown_fit, state.inference
         self._copy.setEnabled(fit is not None and state.rows_are_current)
         self.equation.setEnabled(state.fit_is_current)
-        self.equation.setText(text := equation(fit) if fit else state.problem)
+        text = equation(fit) if fit else state.problem
+        # If it has to wrap, a sign stays with its term.
+        self.equation.setText(re.sub(" ([+-]) ", " \\1\u00a0", text) if len(text) > _ONE_LINE else text)
         if state.before_gesture is None:
             _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1.05)
         if fit is None or inference is None:

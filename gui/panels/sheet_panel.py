@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QToolButton, QWidget
 
 from gui import clipboard
 from gui.live import Latest, Live
 from gui.table.sheet_view import Entries, SheetView
-from gui.widgets import STRETCH, column, label, link, row, say
+from gui.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
 from model.errors import InputError
 from model.reports.sheet import Sheet
 from model.session import Session
@@ -18,16 +18,21 @@ _BUDGET = 10_000
 
 
 class _Section(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.title, self.notes, self.view = (
             label(role="heading"),
             label(role="muted", wrap=True),
             SheetView("Results", 5),
         )
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        copy = link("Copy", lambda: clipboard.copy_sheet(self.view.whole()), "Copy this table")
+        copy = link("Copy", self._copy, "Copy this table")
         self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
+
+    def _copy(self) -> None:
+        clipboard.copy_sheet(self.view.whole())
+        self._session.announced.emit(f"Copied the table “{self.title.text()}”.")
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
         self.title.setText(sheet.title)
@@ -89,6 +94,10 @@ class SheetPanel(Live):
         self._latest.run(self.work(state), job, lambda result: self._show(result, state))
         self._dim(state)
 
+    def _last_control(self) -> QWidget:
+        controls = [w for w in self.findChildren(QToolButton) if not self.sections[-1].isAncestorOf(w)]
+        return controls[-1] if controls else self
+
     def _dim(self, state: State) -> None:
         for section in self.sections:
             section.view.dim(1 if self._latest.waiting or not state.rows_are_current else None)
@@ -99,8 +108,11 @@ class SheetPanel(Live):
         sheets = [] if isinstance(result, str) else result
         say(self.message, result if isinstance(result, str) else "")
         while len(self.sections) < len(sheets):
-            self.sections.append(_Section())
+            self.sections.append(_Section(self.session))
             self._list.addWidget(self.sections[-1])
+            put_in_tab_order(
+                self.sections[-2].view if len(self.sections) > 1 else self._last_control(), self.sections[-1]
+            )
         if sheets:
             self.sections[0].view.sheets.entries = self.entries(state)
         for index, section in enumerate(self.sections):

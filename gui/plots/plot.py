@@ -77,20 +77,25 @@ class Plot(Canvas):
             self._dismissing = True
             QTimer.singleShot(0, self, lambda: setattr(self, "_dismissing", False))
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.ActivationChange and "_raised_at" in vars(self):
-            if not self.isActiveWindow():
-                self.cancel_drag()
-            elif self._was_inactive and self.rect().contains(self.mapFromGlobal(QCursor.pos())):
-                self._raised_at = time.monotonic()
-            self._was_inactive = not self.isActiveWindow()
+    def _activation_changed(self) -> None:
+        if not self.isActiveWindow():
+            self.cancel_drag()
+        elif self._was_inactive and self.rect().contains(self.mapFromGlobal(QCursor.pos())):
+            self._raised_at = time.monotonic()
+        self._was_inactive = not self.isActiveWindow()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.WindowActivate, QEvent.Type.WindowDeactivate):
+            self._activation_changed()
+        return bool(super().event(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == _LEFT:
             self.cancel_drag()
             self._pressed = (event.position(), event.modifiers())
-            raising = self._was_inactive or time.monotonic() - self._raised_at < _RAISING_SECONDS
+            raising = (
+                self._was_inactive and not self.isActiveWindow()
+            ) or time.monotonic() - self._raised_at < _RAISING_SECONDS
             self._spent, self._dismissing, self._raised_at = raising or self._dismissing, False, 0.0
 
     mouseDoubleClickEvent = mousePressEvent

@@ -15,8 +15,8 @@ from model.data.column import Column, Kind
 from model.data.entry import typed_cell
 from model.data.table import Flag
 from model.errors import InputError
-from model.formatting import short
-from model.regression.rows import Rows
+from model.formatting import ever_shorter, short
+from model.regression.rows import Rows, Why
 from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
 from model.reports.summary import why_unused
 from model.session import Session
@@ -38,6 +38,9 @@ class _Page:
         self._state, self._slots, self._keys = state, slots, keys
         self.slots: list[int] = slots.tolist()
         self.flags: list[int] = state.table.flags.take(slots).tolist()
+        self.filtered = [False] * len(slots)
+        if state.formula and state.formula.filters:
+            self.filtered = Rows.at(state.table, state.formula, slots).because(Why.FILTERED).tolist()
         self._figures: dict[str, list[float]] = {}
 
     def figure(self, key: str, line: int) -> float:
@@ -142,6 +145,7 @@ class DataModel(GridModel):
         changed = bool(flags & (Flag.ADDED | Flag.EDITED_BEFORE)) or source.original_text(slot) is not None
         excluded = bool(flags & Flag.EXCLUDED)
         ink = "muted" if excluded or math.isnan(source.values.at(slot)) else "edited" if changed else "text"
+        ink = "faint" if self._page(row).filtered[row % _PAGE] else ink
         return Look(
             source.text(slot),
             source.kind is not Kind.TEXT,
@@ -159,7 +163,7 @@ class DataModel(GridModel):
             value = self.columns[column].values.at(slot)
         else:
             value = math.nan
-        return (short(value, digits) for digits in range(10, 1, -1) if math.isfinite(value))
+        return ever_shorter(value)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         row, position = index.row(), index.column()

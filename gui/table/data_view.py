@@ -75,9 +75,15 @@ class DataView(Grid):
 
     def _show_model_columns(self, state: State) -> None:
         ids = [column.id for column in state.table.columns]
-        if state.formula and state.axis is not None and self.horizontalScrollBar().maximum():
-            for column_id in (state.axis, state.formula.response.column):
-                self.scrollTo(self.rows.index(max(self.rowAt(0), 0), ids.index(column_id)))
+        self.horizontalScrollBar().setValue(0)
+        if state.formula and state.axis is not None:
+            plotted = sorted(map(ids.index, (state.axis, state.formula.response.column)))
+            if (
+                self.columnViewportPosition(plotted[1]) + self.columnWidth(plotted[1])
+                > self.viewport().width()
+            ):
+                self.updateGeometries()
+                self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(plotted[0]))
 
     def _repaint(self, everything: bool) -> None:
         model, port = self.rows, self.viewport()
@@ -131,6 +137,10 @@ class DataView(Grid):
             self.session.select(self._selection)
             self._selection = self.session.state.selection
 
+    def focus_first_cell(self) -> None:
+        self.setCurrentIndex(self.rows.index(0, 0))
+        self.setFocus()
+
     def selected_block(self) -> tuple[Ints, list[int]]:
         """The selected slots in the order shown, and the positions of the selected columns."""
         selection, order = self.session.state.selection, self.rows.order
@@ -143,10 +153,10 @@ class DataView(Grid):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys, editing = QKeySequence.StandardKey, self.state() == Grid.State.EditingState
-        for key, command in ((keys.Copy, "copy"), (keys.Paste, "paste"), (keys.Delete, "delete")):
+        for key, command in ((keys.Copy, "copy"), (keys.Paste, "paste")):
             if event.matches(key):
                 return self.requested.emit(command)
-        if event.key() == Qt.Key.Key_Backspace and not editing:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not editing:
             return self.requested.emit("delete")
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             return (

@@ -229,7 +229,8 @@ class Grid(QTableView):
             fitting = (
                 t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
             )
-            text = next(fitting, "") or metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, cell.width())
+            mode = Qt.TextElideMode.ElideMiddle if text.endswith("]") else Qt.TextElideMode.ElideRight
+            text = next(fitting, "") or metrics.elidedText(text, mode, cell.width())
         painter.setPen(inks[look.ink])
         if look.struck:
             font = QFont(self.font())

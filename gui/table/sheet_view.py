@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSizePolicy
 from gui import clipboard
 from gui.widgets import item, menu, tooltip
 from model.errors import InputError
+from model.formatting import ever_shorter
 from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
 
 from .grid import PADDING, ROOT, Grid, GridModel, Index, Look
@@ -71,7 +72,8 @@ class SheetModel(GridModel):
         )
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
-        return (for_reading(self.entry(row, column), digits) for digits in range(self.digits - 1, 1, -1))
+        entry = self.entry(row, column)
+        return ever_shorter(entry) if isinstance(entry, float) and entry else iter(())
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.entry(index.row(), index.column())
@@ -196,10 +198,10 @@ class SheetView(Grid):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = QKeySequence.StandardKey
-        for key, act in ((keys.Copy, self.copy), (keys.Paste, self.paste), (keys.Delete, self.delete)):
+        for key, act in ((keys.Copy, self.copy), (keys.Paste, self.paste)):
             if event.matches(key):
                 return act()
-        return super().keyPressEvent(event)
+        return self.delete() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         offer = menu(self, "Table")

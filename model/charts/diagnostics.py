@@ -63,7 +63,7 @@ class Diagnostic(Chart):
 
     @property
     def residual_axis(self) -> Axis:
-        scale = "" if self.fit.formula.response.power == 1 else f" of {self.fit.response_name}"
+        scale = "" if self.fit.formula.response.power == 1 else f" of {self.fit.scale_name}"
         return Axis(f"{'weighted ' * bool(self.fit.formula.weights)}residual{scale}")
 
     def residuals(self, rows: Residuals) -> Floats:
@@ -73,7 +73,7 @@ class Diagnostic(Chart):
 
 class AgainstFitted(Diagnostic):
     title = "Residuals against fitted"
-    reading = "Should be an even band: a bend means a missing term, a fan uneven scatter."
+    reading = "Should be an even band: a bend means a term is missing, a funnel that the scatter varies."
 
     def axes(self) -> tuple[Axis, Axis]:
         return self.fitted_axis, self.residual_axis
@@ -138,7 +138,7 @@ class ScaleLocation(Diagnostic):
 
 class Leverage(Diagnostic):
     title = "Leverage and Cook's distance"
-    reading = "A point beyond a dashed contour moves the fit on its own."
+    reading = "A point beyond a dashed contour moves the fit on its own. None in view: all is well."
     needs_error = True
 
     def axes(self) -> tuple[Axis, Axis]:
@@ -160,7 +160,7 @@ class Leverage(Diagnostic):
         return shapes
 
     def legend(self) -> list[Key]:
-        return [Key("Cook's distance 0.5 and 1", line=Ink.GUIDE, dashed=True)]
+        return [Key("Cook's 0.5 and 1", line=Ink.GUIDE, dashed=True)]
 
 
 class ObservedPredicted(Diagnostic):
@@ -221,6 +221,23 @@ class PartialResidual(Diagnostic):
         return [Line(x, self._component(x), Ink.LINE, 1.5)]
 
 
+class Linearised(Diagnostic):
+    title = "Linearised"
+    reading = "With the transforms on the axes, the points should follow the straight line."
+
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis(self.fit.names[-1]), Axis(self.fit.response_name)
+
+    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+        (term,) = self.fit.formula.terms
+        with np.errstate(over="ignore"):
+            return np.prod([rows.rows[v] for v in term], axis=0), rows.rows[self.fit.formula.response]
+
+    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        x, estimates = np.array(viewport.extent[:2]), self.fit.estimates
+        return [Line(x, estimates[-1] * x + estimates[0] * self.fit.formula.intercept)]
+
+
 _PLAIN: dict[str, type[Diagnostic]] = {
     "residuals-fitted": AgainstFitted,
     "residuals-order": AgainstOrder,
@@ -234,6 +251,8 @@ _PLAIN: dict[str, type[Diagnostic]] = {
 def diagnostics_of(fit: Fit) -> dict[str, tuple[str, type[Diagnostic], int]]:
     """By name: the title, the kind, and what it is about."""
     found = {name: (kind.title, kind, 0) for name, kind in _PLAIN.items()}
+    if len(fit.formula.terms) == 1 and not fit.formula.categories and not fit.formula.is_straight_line:
+        found["linearised"] = (Linearised.title, Linearised, 0)
     for j, (name, regressor) in enumerate(zip(fit.names, fit.basis.regressors, strict=True)):
         if regressor.term and fit.solution.kept[j]:
             found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)

@@ -72,6 +72,8 @@ class FitChart(RowChart):
         super().__init__(state, formula, axis)
         self.y = Axis.of_column(state, formula.response.column)
         self.message = "" if state.fit else state.problem
+        if not state.table.order.count:
+            self.message = "Click here to add points, type in the table, paste a table, or drop a file."
 
     def frame(self, bounds: Extent | None) -> Extent:
         if bounds is None:
@@ -109,7 +111,7 @@ class ResidualChart(RowChart):
         super().__init__(state, formula, axis)
         self.fit = fit = state.shown_fit
         self.y = Axis(
-            "residual" if formula.response.power == 1 or not fit else f"residual of {fit.response_name}"
+            "residual" if formula.response.power == 1 or not fit else f"residual of {fit.scale_name}"
         )
         self.key = (self.key, fit)
         self.data = (self.data, fit)

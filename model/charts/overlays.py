@@ -139,7 +139,7 @@ def readings(state: State, viewport: Viewport) -> list[Shape]:
             and document.new_rows.table.size <= 10 * _MOST_READINGS
         ):
             table = document.new_rows.table
-            at = Predictor(inference, table).at(table.order.slots())
+            at = Predictor(inference, table, strict=False).at(table.order.slots())
             assert axis is not None
             x, (low, high) = at.frame.columns[axis], at.prediction()
             return [Segments(x, low, x, high, Ink.OWN), Marks(x, at.values, Marker.TARGET)]
@@ -159,7 +159,7 @@ def legend(state: State) -> list[Key]:
             Key(f"at {listed([_held(state, c, values[c]) for c in held], 3)}", line=colour, dashed=True)
         )
     if fit.formula.response.power != 1:
-        keys.append(Key("median", line=colour))
+        keys.append(Key("fit (median)", line=colour))
     level = percent(fit.spec.level)
     keys += [Key(f"shaded: {level} confidence")] * state.view.confidence_band
     weights = fit.formula.weights

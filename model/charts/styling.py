@@ -32,6 +32,10 @@ class Styling:
             sorted(state.fit.basis.levels[self.group]) if state.fit and self.group is not None else []
         )
 
+        # A level keeps its colour when others are filtered out, as far as the colours go round.
+        few_codes = all(level in range(SERIES) for level in self.levels)
+        self._series = np.array(self.levels if few_codes else range(len(self.levels)), int) % SERIES
+
     @property
     def key(self) -> object:
         return self._table, self._state.selection, self.group, self.levels, self._without.tobytes()
@@ -58,8 +62,8 @@ class Styling:
         if self.group is None:
             yield 0, used
         else:
-            series = np.searchsorted(self.levels, rows.columns[self.group]) % SERIES
-            for index in range(min(len(self.levels), SERIES)):
+            series = self._series.take(np.searchsorted(self.levels, rows.columns[self.group]), mode="clip")
+            for index in sorted({*self._series.tolist()}):
                 yield index, series == index if used is None else used & (series == index)
         if rows.reasons:
             yield from ((marker, rows.because(*whys)) for marker, (_, whys) in _SET_ASIDE.items())
@@ -76,7 +80,7 @@ class Styling:
         return None if marked is None else marked[slots - index * BLOCK]
 
     def series_of(self, level: float) -> int:
-        return self.levels.index(level) % SERIES
+        return int(self._series[self.levels.index(level)])
 
     def legend(self) -> list[Key]:
         state, keys = self._state, []

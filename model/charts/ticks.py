@@ -41,7 +41,7 @@ def round_step(least: float) -> float:
 
 def ticks(axis: Axis, low: float, high: float, pixels: float, *, across: bool) -> Ticks:
     """Labels that stand side by side `across` the plot need room for their length."""
-    room = 60.0 if across else 34.0
+    room = min(60.0 if across else 34.0, pixels / 5.2)
     for _ in range(8):
         found = _ticks(axis, low, high, (high - low) * room / max(pixels, 1))
         gap = (found[1][0] - found[0][0]) / (high - low) * pixels if len(found) > 1 else pixels

@@ -67,7 +67,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--encoding", help="such as utf-8, cp1252 or gbk")
     add("--delimiter", type=lambda t: _DELIMITER_NAMES.get(t, t), help="a character, or tab or space")
     add("--decimal", type=lambda t: _DECIMAL_NAMES.get(t, t), choices=(".", ","), metavar="point|comma")
-    add("--date-order", choices=("dmy", "mdy"))
+    add("--date-order", choices=("dmy", "mdy", "ymd"))
     add("--header-row", metavar="N", type=_at_least(0), help="the line with the names; 0 for none")
     add("--first-row", metavar="N", type=_at_least(1), help="the first line of data")
     add("--last-row", metavar="N", type=_at_least(1), help="the last line of data")

@@ -23,7 +23,7 @@ from ..reports.unknowns import parse_readings
 
 _CURES = {
     "decimal": "--decimal point or --decimal comma",
-    "date_order": "--date-order dmy or --date-order mdy",
+    "date_order": "--date-order dmy, mdy or ymd",
 }
 
 

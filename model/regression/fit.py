@@ -13,7 +13,7 @@ from ..data.table import Table
 from ..lazy import lazy
 from .basis import Basis
 from .formula import Formula
-from .naming import variable_name
+from .naming import transformed_name, variable_name
 from .rows import Rows
 from .solver import Solution
 from .spec import Spec
@@ -49,6 +49,12 @@ class Fit:
     @property
     def response_name(self) -> str:
         return variable_name(self.table, self.formula.response)
+
+    @property
+    def scale_name(self) -> str:
+        """For labels with little room: log(y), whatever long name y has."""
+        name = self.response_name
+        return name if len(name) <= 10 else transformed_name("y", self.formula.response.power)
 
     @property
     def redundant(self) -> list[str]:

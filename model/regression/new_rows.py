@@ -11,14 +11,19 @@ from ..formatting import listed
 from .fit import Fit
 from .parsing import match_name
 
+UNKNOWN_LEVEL = -np.inf
 
-def aligned(fit: Fit, new: Table, needed: tuple[int, ...]) -> Table:
-    """`new` with the fit's column ids and level codes. Columns that are not needed may be blank."""
+
+def aligned(fit: Fit, new: Table, needed: tuple[int, ...], *, strict: bool = True) -> Table:
+    """`new` with the fit's column ids and level codes. Columns that are not needed may be blank.
+
+    A level that the fit does not know is an error if `strict`, and otherwise `UNKNOWN_LEVEL`.
+    """
     columns = []
     for column_id in fit.formula.columns:
         known = fit.table[column_id]
         if (given := match_name(new, known.name)) is not None:
-            columns.append(_in_terms_of(known, given, new, fit.basis.levels.get(column_id)))
+            columns.append(_in_terms_of(known, given, new, fit.basis.levels.get(column_id), strict))
         elif column_id in needed:
             names = listed([column.name for column in new.columns])
             raise InputError(f"The new rows lack the column “{known.name}”; they have {names}.")
@@ -27,7 +32,9 @@ def aligned(fit: Fit, new: Table, needed: tuple[int, ...]) -> Table:
     return replace(new, columns=tuple(columns))
 
 
-def _in_terms_of(known: Column, given: Column, new: Table, levels: tuple[float, ...] | None) -> Column:
+def _in_terms_of(
+    known: Column, given: Column, new: Table, levels: tuple[float, ...] | None, strict: bool
+) -> Column:
     values = np.where(new.live(), given.values.whole(new.size), np.nan)
     present = np.flatnonzero(~np.isnan(values))
     if levels is None:
@@ -40,11 +47,11 @@ def _in_terms_of(known: Column, given: Column, new: Table, levels: tuple[float, 
     translated = []
     for key, slot in zip(keys.tolist(), present[firsts].tolist(), strict=True):
         name = given.text(slot) if known.kind is Kind.TEXT else given.name_of(key)
-        if name not in by_name:
+        if strict and name not in by_name:
             raise InputError(
                 f"Row {new.order.number_of(slot):,} of the new rows has the unknown {known.name} "
                 f"“{name}”; the fit knows {listed([*by_name])}."
             )
-        translated.append(by_name[name])
+        translated.append(by_name.get(name, UNKNOWN_LEVEL))
     values[present] = np.array(translated)[which]
     return Column(known.id, known.name, known.kind, NO_VALUES.holding(values), labels=known.labels)

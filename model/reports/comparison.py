@@ -32,6 +32,8 @@ def comparison_table(pinned: Fit, live: Inference) -> Sheet:
 def _verdict(pinned: Fit, live: Fit) -> list[str]:
     if reason := obstacle(pinned, live):
         return [f"R², the errors, AIC and BIC cannot be compared, and there is no F test: {reason}."]
+    if pinned.formula == live.formula and pinned.table is live.table:
+        return ["Now change the model or the data, to compare."]
     notes = ["R² cannot be compared: one is uncentred."] * (
         pinned.formula.intercept != live.formula.intercept
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ..arrays import NO_SLOTS, Floats, Ints
@@ -9,7 +11,8 @@ from ..data.table import Table
 from ..formatting import percent
 from ..regression.fit import Fit
 from ..regression.inference import Inference
-from ..regression.new_rows import aligned
+from ..regression.new_rows import UNKNOWN_LEVEL, aligned
+from ..regression.parsing import match_name
 from ..regression.prediction import Prediction
 from ..regression.rows import Frame, Reason, Why
 from .sheet import Entry, Sheet
@@ -28,11 +31,13 @@ def input_columns(fit: Fit) -> list[int]:
 class Predictor:
     """Predicts rows of `table`, which may be the fit's own or have columns of the same names."""
 
-    def __init__(self, inference: Inference, table: Table) -> None:
+    def __init__(self, inference: Inference, table: Table, *, strict: bool = True) -> None:
         self.inference = inference
         self.table = table
         fit = inference.fit
-        self._aligned = table if table is fit.table else aligned(fit, table, fit.formula.predictor_columns)
+        self._aligned = (
+            table if table is fit.table else aligned(fit, table, fit.formula.predictor_columns, strict=strict)
+        )
 
     def at(self, slots: Ints) -> Prediction:
         columns = {i: self._aligned[i].values.take(slots) for i in self.inference.fit.formula.columns}
@@ -45,13 +50,14 @@ class Predictor:
     def rows(self, slots: Ints) -> list[tuple[Entry, ...]]:
         """The predictors as they were written, the five figures, and a remark."""
         columns = [self._aligned[i] for i in input_columns(self.inference.fit)]
+        given = [match_name(self.table, column.name) or column for column in columns]
         figures = np.array([*self.figures(slots).values()]).T.tolist()
         rows = []
         for slot, values, outside in zip(slots.tolist(), figures, self.at(slots).outside(), strict=True):
-            texts = [column.name_of(column.values.at(slot)) for column in columns]
-            lacking = [column.name for column, text in zip(columns, texts, strict=True) if not text]
-            remark = f"needs {lacking[0]}" if lacking else "outside the data's range" if outside else ""
-            rows.append((*texts, *values, remark))
+            remarks = [f"needs {c.name}" for c in columns if math.isnan(c.values.at(slot))]
+            remarks += [f"unknown {c.name}" for c in columns if c.values.at(slot) == UNKNOWN_LEVEL]
+            remarks += ["outside the data"] * bool(outside)
+            rows.append((*(column.text(slot) for column in given), *values, next(iter(remarks), "")))
         return rows
 
 
@@ -91,7 +97,9 @@ def blank_rows_table(inference: Inference) -> Sheet:
 
 def new_rows_table(inference: Inference, table: Table) -> Sheet:
     count = table.order.count
-    rows = Predictor(inference, table).rows(table.order.slots_at(np.arange(min(count, MOST_SHOWN))))
+    rows = Predictor(inference, table, strict=False).rows(
+        table.order.slots_at(np.arange(min(count, MOST_SHOWN)))
+    )
     more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (
         count > MOST_SHOWN
     )

@@ -21,7 +21,7 @@ INFLUENCE = {
 
 def figure_name(key: str, fit: Fit | None) -> str:
     if fit and fit.formula.response.power != 1 and key in ALWAYS_SHOWN:
-        return "fitted median" if key == "fitted" else f"residual of {fit.response_name}"
+        return "fitted median" if key == "fitted" else f"residual of {fit.scale_name}"
     return {"cooks_distance": "Cook's D"}.get(key, key)
 
 

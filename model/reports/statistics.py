@@ -10,9 +10,9 @@ from .sheet import Entry, PValue, Sheet
 
 def anova_table(fit: Fit) -> Sheet:
     rows = [(*source[:-1], PValue(source.p)) for source in anova(fit)]
-    notes = [
-        "Each term is tested by dropping it from the model without the products and powers that hold it."
-    ]
+    notes = ["Each term is tested against all others, bar those that contain it."] * (
+        len(fit.formula.terms) > 1
+    )
     if not fit.formula.intercept:
         notes.append("Without an intercept, the sums and F are uncentred.")
     if fit.spec.robust:

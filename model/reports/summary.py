@@ -7,6 +7,7 @@ from ..regression.fit import Fit
 from ..regression.inference import Inference
 from ..regression.naming import variable_name
 from ..regression.rows import Reason, Why
+from ..regression.spec import Filter
 from ..regression.survey import Survey
 from .sheet import Entry, PValue, Share, Sheet
 
@@ -63,7 +64,7 @@ def coefficient_export(inference: Inference) -> Sheet:
 
 
 def _qualifiers(fit: Fit) -> tuple[str, str]:
-    of = "" if fit.formula.response.power == 1 else f" of {fit.response_name}"
+    of = "" if fit.formula.response.power == 1 else f" of {fit.scale_name}"
     return of, "" if fit.formula.intercept else " (uncentred)"
 
 
@@ -99,6 +100,15 @@ def metrics(inference: Inference) -> Sheet:
     return Sheet("Metrics", ("Metric", "Value"), [*metric_rows(inference).values()])
 
 
+def _filter_note(row_filter: Filter, table: Table) -> str:
+    column = table[row_filter.column]
+    if row_filter.levels is not None:
+        return f"Only rows where {column.name} is {listed([*map(column.name_of, row_filter.levels)])}."
+    ends = (("at least", row_filter.low), ("at most", row_filter.high))
+    bounds = " and ".join(f"{words} {column.name_of(end)}" for words, end in ends if end is not None)
+    return f"Only rows where {column.name} is {bounds or 'given'}."
+
+
 def model_notes(inference: Inference) -> list[str]:
     fit = inference.fit
     redundant = fit.redundant
@@ -110,6 +120,7 @@ def model_notes(inference: Inference) -> list[str]:
         date_note(fit),
         scale_note(fit),
         f"Weighted by {weights}." if weights else "",
+        *(_filter_note(row_filter, fit.table) for row_filter in fit.formula.filters),
     ]
     return [note for note in notes if note]
 

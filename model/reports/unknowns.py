@@ -43,7 +43,7 @@ def unknowns_table(calibration: Calibration, unknowns: Sequence[Unknown]) -> She
         "Readings",
         "Dilution",
         *weight,
-        fit.names[-1],
+        fit.names[-1] + " × dilution" * any(u.dilution != 1 for u in unknowns),
         "SE",
         f"{level} low",
         f"{level} high",

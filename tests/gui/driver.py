@@ -150,14 +150,14 @@ class User:
     def pick(self, menu, *texts):
         for text in texts:
             menu.aboutToShow.emit()
-            action = next(action for action in menu.actions() if action.text() == text)
+            action = next(action for action in menu.actions() if action.text().split("\t")[0] == text)
             if (menu := action.menu()) is None:
                 action.trigger()
         self.settle()
 
     @property
     def equation(self):
-        return self.window.side.results.equation.text()
+        return self.window.side.results.equation.text().replace("\u00a0", " ")
 
     @property
     def metrics(self):

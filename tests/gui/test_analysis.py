@@ -62,14 +62,12 @@ def test_predicting_typed_values_a_blank_row_and_a_file(analyst, answers):
     user.type("2.5\n11\n")
     rows = [[user.cell(row, column, table) for column in (1, 4, 5)] for row in (0, 1)]
     assert rows == [shown(row, 5) for row in expected["prediction"]]
-    assert user.column(6, table)[:2] == ["", "outside the data's range"] and user.column(0, blank_rows) == [
-        "11"
-    ]
+    assert user.column(6, table)[:2] == ["", "outside the data"] and user.column(0, blank_rows) == ["11"]
     user.pick(user.window.side.predictors.add.menu(), "g")
     assert user.cell(0, 7, table) == "needs g"
     user.click_cell(0, 1, table)
     user.type("east\n")
-    assert "unknown g “east”" in table.refusal.text()
+    assert [user.cell(0, column, table) for column in (1, 2, 7)] == ["east", "—", "unknown g"]
     answers.append(NEW)
     user.window.opening.pick_side_table("new_rows", "Predict")
     user.settle()

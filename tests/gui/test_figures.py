@@ -73,7 +73,8 @@ def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks(tmp_path):
     state, figure = state_of({"Länge (µm)": X, name: Y}, y=name), Figure(title="</text><script>")
     figure.save(state, path := tmp_path / "figure.svg")
     root = ElementTree.parse(path).getroot()
-    assert {"Länge (µm)", name, "</text><script>"} <= {text.text for text in root.findall(".//{*}text")}
+    written = "".join(text.text for text in root.findall(".//{*}text"))  # A run for each font.
+    assert all(text in written for text in ("Länge (µm)", name, "</text><script>"))
     _, area, port = figure.layout(state)
     places = [g.get("transform") for g in root.findall(".//{*}g") if g.findtext("{*}text") == "4.0"]
     assert float(places[0].split(",")[4]) == pytest.approx(area.left() + port.column(4), abs=0.01)

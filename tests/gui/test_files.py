@@ -31,7 +31,7 @@ def test_open_by_menu_and_by_dropping(user, file, answers):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(second := file("A title\nx;y\n1;1,5\n2;2\n", "b.csv"))])
     what = (Qt.DropAction.CopyAction, dropped, LEFT, NONE)
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300).toPoint(), *what))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300), *what))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 300), *what))
     user.settle()
     assert (user.equation, recent_files()) == ("y = 0.5·x + 1", [second, first])
@@ -131,7 +131,8 @@ def test_an_edit_is_recovered_after_a_kill_and_open_windows_are_left_alone(start
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
         "from gui import recovery, window\n"
         "app = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1])\n"
-        "model = (shown := window.MainWindow()).table.model(); model.setData(model.index(4, 1), '1'); app.exec()"
+        "model = (shown := window.MainWindow()).table.model()\n"
+        "model.setData(model.index(4, 1), '1'); app.exec()"
     )
     with subprocess.Popen([sys.executable, "-c", script, home], cwd=ROOT, env=os.environ) as child:
         try:

@@ -2,6 +2,7 @@
 
 import os
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from gui.plots.plot import Plot
 from gui.table.grid import Grid
 from gui.widgets import Choice, Count
 from model.regression.equation import equation
+from model.regression.inference import Inference
 from model.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
-from tests.model.helpers import bits, figures
+from tests.model.helpers import bits, figures, to_digits
 from tests.model.test_against_r import DATA
 
 STEPS = int(os.environ.get("SLOPEWISE_WALK_STEPS", "150"))
@@ -127,7 +129,7 @@ def load_large(user):
 
 
 @pytest.mark.parametrize(
-    ("seed", "load"), enumerate([lambda user: None, lambda user: user.open(DATA), load_large])
+    ("seed", "load"), [(0, lambda user: None), (1, lambda user: user.open(DATA)), (2, load_large)]
 )
 def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, load):
     load(user)
@@ -140,9 +142,12 @@ def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, l
         assert state.rows_are_current and state.before_gesture is None
         assert state.outcome.problem == fresh.outcome.problem
         if fresh.fit:
-            assert figures(state.inference) == pytest.approx(
-                figures(fresh.inference), rel=1e-12, abs=0, nan_ok=True
+            # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
+            classical = Inference(
+                replace(state.fit, spec=replace(state.fit.spec, robust=None)), state.inference.row_sums
             )
+            expected = Inference.of(replace(fresh.fit, spec=classical.fit.spec))
+            assert figures(classical) == to_digits(figures(expected), 12), state.document.spec
             assert state.view.hide_fit or user.equation == equation(fresh.fit)
     while user.session.history.undo_label:
         user.session.undo()

@@ -47,6 +47,11 @@ FORMS = {
     "total row": CLEAN + "Total,3251.25\n",
     "footer": CLEAN + "\nSource: the lab, 2024\n",
     "second table": CLEAN + "\nResults\nslope,offset\n1.5,2.5\n",
+    "comment with a comma": "x,y\n0.125,1234.5\n2.5,2000\n# paused, lamp changed\n-3,17.25\n40,-0.5\n",
+    "commented-out row": "% x y\n0.125 1234.5\n# 9 9\n2.5 2000\n\n# second run\n-3 17.25\n40 -0.5\n",
+    "statistics below": CLEAN + "\nMin,-0.5\nMax,2000\nStandard deviation,980\n",
+    "units in words": "x,y\nseconds,volts\n" + BODY,
+    "DOS end mark": CLEAN + "\x1a",
     "byte order mark": "\ufeff" + CLEAN,
 }
 
@@ -85,6 +90,30 @@ def test_an_ordinary_file_reads_as_its_clean_twin(file, form):
 )
 def test_names_and_cells(file, content, expected):
     assert texts(read_table(file(content)).table) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "n,x,y\nTotal,6,7.5\nA,1,2\nB,2,2.5\nC,3,3\n",
+        "n,x,y\nA,1,2\nA,2,2.5\nA Total,3,4.5\nB,3,3\nGrand Total,6,7.5\n",
+        "n,x,y\nA,1,2\nB,2,2.5\nC,3,3\nMean,2,2.5\nSD,1,0.5\n%CV,50,20\n",
+        "x,y,note\n1,2,\n2,2.5,\n3,3,mean of two\n",
+        "x,y,,,\n1,2,,slope:,0.5\n2,2.5,,,\n3,3,,,\n",
+        '"x" "y" "g"\n"3" 1 2 "a"\n"7" 2 2.5 "b"\n"8" 3 3 "a"\n',
+        "Sample   x   y\nStd 1   1   2\nStd 2   2   2.5\nStd 3   3   3\n",
+        '"TOA5","site","CR1000","4521","os"\n"n","x","y"\n"RN","V","degC"\n"","Smp","Avg"\n7,1,2\n8,2,2.5\n9,3,3\n',
+    ],
+)
+def test_only_the_data_is_fitted(file, slopewise, content):
+    result = slopewise.fit(file(content), "--x", "x", "--y", "y")
+    assert (result["n"], [c["estimate"] for c in result["coefficients"]]) == (3, [1.5, 0.5])
+
+
+def test_a_point_that_may_group_thousands_is_a_doubt(file):
+    assert read_table(file("x\ty\n1\t950\n2\t2.500\n3\t3.100\n")).doubts[0].option == "decimal"
+    assert values(read_table(file("x;y\n1;1.200 €\n2;2.500 €\n")).table, 1) == [1200, 2500]
+    assert not read_table(file("x\ty\n1\t2\n2\t2.125\n3\t3.375\n")).doubts
 
 
 def test_strays_keep_their_text_and_are_counted(file, slopewise):
@@ -157,13 +186,18 @@ def test_a_first_accent_in_the_last_row(file, encoding):
         (["Jan 31, 2024", "February 3, 2024"], "2024-02-03"),
         (["2024年1月31日", "2024年2月3日"], "2024-02-03"),
         (["2024-01", "2024-02"], "2024-02-01"),
+        (["Jan-24", "Feb-24"], "2024-02-01"),
+        (["2024 Q1", "2024-Q3"], "2024-07-01"),
+        (["31JAN2024", "3. Mär 2024"], "2024-03-03"),
+        (["1/15/72", "1/15/65"], "1965-01-15"),
+        (["20240131", "20240203"], "2024-02-03"),
         (["2024-01-31T00:00:00Z", "2024-02-03T10:30:00.250+01:00"], "2024-02-03 09:30:00.250"),
         (["1/31/2024 1:00 AM", "2/3/2024 12:05 PM"], "2024-02-03 12:05:00"),
     ],
 )
 def test_dates(file, cells, second):
-    reading = read_table(file("when;y\n" + "".join(f"{cell};1\n" for cell in cells)))
-    assert (reading.table.columns[0].kind, texts(reading.table)["when"][1], reading.doubts) == (
+    reading = read_table(file("date;y\n" + "".join(f"{cell};1\n" for cell in cells)))
+    assert (reading.table.columns[0].kind, texts(reading.table)["date"][1], reading.doubts) == (
         "date",
         second,
         (),
@@ -172,6 +206,7 @@ def test_dates(file, cells, second):
 
 def test_times_count_seconds(file):
     assert values(read_table(file("t,y\n0:00:22,1\n25:01:02.5,2\n")).table, 0) == [22, 90062.5]
+    assert values(read_table(file("t,y\n23:59:00,1\n00:01:00,2\n")).table, 0) == [86_340, 86_460]
 
 
 def test_real_doubt_is_named_and_an_option_settles_it(file, slopewise):

@@ -12,8 +12,9 @@ from ...data.table import NO_FLAGS, Flag, Table
 from ...errors import InputError
 from ...formatting import counted
 from ..guarding import GUARDED, unguarded
+from .grid import Grid
 from .kinds import type_columns
-from .layout import Grid, Layout
+from .layout import Layout
 from .options import NO_HEADER, STATUS_COLUMN, Reading, ReadOptions
 from .raw import RawColumn
 from .spellings import VALUES, classify
@@ -37,7 +38,7 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
         inside = slice(len(kept) - int(kept[::-1].argmax()))
         kept[inside] |= trimmer.blank[inside]
     names = layout.names(grid)
-    shifted = _shifted_rows(raws, layout, names) & kept
+    shifted = _shifted_rows(raws, grid, layout) & kept
     for raw in raws if not kept.all() else ():
         raw.keep(kept)
     while len(raws) > 1 and not any(names[len(raws) - 1 :]) and not raws[-1].filled().any():
@@ -48,6 +49,11 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
     typed = type_columns(raws, unique_names(names, len(raws)), options)
 
     notes = _passed_over(grid, layout, trimmer.passed_over)
+    if layout.name_offset:
+        notes.append("The header has one name too few, so the first column was taken as row names.")
+    if totals := trimmer.labelled_total:
+        line = layout.first + totals[0] + 1
+        notes.append(f"Kept {counted(len(totals), 'row')} called a total, first on line {line:,}.")
     if shifted.any():
         notes.append(
             f"Excluded {counted(int(shifted.sum()), 'row')} with more cells than there are columns, "
@@ -93,15 +99,21 @@ def unique_names(given: list[str], count: int) -> list[str]:
     return [*names]
 
 
-def _shifted_rows(raws: list[RawColumn], layout: Layout, names: list[str]) -> Mask:
-    """A few rows whose values spill past the last name: an unquoted separator has moved them."""
+def _shifted_rows(raws: list[RawColumn], grid: Grid, layout: Layout) -> Mask:
+    """A few rows with a value just past the header's last field: a stray separator has moved them."""
     length = len(raws[0].values)
-    named = max((i for i, name in enumerate(names, start=1) if name), default=layout.width)
     shifted = np.zeros(length, bool)
-    for raw in raws[named:]:
+    fields = (
+        len(raws)
+        if not grid.lengths
+        else layout.width
+        if layout.header is None
+        else grid.lengths[layout.header]
+    )
+    for raw in raws[fields + layout.name_offset :][:1]:
         if np.count_nonzero(filled := raw.filled()) < length / 2:
             rows = np.flatnonzero(filled)
-            shifted[rows] |= np.array([classify(cell) in VALUES for cell in raw.cells_at(rows)], bool)
+            shifted[rows] = [classify(cell) in VALUES for cell in raw.cells_at(rows)]
     return shifted
 
 
@@ -110,7 +122,7 @@ def _passed_over(grid: Grid, layout: Layout, below: list[tuple[int, int, str]]) 
     stretches = []
     for rows in (range(min(header, len(grid))), range(header + 1, min(layout.first, len(grid)))):
         if filled := [row for row in rows if grid.filled(row)]:
-            stretches.append((filled[0], filled[-1], next(filter(None, grid.texts[filled[0]]))))
+            stretches.append((filled[0], filled[-1], grid.first_text(filled[0])))
     stretches += [(layout.first + first, layout.first + last, text) for first, last, text in below]
     return [
         f"Passed over line{f' {a + 1:,}' if a == b else f's {a + 1:,} to {b + 1:,}'} (“{_start_of(text)}”)."

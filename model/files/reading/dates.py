@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 import numpy as np
 import polars as pl
 
 from ...arrays import Floats
 from ...formatting import SECONDS_PER_DAY
-from .spellings import DATE, MONTHS, TIME
+from .options import DATE_ORDERS
+from .spellings import DATE, MONTHS, RESPELLINGS, TIME
 
 _ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
-_CENTURY_PIVOT = 69
-"""As in POSIX: 68 is 2068, and 69 is 1969."""
+_CENTURY_PIVOT = 50
+"""A year written as 49 is 2049, and 50 is 1950."""
 
 
 def _number(parts: pl.DataFrame, name: str) -> Floats:
@@ -33,25 +32,48 @@ def _seconds(parts: pl.DataFrame) -> Floats:
 
 
 def times_in_seconds(texts: pl.Series) -> Floats:
-    return _seconds(_parts(texts, TIME))
+    """Times of day that run on past midnight keep counting."""
+    parts = _parts(texts, TIME)
+    seconds = np.fmax(_seconds(parts), _number(parts, "laps") * 60 + _number(parts, "lap_seconds"))
+    known = np.flatnonzero(~np.isnan(seconds))
+    steps = np.diff(seconds[known], prepend=seconds[known[:1]])
+    midnights = steps < -0.9 * SECONDS_PER_DAY
+    if (steps[~midnights] >= 0).all() and (seconds[known] < SECONDS_PER_DAY).all():
+        seconds[known] += np.cumsum(midnights) * SECONDS_PER_DAY
+    return seconds
+
+
+def compact_days(numbers: Floats) -> Floats | None:
+    """If every number is a date such as 20240131."""
+    known = numbers[~np.isnan(numbers)]
+    if not len(known) or not 1800_00_00 < known[0] < 2200_00_00 or (known % 1).any():
+        return None
+    days = _days(numbers // 10_000, numbers // 100 % 100, numbers % 100)
+    return days if np.count_nonzero(~np.isnan(days)) == len(known) and known.max() < 2200_00_00 else None
 
 
 class Dates:
-    """The texts of one column, tried with the day first and with the month first."""
+    """The texts of one column, tried in each order of day, month and year."""
 
     def __init__(self, texts: pl.Series) -> None:
         days = _iso_days(texts)
-        self._readings = {"dmy": days, "mdy": days.copy()}
+        self._readings = dict.fromkeys(DATE_ORDERS, days)
         self.dotted = False
         if len(rest := np.flatnonzero(np.isnan(days))):
-            parts = _parts(texts.gather(rest), DATE)
+            spelled = texts.gather(rest)
+            for old, new in RESPELLINGS if spelled.str.contains("[A-Za-z]").any() else ():
+                spelled = spelled.str.replace(old, new)
+            parts = _parts(spelled, DATE)
             self.dotted = bool(parts["mark"].str.starts_with(".").any())
             for order, values in _spelled_days(parts).items():
+                self._readings[order] = days.copy()
                 self._readings[order][rest] = values
         valid = {order: ~np.isnan(values) for order, values in self._readings.items()}
-        both = valid["dmy"] & valid["mdy"]
-        self.votes = +Counter({order: int(np.count_nonzero(ok & ~both)) for order, ok in valid.items()})
-        self.ambiguous = both & (self._readings["dmy"] != self._readings["mdy"])
+        readable = np.count_nonzero(np.any([*valid.values()], axis=0))
+        self.possible = [order for order, ok in valid.items() if np.count_nonzero(ok) == readable]
+        """The orders in which every date of the column makes sense."""
+        first, *others = [self._readings[order] for order in self.possible] or [days]
+        self.ambiguous = np.any([np.abs(first - other) > 0 for other in [first, *others]], axis=0)
 
     def values(self, order: str) -> Floats:
         return self._readings[order]
@@ -75,29 +97,37 @@ def days_of(moments: pl.Series) -> Floats:
 def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
     a, b, c = (_number(parts, name) for name in "abc")
     named_a, named_b = (_month_numbers(parts[name]) for name in "ab")
-    long_a, long_b = ((parts[name].str.len_bytes() == 4).fill_null(False).to_numpy() for name in "ab")
-    year_first, no_day = long_a & ~np.isnan(a), np.isnan(c)
-    month_then_year = no_day & long_b & ~np.isnan(b)
+    long_a, long_c = ((parts[name].str.len_bytes() == 4).fill_null(False).to_numpy() for name in "ac")
+    dashed = (parts["mark"] == "-").fill_null(False).to_numpy()
+    no_day, has_name = np.isnan(c), ~np.isnan(named_a) | ~np.isnan(named_b)
+    certainly_year_first = long_a & ~np.isnan(a)
     a, b = np.fmax(a, named_a), np.fmax(b, named_b)
-    year = np.select([year_first, month_then_year], [a, b], c)
-    year = np.where(year < 100, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
+    if (no_day & (b == (a + 1) % 100))[~np.isnan(a)].all():
+        b = np.ones(len(b))  # Years such as 2005-06 count from their first year.
     hours = np.nan_to_num(_number(parts, "zone_hours"))
     zone = hours * 3600 + np.copysign(np.nan_to_num(_number(parts, "zone_minutes")) * 60, hours)
     seconds = np.nan_to_num(_seconds(parts)) - zone
     readings: dict[str, Floats] = {}
-    for order in ("dmy", "mdy"):
-        month_first = ~np.isnan(named_a) | month_then_year | (np.isnan(named_b) & (order == "mdy"))
-        month = np.where(month_first & ~year_first, a, b)
+    for order in DATE_ORDERS:
+        year_first = certainly_year_first | (~has_name & (order == "ymd"))
+        month_first = ~year_first & (~np.isnan(named_a) | no_day | (~has_name & (order == "mdy")))
+        year = np.select([year_first, no_day], [a, b], c)
+        year = np.where(year < 100, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
+        year[year_first & ~certainly_year_first & (long_c | ~dashed)] = np.nan
         day = np.select([no_day, year_first, month_first], [1, c, b], a)
-        readings[order] = (_days(year, month, day) * SECONDS_PER_DAY + seconds) / SECONDS_PER_DAY
+        days = _days(year, np.where(month_first, a, b), day)
+        readings[order] = (days * SECONDS_PER_DAY + seconds) / SECONDS_PER_DAY
     return readings
 
 
 def _month_numbers(texts: pl.Series) -> Floats:
-    if not texts.str.contains("^[a-zA-Z]").any():
+    names = texts.filter(texts.str.contains("^[^0-9]")).unique()
+    if not len(names):
         return np.full(len(texts), np.nan)
-    starts = texts.str.slice(0, 3).str.to_lowercase()
-    return starts.replace_strict(MONTHS, range(1, 13), default=None, return_dtype=pl.Float64).to_numpy()
+    numbers = {
+        name: number for name in names for number, month in enumerate(MONTHS, 1) if month.fullmatch(name)
+    }
+    return texts.replace_strict(numbers, default=None, return_dtype=pl.Float64).to_numpy()
 
 
 def _days(year: Floats, month: Floats, day: Floats) -> Floats:

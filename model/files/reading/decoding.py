@@ -9,6 +9,7 @@ from ...errors import InputError
 PIECE_BYTES = 8_000_000
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _SAMPLE_BYTES = 200_000
+_DOS_END = b"\x1a"
 
 
 def find_encoding(file: BinaryIO) -> str:
@@ -31,7 +32,7 @@ def _telling_part(file: BinaryIO) -> bytes:
     while sum(map(len, lines)) < _SAMPLE_BYTES and (chunk := file.read(1 << 18) + file.readline()):
         if not chunk.isascii():
             lines += [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
-    return b"".join(lines) or start
+    return b"".join(lines) or start.removesuffix(_DOS_END)
 
 
 def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[bytes]:
@@ -64,11 +65,12 @@ def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[b
         if cut:
             yield _tidied(b"".join((carry, memoryview(chunk)[:cut])))
         carry = chunk[cut:] if cut else carry + chunk
-    if carry:
-        yield _tidied(carry)
+    if carry := _tidied(carry):
+        yield carry
 
 
 def _tidied(piece: bytes) -> bytes:
     if b"\r" in piece:
         piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    piece = piece.removesuffix(_DOS_END)
     return piece.replace(b"\0", b"") if b"\0" in piece else piece

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -12,12 +13,13 @@ from ...arrays import Floats, Mask
 from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
 from ...data.labels import MISSING_LEVELS, Labels
 from ...formatting import counted
-from .dates import Dates, times_in_seconds
+from .dates import Dates, compact_days, times_in_seconds
 from .numbers import IDENTIFIER, Numerals
 from .options import Doubt, ReadOptions
 from .raw import RawColumn
 from .spellings import MISSING, VALUES, Cell, classify
 
+_DATE_NAME = re.compile("(?i)dat[aeou]|day|tag|fecha|日")
 _SAMPLE = 400
 _REPEAT_SAMPLE = 5000
 
@@ -38,7 +40,8 @@ def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, 
     numerals = {i: Numerals(cells) for i, cells, kind in texts if kind is Cell.NUMBER and len(cells)}
     dates = {i: Dates(cells) for i, cells, kind in texts if kind is Cell.DATE}
     marks = {raw.mark for raw in raws if raw.mark} | {m for n in numerals.values() for m in n.votes}
-    orders = {order for column in dates.values() for order in column.votes}
+    orders = {column.possible[0] for column in dates.values() if len(column.possible) == 1}
+    continental = options.delimiter == ";" and any(column.dotted for column in dates.values())
     typed = Typed(decimal=options.decimal or _only(marks), date_order=options.date_order or _only(orders))
     for i, (name, kind) in enumerate(zip(names, kinds, strict=True), first_id):
         raw = raws.pop(0)
@@ -48,15 +51,21 @@ def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, 
         values: Floats = np.empty(0)
         spelled = np.zeros(len(raw.texts), bool)
         if i in numerals:
-            mark = options.decimal or raw.mark or _mark(typed, i, name, raw, numerals[i], options)
+            mark = (
+                options.decimal
+                or raw.mark
+                or _mark(typed, i, name, raw, numerals[i], options.delimiter, continental)
+            )
             values = numerals.pop(i).values(mark, strict=bool(options.decimal))
             spelled = raw.texts.str.contains(IDENTIFIER).to_numpy()
         elif i in dates:
             values = dates[i].values(options.date_order or _order(typed, i, name, raw, dates[i]))
         elif kind is Cell.TIME:
             values, spelled = times_in_seconds(raw.texts), ~spelled
-            typed.notes.append(f"“{name}” holds times, which count as seconds.")
+            typed.notes.append(f"“{name}” holds times (hours first), which count as seconds.")
         column_kind = Kind.DATE if kind is Cell.DATE else Kind.NUMBER
+        if _DATE_NAME.search(name) and not len(raw.texts) and (days := compact_days(raw.values)) is not None:
+            raw.values, column_kind = days, Kind.DATE
         typed.columns.append(_value_column(i, name, column_kind, raw, values, spelled))
         typed.notes += _stray_note(name, column_kind, raw, values)
     return typed
@@ -86,12 +95,24 @@ def _kind(raw: RawColumn) -> Cell:
     return Cell.NUMBER if only_gaps or not np.isnan(raw.values).all() else Cell.TEXT
 
 
-def _mark(typed: Typed, i: int, name: str, raw: RawColumn, numerals: Numerals, options: ReadOptions) -> str:
+def _mark(
+    typed: Typed,
+    i: int,
+    name: str,
+    raw: RawColumn,
+    numerals: Numerals,
+    delimiter: str | None,
+    continental: bool,
+) -> str:
     if numerals.votes:
         return numerals.votes.most_common(1)[0][0]
-    if typed.decimal or not numerals.ambiguous.any():
+    if not numerals.ambiguous.any():
         return typed.decimal or "."
-    if mark := numerals.customary_mark(options.delimiter, not np.isnan(raw.values).all()):
+    grouped = numerals.looks_grouped(not np.isnan(raw.values).all())
+    # Where a point is proved only by, say, section numbers, it may still group thousands here.
+    if typed.decimal and not (typed.decimal == "." and delimiter == ";" and grouped):
+        return typed.decimal
+    if mark := numerals.customary_mark(delimiter, grouped=grouped, continental=continental):
         return mark
     text = raw.texts.filter(numerals.ambiguous)[0]
     whole, fraction = text.replace(",", "").replace(".", ""), text.replace(",", ".")
@@ -100,16 +121,16 @@ def _mark(typed: Typed, i: int, name: str, raw: RawColumn, numerals: Numerals, o
 
 
 def _order(typed: Typed, i: int, name: str, raw: RawColumn, dates: Dates) -> str:
-    if len(dates.votes) == 1:
-        return next(iter(dates.votes))
-    if not dates.votes and (typed.date_order or dates.dotted or not dates.ambiguous.any()):
-        return typed.date_order or "dmy"
-    if dates.votes:
-        question = f"“{name}” has some dates with the day first and some with the month first"
+    if dates.possible and (dates.dotted or not dates.ambiguous.any()):
+        return dates.possible[0]
+    if typed.date_order in dates.possible and typed.date_order:
+        return typed.date_order
+    if dates.possible:
+        other = "month" if "mdy" in dates.possible else "year"
+        example = raw.texts[int(dates.ambiguous.argmax())]
+        question = f"“{example}” in “{name}” could have the day or the {other} first"
     else:
-        question = (
-            f"“{raw.texts[int(dates.ambiguous.argmax())]}” in “{name}” could have the day or the month first"
-        )
+        question = f"“{name}” has some dates with the day first and some with the month first"
     typed.doubts.append(Doubt(i, question, "date_order"))
     return "dmy"
 

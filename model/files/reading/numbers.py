@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats
-from .spellings import CURRENCY, GROUP_MARK, WIDE_CHARACTERS
+from .spellings import CURRENCY, GROUP_MARK, WIDE_CHARACTERS, WRAPPING
 
 OTHER_MARK = {".": ",", ",": "."}
 IDENTIFIER = r"^[+-]?(0[0-9]+|[0-9]{16,})$"
@@ -24,9 +24,11 @@ def pattern(decimal: str) -> str:
 def _undecorated(texts: pl.Series) -> pl.Series:
     if not texts.str.contains(r"[^0-9.,eE+-]|[0-9]-$").any():
         return texts
-    texts = texts.str.replace_many(WIDE_CHARACTERS).str.replace_all(rf"\s?(?:{CURRENCY}|%)\s?", "")
+    texts = texts.str.replace_many(WIDE_CHARACTERS).str.replace_all(
+        rf"\s?(?:{CURRENCY}|[%°])\s?|{WRAPPING}", ""
+    )
     texts = texts.str.replace(r"^(?:\((.*)\)|(.*[0-9])-|- (.*))$", "-${1}${2}${3}")
-    texts = texts.str.replace(r"([0-9.,])[dD]([+-][0-9]+)$", "${1}e${2}")
+    texts = texts.str.replace(r"([0-9.,])[dD]([+-]?[0-9]{2,3})$", "${1}e${2}")
     spaced = texts.str.contains(rf"^[+-]?[0-9]{{1,3}}(?:{GROUP_MARK}[0-9]{{3}})+(?:[.,][0-9]*)?$")
     return texts.str.replace_all(GROUP_MARK, "").zip_with(spaced, texts) if spaced.any() else texts
 
@@ -45,18 +47,21 @@ class Numerals:
         self.votes = +Counter({mark: int(fits.sum()) - both for mark, fits in self._fits.items()})
         """Cells that make sense with only this decimal mark."""
 
-    def customary_mark(self, delimiter: str | None, has_bare_integers: bool) -> str | None:
-        """For a column such as 1,234 in a file without any evidence; None if custom does not tell.
-
-        Bare integers beside such values suggest thousands, since fixed decimals would be everywhere.
-        """
-        example = self.texts.filter(self.ambiguous)[0]
+    def looks_grouped(self, has_bare_integers: bool) -> bool:
+        """As in 950 beside 2.500: fixed decimals would be everywhere, and free ones would not end in 0."""
         mixed = has_bare_integers or (self._either & ~self.ambiguous).any()
+        return bool(mixed and self._bare.filter(self.ambiguous).str.ends_with("0").any())
+
+    def customary_mark(self, delimiter: str | None, *, grouped: bool, continental: bool) -> str | None:
+        """For a column such as 1,234 in a file without any evidence; None if custom does not tell."""
+        example = self.texts.filter(self.ambiguous)[0]
         if "," not in example:
-            return None if delimiter == ";" and mixed else "."
+            if "€" in example and delimiter != ",":
+                return ","
+            return None if delimiter != "," and (grouped or continental) else "."
         if delimiter == "," or "$" in example or "£" in example:
             return "."
-        return "," if delimiter == ";" and not mixed else None
+        return "," if delimiter == ";" and not grouped else None
 
     def values(self, decimal: str, *, strict: bool) -> Floats:
         """Unless `strict`, a cell that makes sense only with the other mark is read with that."""

@@ -7,7 +7,7 @@ from ...data.table import Table
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPACES: "space"}
-DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 NO_HEADER = 0
 
 STATUS_COLUMN = "slopewise_status"

@@ -10,6 +10,7 @@ import polars as pl
 
 from ...arrays import NO_SLOTS, Floats, Ints, Mask
 from ...formatting import exact
+from .grid import Grid
 
 
 @dataclass
@@ -49,6 +50,10 @@ class RawColumn:
         else:
             self.values = self.values[kept]
             self.places = self.places - np.flatnonzero(~kept).searchsorted(self.places)
+
+
+def grid_of(columns: list[RawColumn], rows: Ints) -> Grid:
+    return Grid([[*row] for row in zip(*(column.cells_at(rows) for column in columns), strict=True)])
 
 
 @dataclass

@@ -27,8 +27,12 @@ class Spacing:
         usual = statistics.mode([count for count in valued if count] or [0])
         rows = [line for line, count in zip(lines, valued, strict=True) if count >= max(usual - 1, 1)]
         rows = rows[len(rows) // 10 :]
-        counts = [len(_tokens(line)) for line in rows] or [1]
+        names = [line for line, count in zip(lines, valued, strict=True) if line.strip() and not count]
+        apart = {len(_far_apart(line)) for line in rows}
         cuts = () if any("\t" in line for line in rows) else _gaps(rows)
+        if len(apart) == 1 < min(apart) and apart <= {len(_far_apart(line)) for line in names}:
+            return Spacing(min(apart), cuts if len(cuts) + 1 in apart else ())
+        counts = [len(_tokens(line)) for line in rows] or [1]
         cells = [cell for line in rows for cell in _cut(line, cuts)]
         crowded = any(len(t := _tokens(cell)) > 1 and classify(t[-1]) in VALUES for cell in cells)
         if not cuts or crowded:
@@ -39,18 +43,26 @@ class Spacing:
         lines = pl.Series([piece.decode()]).str.split("\n").explode()
         tokens = lines.str.extract_all(_TOKEN)
         joined, counts = tokens.list.join("\t"), tokens.list.len()
-        if len(odd := ((counts != self.width) & (counts > 0)).arg_true()):
+        if len(odd := (((counts != self.width) & (counts > 0)) | lines.str.starts_with("#")).arg_true()):
             joined = joined.scatter(odd, ["\t".join(self._cells(line)) for line in lines.gather(odd)])
         return str(joined.str.join("\n").item()).encode()
 
     def _cells(self, line: str) -> list[str]:
         """For a line with more or fewer words than the table has columns."""
-        if len(apart := re.split(r"\s{2,}|\t", line.strip())) == self.width:
+        if comment := re.match(r"\s*[#%]+\s*", line):
+            first, *others = self._cells(line[comment.end() :].lstrip("#% \t")) or [""]
+            return [f"#{first}", *others]
+        if len(apart := _far_apart(line)) == self.width:
             return apart
-        if len(named := re.findall(r"[^\s#]\S*(?: [(\[][^)\]]*[)\]])?", line)) == self.width:
+        if len(named := re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)) == self.width:
             return named
         fits = all(" " in line[cut - 1 : cut + 1].ljust(2) for cut in self.cuts)
         return _cut(line, self.cuts) if self.cuts and fits else _tokens(line)
+
+
+def _far_apart(line: str) -> list[str]:
+    """Cells that may hold single spaces."""
+    return re.split(r"\s{2,}|\t", line.strip())
 
 
 def _gaps(lines: list[str]) -> tuple[int, ...]:

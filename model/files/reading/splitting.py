@@ -10,7 +10,8 @@ import polars as pl
 
 from ... import limits
 from ...errors import InputError
-from .layout import Grid, Layout, find_layout
+from .grid import Grid
+from .layout import Layout, find_layout
 from .options import DELIMITERS, SPACES, ReadOptions
 from .quotes import mended, whole_records
 from .spaces import Spacing
@@ -70,7 +71,10 @@ class Dialect:
     def grid(self, head: bytes) -> Grid:
         head = mended(self.spacing.tabbed(head) if self.spacing else head, self.separator)
         rows = self.fields(head, [pl.String] * self.widest(head)).rows()
-        return Grid([[(cell or "").strip() for cell in row] for row in rows], self._lengths(head))
+        quoted = {
+            i for i, line in enumerate(re.sub(rb'"[^"]*"', b'"', head).split(b"\n")) if line[:1] == b'"'
+        }
+        return Grid([[(cell or "").strip() for cell in row] for row in rows], self._lengths(head), quoted)
 
 
 def find_dialect(head: bytes, options: ReadOptions) -> Dialect:
@@ -99,7 +103,7 @@ def _sense(dialect: Dialect, head: bytes) -> float:
     cells = [pair for r in rows for pair in zip(grid.texts[r], grid.kinds(r), strict=True)]
     if not cells or layout.width == 1:
         valued = sum(kind is not Cell.TEXT for _, kind in cells) > len(cells) / 2
-        named = layout.header is not None and not re.search("[,;|\t]", grid.texts[layout.header][0])
+        named = layout.header is not None and not re.search("[,;|\t]|^#", grid.texts[layout.header][0])
         return (3.8 if named else 0.9) if valued else 1.5 * named
     glued = sum(kind is Cell.TEXT and bool(_GLUED.search(text)) for text, kind in cells)
     covered = sum(len(text) + 1 for text, kind in cells if kind in VALUES)

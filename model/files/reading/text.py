@@ -14,7 +14,8 @@ from ... import limits
 from ...errors import InputError, Progress
 from . import decoding
 from .assembly import assemble
-from .layout import Grid, Layout, find_layout
+from .grid import Grid
+from .layout import Layout, find_layout
 from .numbers import OTHER_MARK, pattern
 from .options import Reading, ReadOptions
 from .raw import ColumnBuilder
@@ -76,13 +77,14 @@ def _find_table(file: BinaryIO, encoding: str, options: ReadOptions) -> tuple[Di
 
 
 def _check_commas(dialect: Dialect, grid: Grid, layout: Layout, options: ReadOptions) -> None:
-    if dialect.delimiter != "," or layout.header is None or options.delimiter or layout.name_offset:
+    if dialect.delimiter != "," or layout.header is None or options.delimiter:
         return
     names, rows = grid.lengths[layout.header], range(layout.first, len(grid))
     long = [row for row in rows if grid.reach(row) > names]
     numbers = (t for r in long for t, k in zip(grid.texts[r], grid.kinds(r), strict=True) if k is Cell.NUMBER)
     spilled = all(_INTEGER.fullmatch(grid.texts[row][names]) for row in long)
-    if len(long) > len(rows) / 2 and spilled and all(map(_INTEGER.fullmatch, numbers)):
+    row_names = layout.name_offset and 0 not in layout.value_columns
+    if len(long) > len(rows) / 2 and not row_names and spilled and all(map(_INTEGER.fullmatch, numbers)):
         raise InputError(
             f"Line {long[0] + 1} has more cells than there are names, as if commas were both separator "
             "and decimal mark; save it with semicolons, or set the delimiter to comma."
@@ -106,7 +108,13 @@ class _Body:
         marks = {options.decimal} if options.decimal else set().union(*proven.values())
         self._mark = next(iter(marks)) if len(marks) == 1 and dialect.separator not in marks else None
         self._integers = {i for i, s in samples.items() if s and all(map(_INTEGER.fullmatch, s))}
-        self._decimals = {i for i, s in samples.items() if self._is_plain(s) and i not in self._integers}
+        self._decimals = {
+            i
+            for i, s in samples.items()
+            if self._is_plain(s)
+            and i not in self._integers
+            and (proven[i] or not any(map(_INTEGER.fullmatch, s)))
+        }
         self.builders = [
             ColumnBuilder(self._mark if i in self._decimals else None) for i in range(len(grid.texts[0]))
         ]

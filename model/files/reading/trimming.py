@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...arrays import Ints, Mask
-from .layout import Grid, Layout
-from .raw import RawColumn
-from .spellings import LOOKS_LIKE_A_VALUE, VALUES, Cell
+from .grid import Grid
+from .layout import Layout
+from .raw import RawColumn, grid_of
+from .spellings import LOOKS_LIKE_A_VALUE, MISSING, VALUES, Cell
+from .totals import Totals
 
-_SUMMARY = re.compile(
-    r"(?i)(?:grand |sub-?)?(?:totals?|sums?|means?|averages?|avg|median|std\.? ?dev|summe|gesamt|mittelwert"
-    r"|moyenne|somme|totale|totaal|totalt|i alt|suma|promedio|итого|всего|合计|总计|合計|總計|平均值?)"
-    r"\.?(?:\s*[:(].*| (?:of|all|général|general)\b.*)?"
-)
-_SUBTOTAL = r"(?i)^sub-?total\b|\bsub-?total$"
-_STATISTIC = re.compile(r"(?i)(?:min|max|count|n|s[de]|std|var|range|cv|rsd)\w{0,5}\W*")
 _NOTE = re.compile(r"^[#*(`\[]|^//|[:：©]|\S+ \S+ \S+ \S+")
-_TAIL = 30
 
 
 class Trimmer:
@@ -37,6 +30,8 @@ class Trimmer:
         self.blank = ~self.kept
         self.passed_over: list[tuple[int, int, str]] = []
         """First row, last row and first text of each stretch, other than blank rows."""
+        self.labelled_total: list[int] = []
+        """Rows that are called a total but do not add up, and so were kept."""
 
     def trim(self, *, find_end: bool) -> Mask:
         odd = self._without_values()
@@ -45,14 +40,19 @@ class Trimmer:
             blank = blank[~column.filled()[blank]]
         self.kept[blank] = False
         self.blank = ~self.kept
+        self._pass_over_comments()
         odd = odd[self.kept[odd]] if self._value_columns else odd[:0]
         end = self._pass_over_interruptions(odd, find_end)
         if find_end:
-            self._pass_over_subtotals()
-            end = self._before_footer(end)
+            totals = Totals(self._columns, self._value_columns, self.kept)
+            end = totals.footer_start(end)
             if len(rest := end + np.flatnonzero(~self.blank[end:])):
                 self.passed_over = [stretch for stretch in self.passed_over if stretch[0] < end]
-                self._pass_over(int(rest[0]), int(rest[-1]), self._grid(rest[:1]).texts[0])
+                self._pass_over(int(rest[0]), int(rest[-1]))
+            sums, self.labelled_total = totals.among_the_data(end)
+            for row in sums:
+                self._pass_over(row, row)
+        self.passed_over.sort()
         return self.kept
 
     def _without_values(self) -> Ints:
@@ -68,97 +68,51 @@ class Trimmer:
                 rows = rows[~column.texts_at(rows).str.contains(LOOKS_LIKE_A_VALUE).to_numpy()]
         return rows
 
-    def _grid(self, rows: Ints) -> Grid:
-        return Grid([[*row] for row in zip(*(c.cells_at(rows) for c in self._columns), strict=True)])
-
     def _rows(self, rows: Ints) -> Iterator[tuple[int, Grid, int]]:
         for start in range(0, len(rows), 4096):
-            grid = self._grid(some := rows[start : start + 4096])
+            grid = grid_of(self._columns, some := rows[start : start + 4096])
             yield from ((row, grid, i) for i, row in enumerate(some.tolist()))
 
-    def _count(self, grid: Grid, i: int, *wanted: Cell) -> int:
-        return sum(grid.kinds(i)[column] in wanted for column in self._value_columns)
-
-    def _pass_over(self, first: int, last: int, cells: list[str]) -> None:
+    def _pass_over(self, first: int, last: int, text: str = "") -> None:
         self.kept[first : last + 1] = False
-        self.passed_over.append((first, last, next(cell for cell in cells if cell)))
+        text = text or grid_of(self._columns, np.array([first])).first_text(0)
+        self.passed_over.append((first, last, text))
+
+    def _pass_over_comments(self) -> None:
+        """Unless so many rows start with # that it is how they are named."""
+        first = self._columns[0]
+        marked = (first.texts.str.starts_with("#") | first.texts.str.starts_with("//")).arg_true()
+        if 0 < len(marked) <= np.count_nonzero(self.kept) / 2:
+            texts = first.texts.gather(marked)
+            is_gap = (texts.str.contains(f"^{MISSING}$") & (texts != "#")).to_list()
+            for row, text, gap in zip(first.places[marked.to_numpy()].tolist(), texts, is_gap, strict=True):
+                if not gap:
+                    self._pass_over(row, row, text)
 
     def _is_note(self, grid: Grid, i: int, row: int) -> bool:
         """One text on its own, which is not just the name of a row that lacks its values."""
         if grid.filled(i) != 1 or Cell.TEXT not in grid.kinds(i) or len(self._columns) == 1:
             return False
-        misplaced = self._count(grid, i, Cell.TEXT) > 0 and grid.reach(i) == 1
-        return misplaced or not self.kept[row - 1] or bool(_NOTE.search("".join(grid.texts[i])))
+        misplaced = grid.count(i, self._value_columns, Cell.TEXT) > 0 and grid.reach(i) == 1
+        return misplaced or not self.kept[row - 1] or bool(_NOTE.search(grid.first_text(i)))
 
     def _pass_over_interruptions(self, odd: Ints, find_end: bool) -> int:
         """Returns where another table begins, or else the length."""
         for row, grid, i in self._rows(odd):
-            cells, words = grid.texts[i], self._count(grid, i, Cell.TEXT)
-            if self._count(grid, i, *VALUES):
+            if grid.count(i, self._value_columns, *VALUES):
                 continue
-            apart = row > 0 and not self.kept[row - 1]
-            comment = cells[0].startswith(("#", "//")) and grid.kinds(i)[0] is Cell.TEXT
-            if [cell for cell in cells if cell] in self._headings or comment:
-                self._pass_over(row, row, cells)
+            words = grid.count(i, self._value_columns, Cell.TEXT)
+            apart = find_end and row > 0 and not self.kept[row - 1] and self.kept[:row].any()
+            if [cell for cell in grid.texts[i] if cell] in self._headings or grid.is_comment(i):
+                self._pass_over(row, row, grid.first_text(i))
             elif self._is_note(grid, i, row):
-                if find_end and apart and self._changes_shape(row + 1):
+                if apart and self._changes_shape(row + 1):
                     return row
-                self._pass_over(row, row, cells)
-            elif find_end and apart and grid.filled(i) > 1 and 2 * words >= len(self._value_columns):
+                self._pass_over(row, row, grid.first_text(i))
+            elif apart and grid.filled(i) > 1 and 2 * words >= len(self._value_columns):
                 return row
         return self._length
 
-    def _pass_over_subtotals(self) -> None:
-        for column in self._columns[:2]:
-            if column.texts.str.contains_any(["subtotal", "sub-total"], ascii_case_insensitive=True).any():
-                for row in column.places[column.texts.str.contains(_SUBTOTAL).to_numpy()].tolist():
-                    self._pass_over(row, row, column.cells_at(np.array([row])))
-
     def _changes_shape(self, start: int) -> bool:
-        grid = self._grid(start + np.flatnonzero(self.kept[start : start + 20])[:3])
-        return all(grid.reach(i) != self._width for i in range(len(grid)))
-
-    def _before_footer(self, end: int) -> int:
-        """Other statistics and rows without values go with a footer, but only below one."""
-        rows = np.flatnonzero(self.kept[:end])[-_TAIL:]
-        grid = self._grid(rows)
-        first = len(rows)
-        for i in range(len(rows) - 1, 0, -1):
-            if self._is_footer(grid, i, int(rows[i])):
-                first = i
-            elif self._count(grid, i, *VALUES) and not _STATISTIC.fullmatch(_label(grid, i)):
-                break
-        return int(rows[first - 1]) + 1 if first else end
-
-    def _is_footer(self, grid: Grid, i: int, row: int) -> bool:
-        label = _label(grid, i)
-        if not self._count(grid, i, *VALUES):
-            apart = grid.kinds(i)[0] is Cell.TEXT or not self.kept[row - 1]
-            return apart and self._count(grid, i, Cell.TEXT) > 0
-        if label and self._columns[grid.texts[i].index(label)].texts.eq(label).sum() > 1:
-            return False
-        named = _SUMMARY.fullmatch(label) or label.endswith(":")
-        return bool(named) or self._is_labelled_key(grid, i) or self._is_sum(grid, i, row)
-
-    def _is_labelled_key(self, grid: Grid, i: int) -> bool:
-        """Words in a first column of numbers or dates."""
-        wordy = grid.kinds(i)[0] is Cell.TEXT and not re.search("[0-9]", grid.texts[i][0])
-        return wordy and 0 in self._value_columns
-
-    def _is_sum(self, grid: Grid, i: int, row: int) -> bool:
-        """A row that is not all values, and whose numbers are the sums of their columns."""
-        above = self.kept[:row]
-        columns = [c for c in self._columns if abs(c.values[row]) > 0]
-        if grid.kinds(i)[0] in VALUES or not columns or np.count_nonzero(above[:100]) < 3:
-            return False
-        if len(columns) < 2 and grid.texts[i][0]:
-            return False
-        sums = (float(np.nansum(c.values[:row], where=above)) for c in columns)
-        return all(
-            math.isclose(total, c.values[row], rel_tol=1e-6) for total, c in zip(sums, columns, strict=True)
-        )
-
-
-def _label(grid: Grid, i: int) -> str:
-    cells = zip(grid.texts[i], grid.kinds(i), strict=True)
-    return next((text for text, kind in cells if kind is Cell.TEXT), "")
+        grid = grid_of(self._columns, start + np.flatnonzero(self.kept[start : start + 20])[:3])
+        return not any(self._value_columns[-1] < grid.reach(i) <= self._width for i in range(len(grid)))

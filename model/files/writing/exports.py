@@ -12,11 +12,12 @@ from ...arrays import Floats, Ints
 from ...errors import InputError, Progress
 from ...formatting import listed
 from ...regression.calibration import Calibration
+from ...regression.equation import equation
 from ...reports import summary
 from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
 from ...reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, row_figures
-from ...reports.sheet import Sheet
+from ...reports.sheet import Entry, Sheet
 from ...reports.unknowns import calibration_tables
 from ...state import State
 from ..atomic import write_text, writing
@@ -118,11 +119,16 @@ def prediction_rows(state: State) -> RowExport:
 
 def _unknowns(state: State, path: Path, _progress: Progress) -> None:
     inference = state.required()
-    tables = calibration_tables(Calibration(inference), state.document.unknowns)
-    first, account = tables[0], summary.account(inference.fit)
-    tables[0] = replace(
-        first, headers=[*first.headers, "Standards"], rows=[(*row, account) for row in first.rows]
-    )
+    calibration = Calibration(inference)
+    tables = calibration_tables(calibration, state.document.unknowns)
+    basis: dict[str, Entry] = {
+        "Detection limit": calibration.detection_limit,
+        "Quantitation limit": calibration.quantitation_limit,
+        "Line": " ".join([f"{equation(inference.fit)}.", *summary.model_notes(inference)]),
+        "Rows": summary.account(inference.fit),
+    }
+    rows = [(*row, *basis.values()) for row in tables[0].rows]
+    tables[0] = replace(tables[0], headers=[*tables[0].headers, *basis], rows=rows, notes=())
     _write_tables(path, tables)
 
 

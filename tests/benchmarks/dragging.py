@@ -1,0 +1,62 @@
+"""A drag's frames, beside the same edit in stock pyqtgraph scatter plots."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QApplication
+
+from .desk import close_window, drag_frames, load, open_window
+from .measuring import MILLION, heading, make_columns, median_ms, row
+
+
+def stock_frame(rows):
+    """The peer refits with numpy, and redraws its points, line and residuals."""
+    x, y = make_columns(rows).values()
+    window = pg.GraphicsLayoutWidget(size=(626, 600), show=True)
+    points, residuals = (pg.ScatterPlotItem(pen=None, brush="b", size=6) for _ in range(2))
+    (plot := window.addPlot(0, 0)).addItem(points)
+    window.addPlot(1, 0).addItem(residuals)
+    line = plot.plot()
+
+    def frame():
+        y[50] += 0.1
+        slope = (x - x.mean()) @ y / x.var() / rows
+        fitted = y.mean() + slope * (x - x.mean())
+        points.setData(x, y)
+        residuals.setData(x, y - fitted)
+        line.setData(x[ends := [x.argmin(), x.argmax()]], fitted[ends])
+        QApplication.processEvents()
+
+    frame()
+    time = median_ms(frame, 3 if rows >= MILLION else 21)
+    window.close()
+    return time
+
+
+def main():
+    user = open_window()
+    heading("Data", "Median ms", "p95 ms", "Stock pyqtgraph ms")
+    for rows in (100, 2000, 10_000, MILLION, 10 * MILLION):
+        load(user, make_columns(rows))
+        ours = drag_frames(user)
+        assert user.session.history.undo_label == "Move point"
+        row(f"{rows:,} rows", *ours, stock_frame(rows) if rows <= MILLION else "")
+        user.window.activateWindow()
+    random, plain = np.random.default_rng(1), make_columns(MILLION)
+    cases = {
+        "10 predictors": (make_columns(MILLION, 10), {}),
+        "cubic": (plain, {"degree": 3}),
+        "near-perfect fit": (make_columns(MILLION, noise=1e-9), {}),
+        "near-perfect, 10 predictors": (make_columns(MILLION, 10, noise=1e-9), {}),
+        "heavy ties": ({name: np.round(values) for name, values in plain.items()}, {}),
+        "heavy tails": (plain | {"y": plain["y"] + random.standard_cauchy(MILLION)}, {}),
+    }
+    for name, (columns, options) in cases.items():
+        load(user, columns, **options)
+        row(f"1,000,000 rows, {name}", *drag_frames(user), "")
+        assert user.session.history.undo_label == "Move point"
+    load(user, make_columns(5000, 1999), ["x0"])
+    row("5,000 rows, 2,000 columns", *drag_frames(user), "")
+    close_window(user)
+
+
+main()
