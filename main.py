@@ -1,11 +1,11 @@
 """Slopewise: opens the window, or runs a command."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import Namespace
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -16,11 +16,24 @@ def main(arguments: list[str] | None = None) -> int:
     from model.commands.arguments import parse
 
     parsed = parse(sys.argv[1:] if arguments is None else arguments)
-    if parsed.command is None:
-        from gui.app import run_window
+    if arguments is None:
+        _tune_interpreter()
+    return _open_window(parsed.file) if parsed.command is None else _run_command(parsed)
 
-        return run_window(parsed.file)
-    return _run_command(parsed)
+
+def _open_window(file: Path | None) -> int:
+    from gui.app import run_window
+
+    return run_window(file)
+
+
+def _tune_interpreter() -> None:
+    """Only when the process is ours alone."""
+    # Loading makes many objects and little garbage, so looking for it is time lost, at exit too.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # A thread that returns from numpy, polars or Qt should not wait 5 ms for its turn.
+    sys.setswitchinterval(0.0005)
 
 
 def _run_command(arguments: Namespace) -> int:
@@ -33,8 +46,6 @@ def _run_command(arguments: Namespace) -> int:
 
             export(arguments)
         else:
-            # scipy loads while polars, which needs no interpreter, reads the file.
-            Thread(target=import_module, args=["scipy.special"]).start()
             {"fit": running.fit, "predict": running.predict}[arguments.command](arguments)
     except InputError as error:
         running.note(str(error))

@@ -1,5 +1,6 @@
 """Starts the application, and catches what nobody expected."""
 
+import gc
 import logging
 import signal
 import sys
@@ -56,4 +57,6 @@ def run_window(file: Path | None) -> int:
     window.show()
     if file is not None:
         window.opening.open(file)
+    # What is loaded by now stays for good, so the collector need never pause a drag to look at it.
+    gc.freeze()
     return app.exec()

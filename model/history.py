@@ -8,7 +8,7 @@ from .data.table import Table
 from .document import Document
 
 MOST_BYTES = 256_000_000
-MOST_STEPS = 5000
+MOST_STEPS = 2000
 _FEWEST_STEPS = 2
 """However large they are, so that clearing a huge table can always be undone."""
 _NO_TABLE = Table((), 0, ())

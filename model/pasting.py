@@ -12,7 +12,7 @@ from .files.guarding import GUARDED
 from .files.reading.kinds import type_columns
 from .files.reading.options import ReadOptions
 from .files.reading.quotes import mended
-from .files.reading.raw import ColumnBuilder
+from .files.reading.raw import raw_texts
 from .files.reading.spellings import Cell, classify
 from .files.reading.splitting import Dialect
 
@@ -32,11 +32,8 @@ def paste_block(table: Table, block: pl.DataFrame, slots: Ints, position: int) -
     names = [""] * block.width
     if _has_header(block):
         names, block = [name or "" for name in block.row(0)], block.slice(1)
-    builders = [ColumnBuilder() for _ in names]
-    for builder, texts in zip(builders, block, strict=True):
-        builder.add(0, None, texts)
     labels = [c.name for c in table.columns[position:]] + ["the new column"] * len(names)
-    raws = [builder.built(len(block)) for builder in builders]
+    raws = [raw_texts(texts) for texts in block]
     typed = type_columns(raws, labels[: len(names)], ReadOptions(delimiter="\t"))
     if typed.doubts:
         raise InputError(f"{typed.doubts[0].question}; use Edit ▸ Paste as new table to choose.")

@@ -17,6 +17,7 @@ from .grid import PADDING, Grid
 
 _MOST_RANGES = 100
 """A more scattered selection is shown by the rows' colour alone."""
+_SCROLL_BAR = 12
 _MEASURED_ROWS = 20
 _MEASURED_COLUMNS = 60
 
@@ -66,7 +67,7 @@ class DataView(Grid):
             name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
             cells = min(max(map(advance, texts), default=0), widest)
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
-        room = self.width() - advance("0" * max(len(str(model.rowCount())), 2)) - 2 * PADDING - 14
+        room = self.width() - self.verticalHeader().sizeHint().width() - _SCROLL_BAR
         slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
         squeeze = excess / slack if 0 < excess <= 0.75 * slack and not dated else 0
@@ -89,10 +90,7 @@ class DataView(Grid):
         model, port = self.rows, self.viewport()
         touched = model.state.touched
         if everything or len(touched) > 10:
-            digits = "0" * max(len(str(model.rowCount())), 2)
-            self.verticalHeader().setFixedWidth(
-                self.fontMetrics().horizontalAdvance(digits) + 2 * PADDING + 2
-            )
+            self.verticalHeader().setFixedWidth(self.verticalHeader().sizeHint().width())
             for part in (self, self.verticalHeader(), self.horizontalHeader()):
                 part.viewport().update()
             return

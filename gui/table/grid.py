@@ -32,6 +32,8 @@ from PySide6.QtWidgets import (
 from gui import theme
 from gui.widgets import label
 
+from .row_numbers import RowNumbers
+
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PADDING = 6
@@ -106,6 +108,7 @@ class Grid(QTableView):
         self.refusal = label(role="error", wrap=True)
         self.refusal.setParent(self)
         self.refusal.hide()
+        self.setVerticalHeader(RowNumbers())
         model.setParent(self)
         self.setModel(model)
         self.setAccessibleName(name)

@@ -9,7 +9,7 @@ from ..data.column import Column, Kind
 from ..data.entry import typed_value
 from ..data.table import Table
 from ..document import Document, SideTable, View
-from ..errors import InputError
+from ..errors import InputError, Progress
 from ..files.project import Project, is_project, open_project
 from ..files.reading.options import Reading, ReadOptions
 from ..files.reading.reader import read_table
@@ -33,13 +33,13 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
-def load(arguments: Namespace) -> Project:
+def load(arguments: Namespace, progress: Progress) -> Project:
     path: Path = arguments.file
     reading = None
     if is_project(path):
-        project = open_project(path)
+        project = open_project(path, progress)
     else:
-        reading = read_table(path, read_options(arguments))
+        reading = read_table(path, read_options(arguments), progress)
         project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
     try:
         document = _with_choices(project.document, arguments)

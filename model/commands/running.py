@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 from typing import BinaryIO
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..errors import InputError
 from ..files.atomic import writing
 from ..files.writing import sheets
 from ..formatting import counted
+from ..regression import distributions
 from ..regression.calibration import Calibration
 from ..regression.equation import equation
 from ..regression.naming import term_name
@@ -49,7 +51,14 @@ def _output(path: Path | None) -> Iterator[BinaryIO]:
 
 
 def solved(arguments: Namespace) -> State:
-    project = load(arguments)
+    loader = Thread(target=distributions.load)
+
+    def load_scipy_meanwhile(_share: float) -> None:
+        """polars is loaded by now, and needs no interpreter while it parses."""
+        if loader.ident is None:
+            loader.start()
+
+    project = load(arguments, load_scipy_meanwhile)
     state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
     with _naming(arguments.file):
         inference = state.required()

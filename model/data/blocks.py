@@ -27,9 +27,9 @@ class Blocks:
     parts: tuple[Array | None, ...] = ()
 
     def holding(self, values: Array) -> Blocks:
-        """Blocks of the same type with a copy of `values`."""
-        starts = range(0, len(values), BLOCK)
-        return Blocks(self.fill, tuple(values[i : i + BLOCK].astype(self.fill.dtype) for i in starts))
+        """Blocks of the same type that take over `values`: the caller must not write to it again."""
+        values = np.ascontiguousarray(values, self.fill.dtype)
+        return Blocks(self.fill, tuple(values[i : i + BLOCK] for i in range(0, len(values), BLOCK)))
 
     def part(self, index: int) -> Array | None:
         return self.parts[index] if index < len(self.parts) else None

@@ -56,7 +56,7 @@ class Table:
 
     @staticmethod
     def of(numbers: Mapping[str, ArrayLike], *, measured: bool = False) -> Table:
-        arrays = {name: np.asarray(values, float) for name, values in numbers.items()}
+        arrays = {name: np.array(values, float) for name, values in numbers.items()}
         columns = tuple(
             Column(i, name, values=NO_VALUES.holding(values))
             for i, (name, values) in enumerate(arrays.items())

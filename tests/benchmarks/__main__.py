@@ -4,8 +4,10 @@ Each section runs in a process of its own. With a display the window is real; wi
 drawn off screen. R is used where Rscript and data.table are installed.
 """
 
+import compileall
 import os
 import platform
+import re
 import subprocess
 import sys
 
@@ -18,6 +20,7 @@ def main():
     if unknown := set(chosen) - set(SECTIONS):
         sys.exit(f"No section {unknown.pop()}; choose from {', '.join(SECTIONS)}.")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    compileall.compile_dir(".", quiet=1, rx=re.compile(r"/\."))  # As an installation does.
     for section in chosen:
         print(f"\n## {section}\n", flush=True)
         # The window runs BLAS on one thread, as main.py has it; peers keep their defaults.

@@ -10,7 +10,8 @@ import polars as pl
 from .measuring import MILLION, has_r, heading, make_columns, median_ms, row
 
 R_SCRIPT = (
-    "d <- data.table::fread(commandArgs(TRUE)[1], dec = commandArgs(TRUE)[2], nThread = parallel::detectCores());"
+    "d <- data.table::fread(commandArgs(TRUE)[1], dec = commandArgs(TRUE)[2],"
+    " nThread = parallel::detectCores());"
     "print(summary(lm(reformulate(commandArgs(TRUE)[-(1:2)], 'y'), d)))"
 )
 PANDAS_SCRIPT = (

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import main
 from gui import app, recovery
 from gui.window import MainWindow
 from model.data.table import Table
@@ -21,6 +22,7 @@ SCRATCH = tempfile.TemporaryDirectory()
 
 
 def open_window():
+    main._tune_interpreter()
     qt = QApplication.instance() or QApplication([])
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, SCRATCH.name)

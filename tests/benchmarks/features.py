@@ -21,7 +21,8 @@ from tests.model.helpers import spec_of
 from .measuring import MILLION, has_r, heading, make_columns, median_ms, row
 
 R_SCRIPT = """
-n <- as.integer(commandArgs(TRUE)); X <- matrix(rnorm(10 * n), n); y <- rowSums(X) + rnorm(n); fit <- lm(y ~ X)
+n <- as.integer(commandArgs(TRUE))
+X <- matrix(rnorm(10 * n), n); y <- rowSums(X) + rnorm(n); fit <- lm(y ~ X)
 times <- if (n < 1000) 200 else 1
 clock <- function(work) 1000 * median(replicate(3, system.time(for (i in 1:times) work())[[3]])) / times
 cat(clock(function() { i <- lm.influence(fit, FALSE); rstudent(fit, i); cooks.distance(fit, i) }),

@@ -12,7 +12,8 @@ from .measuring import heading, row
 
 WRITE = (
     "import sys, polars; from tests.benchmarks.measuring import make_columns;"
-    "polars.DataFrame(make_columns(int(sys.argv[1]), int(sys.argv[2]))).write_csv(sys.argv[3], float_precision=6)"
+    "polars.DataFrame(make_columns(int(sys.argv[1]), int(sys.argv[2])))"
+    ".write_csv(sys.argv[3], float_precision=6)"
 )
 
 

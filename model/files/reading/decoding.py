@@ -6,8 +6,8 @@ from typing import BinaryIO
 
 from ...errors import InputError
 
-PIECE_BYTES = 8_000_000
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+PIECE_BYTES = 4_000_000
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _SAMPLE_BYTES = 200_000
 _DOS_END = b"\x1a"
 
@@ -18,7 +18,7 @@ def find_encoding(file: BinaryIO) -> str:
     found = chardet.detect(_telling_part(file), include_encodings=ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError("This is not a text file, a workbook or a Parquet file.")
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+    return found["encoding"]
 
 
 def _telling_part(file: BinaryIO) -> bytes:
@@ -32,7 +32,7 @@ def _telling_part(file: BinaryIO) -> bytes:
     while sum(map(len, lines)) < _SAMPLE_BYTES and (chunk := file.read(1 << 18) + file.readline()):
         if not chunk.isascii():
             lines += [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
-    return b"".join(lines) or start.removesuffix(_DOS_END)
+    return b"".join(lines)
 
 
 def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[bytes]:

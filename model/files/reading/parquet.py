@@ -12,7 +12,7 @@ from .assembly import table_of, unique_names
 from .dates import days_of
 from .kinds import text_column, type_columns
 from .options import Doubt, Reading, ReadOptions
-from .raw import ColumnBuilder
+from .raw import raw_texts
 
 _LARGEST_EXACT_INTEGER = 2**53
 
@@ -36,12 +36,11 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Readin
             elif (column := _typed(i, name, series)) is not None:
                 columns.append(column)
             else:
-                builder = ColumnBuilder()
-                builder.add(0, None, series.cast(pl.String))
+                raw = raw_texts(series.cast(pl.String))
                 if series.dtype in (pl.Categorical, pl.Enum):
-                    columns.append(text_column(i, name, builder.built(size)))
+                    columns.append(text_column(i, name, raw))
                     continue
-                typed = type_columns([builder.built(size)], [name], options, first_id=i)
+                typed = type_columns([raw], [name], options, first_id=i)
                 columns += typed.columns
                 notes += typed.notes
                 doubts += typed.doubts

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -32,8 +32,10 @@ class RawColumn:
         return self.texts.gather(index).zip_with(pl.Series(self.places[index] == rows), texts)
 
     def cells_at(self, rows: Ints) -> list[str]:
-        pairs = zip(self.texts_at(rows).to_list(), self.values[rows].tolist(), strict=True)
-        return [text or ("" if math.isnan(value) else exact(value)) for text, value in pairs]
+        numbers = ["" if math.isnan(value) else exact(value) for value in self.values[rows].tolist()]
+        if not len(self.places):
+            return numbers
+        return [text or number for text, number in zip(self.texts_at(rows), numbers, strict=True)]
 
     def filled(self) -> Mask:
         filled = ~np.isnan(self.values)
@@ -56,32 +58,54 @@ def grid_of(columns: list[RawColumn], rows: Ints) -> Grid:
     return Grid([[*row] for row in zip(*(column.cells_at(rows) for column in columns), strict=True)])
 
 
-@dataclass
 class ColumnBuilder:
-    mark: str | None = None
-    _values: list[tuple[int, Floats]] = field(default_factory=list)
-    _places: list[Ints] = field(default_factory=list)
-    _texts: list[pl.Series] = field(default_factory=list)
+    """Gathers a column piece by piece. Memory that is reserved but never written costs nothing."""
 
-    def add(self, start: int, numbers: pl.Series | None, texts: pl.Series | None) -> None:
-        """`texts` is needed only if some of `numbers` are null."""
-        if numbers is not None:
-            self._values.append((start, numbers.to_numpy(writable=True)))
-        if texts is not None:
-            places = np.arange(len(texts)) if numbers is None else numbers.is_null().arg_true().to_numpy()
-            texts = (texts if numbers is None else texts.gather(places)).str.strip_chars()
-            filled = (texts.str.len_bytes() > 0).fill_null(False)
-            self._places.append(start + places[filled.to_numpy()].astype(np.intp))
-            self._texts.append(texts.filter(filled))
+    def __init__(self, expected_rows: int = 0, mark: str | None = None) -> None:
+        self._mark = mark
+        self._values = np.empty(expected_rows)
+        self._length = 0
+        self._places: list[Ints] = []
+        self._texts: list[pl.Series] = []
+
+    def _extend_to(self, length: int, filled_from: int) -> None:
+        if length > len(self._values):
+            grown = np.empty(length + length // 2)
+            grown[: self._length] = self._values[: self._length]
+            self._values = grown
+        self._values[self._length : filled_from] = np.nan
+        self._length = length
+
+    def add_numbers(self, start: int, numbers: pl.Series) -> Ints:
+        """Returns the offsets of the cells that hold no finite number."""
+        self._extend_to(start + len(numbers), start)
+        added, done = self._values[start : self._length], 0
+        for chunk in numbers.get_chunks():
+            added[done : done + len(chunk)] = chunk.to_numpy()
+            done += len(chunk)
+        if (finite := np.isfinite(added)).all():
+            return NO_SLOTS
+        added[gaps := np.flatnonzero(~finite)] = np.nan
+        return gaps
+
+    def add_texts(self, start: int, texts: pl.Series, offsets: Ints | None = None) -> None:
+        """Of the cells at `offsets`, or of all."""
+        texts = (texts if offsets is None else texts.gather(offsets)).str.strip_chars()
+        filled = (texts.str.len_bytes() > 0).fill_null(False)
+        kept = np.flatnonzero(filled.to_numpy())
+        self._places.append(start + (kept if offsets is None else offsets[kept]))
+        self._texts.append(texts.filter(filled))
 
     def built(self, length: int) -> RawColumn:
-        whole = sum(len(part) for _, part in self._values) >= length
-        values = np.empty(length) if whole else np.full(length, np.nan)
-        while self._values:
-            start, part = self._values.pop()
-            values[start : start + len(part)] = part
+        self._extend_to(length, length)
         texts = pl.concat(self._texts) if self._texts else _NO_TEXTS
-        return RawColumn(values, np.concatenate([NO_SLOTS, *self._places]), texts, self.mark)
+        return RawColumn(self._values[:length], np.concatenate([NO_SLOTS, *self._places]), texts, self._mark)
+
+
+def raw_texts(texts: pl.Series) -> RawColumn:
+    builder = ColumnBuilder(len(texts))
+    builder.add_texts(0, texts)
+    return builder.built(len(texts))
 
 
 _NO_TEXTS = pl.Series(dtype=pl.String)

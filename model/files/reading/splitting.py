@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -47,7 +47,7 @@ class Dialect:
     def fields(
         self,
         piece: bytes,
-        types: list[type[pl.DataType]],
+        types: Sequence[type[pl.DataType]],
         *,
         decimal_comma: bool = False,
         only: list[int] | None = None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -18,11 +19,11 @@ from .grid import Grid
 from .layout import Layout, find_layout
 from .numbers import OTHER_MARK, pattern
 from .options import Reading, ReadOptions
-from .raw import ColumnBuilder
+from .raw import ColumnBuilder, RawColumn
 from .spellings import Cell
 from .splitting import Dialect, find_dialect
 
-_HEADS = ((200, 100_000), (3000, 1_000_000))
+_HEADS = ((120, 100_000), (3000, 1_000_000))
 """Lines and bytes to look at. The second is for when no table runs on past the first."""
 _FEWEST_LINES = 12
 _SAMPLE_ROWS = 50
@@ -35,18 +36,24 @@ def read_text(file: BinaryIO, options: ReadOptions, progress: Progress) -> Readi
     encoding = options.encoding or decoding.find_encoding(file)
     dialect, grid, layout = _find_table(file, encoding, options)
     _check_commas(dialect, grid, layout, options)
-    body = _Body(dialect, grid, layout, options)
-    for piece in dialect.records(decoding.pieces(file, encoding)):
-        progress(0.9 * file.tell() / size)
-        if not body.add(piece):
-            break
-        if file.tell() < size:
-            # Refuse a file that is plainly too large now, not after reading most of it.
-            limits.check_table(
-                int(0.8 * body.length * size / file.tell()) * (not options.last_row), layout.width
-            )
-    raws = [builder.built(body.length) for builder in body.builders]
-    return assemble(raws, grid, layout, replace(options, encoding=encoding, delimiter=dialect.delimiter))
+    line_bytes = max(sum(len(text) + 1 for text in grid.texts[-1]), layout.width, 4)
+    body = _Body(dialect, grid, layout, options, min(int(1.3 * size / line_bytes), limits.ROWS.most))
+    # Each piece has a cost for each column, so a wide table takes longer ones.
+    piece_bytes = decoding.PIECE_BYTES * min(1 + layout.width // 150, 16)
+    pieces = dialect.records(decoding.pieces(file, encoding, piece_bytes))
+    with ThreadPoolExecutor(1) as ahead:  # The next piece is fetched while polars parses this one.
+        coming = ahead.submit(lambda: next(pieces, None))
+        while (piece := coming.result()) is not None:
+            share = file.tell() / size
+            coming = ahead.submit(lambda: next(pieces, None))
+            progress(0.9 * share)
+            if not body.add(piece):
+                break
+            if share < 1 and not options.last_row:
+                # Refuse a file that is plainly too large now, not after reading most of it.
+                limits.check_table(int(0.8 * body.length / share), layout.width)
+    found = replace(options, encoding=encoding, delimiter=dialect.delimiter)
+    return assemble(body.built(), grid, layout, found)
 
 
 def _head(pieces: Iterator[bytes], most_lines: int, most_bytes: int) -> tuple[bytes, bool]:
@@ -94,7 +101,9 @@ def _check_commas(dialect: Dialect, grid: Grid, layout: Layout, options: ReadOpt
 class _Body:
     """Columns whose decimal mark the first rows prove are parsed by polars as it splits them."""
 
-    def __init__(self, dialect: Dialect, grid: Grid, layout: Layout, options: ReadOptions) -> None:
+    def __init__(
+        self, dialect: Dialect, grid: Grid, layout: Layout, options: ReadOptions, expected_rows: int
+    ) -> None:
         self._dialect = dialect
         self._to_skip = layout.first
         self._most = limits.ROWS.most + 1 if options.last_row is None else options.last_row - layout.first
@@ -116,61 +125,57 @@ class _Body:
             and (proven[i] or not any(map(_INTEGER.fullmatch, s)))
         }
         self.builders = [
-            ColumnBuilder(self._mark if i in self._decimals else None) for i in range(len(grid.texts[0]))
+            ColumnBuilder(expected_rows, self._mark if i in self._decimals else None)
+            for i in range(len(grid.texts[0]))
         ]
 
     def _is_plain(self, sample: list[str]) -> bool:
         plain = re.compile(rf"[+-]?[0-9]*[{self._mark}]?[0-9]*([eE][+-]?[0-9]+)?")
         return bool(self._mark and sample) and all(map(plain.fullmatch, sample))
 
+    def built(self) -> list[RawColumn]:
+        builders, self.builders = self.builders, []
+        return [builder.built(self.length) for builder in builders]
+
     def add(self, piece: bytes) -> bool:
         """Returns whether more rows are wanted."""
+        # With a decimal comma polars would still read 1.234, which may here be a thousand.
+        direct = set() if self._mark == "," and b"." in piece else self._decimals
         try:
-            numbers, texts = self._split(piece)
+            frame = self._split(piece, direct)
         except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
-            extra = self._dialect.widest(piece) - len(self.builders)
-            self.builders += [ColumnBuilder() for _ in range(extra)]
-            numbers, texts = self._split(piece)
-        count = len(next(iter((numbers | texts).values())))
-        skipped = min(self._to_skip, count)
-        taken = max(0, min(count - skipped, self._most - self.length))
+            self.builders += [
+                ColumnBuilder() for _ in range(self._dialect.widest(piece) - len(self.builders))
+            ]
+            frame = self._split(piece, direct)
+        skipped = min(self._to_skip, len(frame))
+        rows = (skipped, max(0, min(len(frame) - skipped, self._most - self.length)))
+        frame = frame.slice(*rows)
+        fields = frame.get_columns()
+        numbers = {i: fields[i] for i in direct}
+        converted = [_comma_decimal(pl.nth(i)) for i in self._decimals - direct]
+        converted += [_integer(pl.nth(i)) for i in self._integers]
+        numbers |= {int(column.name): column for column in frame.select(converted)}
+        gaps = {i: self.builders[i].add_numbers(self.length, column) for i, column in numbers.items()}
+        if again := sorted(i for i in direct if len(gaps[i])):
+            for column in self._dialect.fields(piece, [pl.String] * len(fields), only=again).slice(*rows):
+                fields[int(column.name)] = column
         for i, builder in enumerate(self.builders):
-            number, text = (part[i].slice(skipped, taken) if i in part else None for part in (numbers, texts))
-            builder.add(self.length, number, text)
+            if i not in gaps or len(gaps[i]):
+                builder.add_texts(self.length, fields[i], gaps.get(i))
         self._to_skip -= skipped
-        self.length += taken
+        self.length += len(frame)
         limits.check_table(self.length, len(self.builders))
         return self.length < self._most
 
-    def _split(self, piece: bytes) -> tuple[dict[int, pl.Series], dict[int, pl.Series]]:
-        """By column: its numbers, and its texts if there are cells that the numbers do not cover."""
-        comma = self._mark == ","
-        # With a decimal comma polars would still read 1.234, which may here be a thousand.
-        direct = set() if comma and b"." in piece else self._decimals
-        types: list[type[pl.DataType]] = [
-            pl.Float64 if i in direct else pl.String for i in range(len(self.builders))
-        ]
-        frame = self._dialect.fields(piece, types, decimal_comma=comma)
-        texts = {int(column.name): column for column in frame if column.dtype == pl.String}
-        parsed = frame.select(
-            *(_finite(pl.col(str(i))) for i in direct),
-            *(_finite(_comma_decimal(pl.col(str(i)))) for i in self._decimals - direct),
-            *(_integer(pl.col(str(i))) for i in self._integers),
-        )
-        numbers = {int(column.name): column for column in parsed}
-        if again := sorted(i for i in direct if numbers[i].null_count()):
-            spelled = self._dialect.fields(piece, [pl.String] * len(types), only=again)
-            texts |= {int(column.name): column for column in spelled}
-        return numbers, {i: text for i, text in texts.items() if i not in numbers or numbers[i].null_count()}
+    def _split(self, piece: bytes, direct: set[int]) -> pl.DataFrame:
+        types = [pl.Float64 if i in direct else pl.String for i in range(len(self.builders))]
+        return self._dialect.fields(piece, types, decimal_comma=self._mark == ",")
 
 
 def _proven_marks(sample: list[str]) -> set[str]:
     fitting = ([mark for mark, fits in _FITS.items() if fits(text)] for text in sample)
     return {marks[0] for marks in fitting if len(marks) == 1}
-
-
-def _finite(numbers: pl.Expr) -> pl.Expr:
-    return pl.when(numbers.is_finite()).then(numbers)
 
 
 def _comma_decimal(texts: pl.Expr) -> pl.Expr:

@@ -53,9 +53,12 @@ class Totals:
         """Rows labelled as totals: those that add up the rows beside them, and those that do not."""
         labelled = np.empty(0, np.intp)
         for column in self._columns[:2]:
-            if column.texts.str.contains_any(
-                ["tot", "sum", "gesamt", "计", "計"], ascii_case_insensitive=True
-            ).any():
+            if (
+                len(column.texts)
+                and column.texts.str.contains_any(
+                    ["tot", "sum", "gesamt", "计", "計"], ascii_case_insensitive=True
+                ).any()
+            ):
                 labelled = np.union1d(
                     labelled, column.places[column.texts.str.contains(_SUBTOTAL).to_numpy()]
                 )

@@ -81,6 +81,8 @@ class Trimmer:
     def _pass_over_comments(self) -> None:
         """Unless so many rows start with # that it is how they are named."""
         first = self._columns[0]
+        if not len(first.texts):
+            return
         marked = (first.texts.str.starts_with("#") | first.texts.str.starts_with("//")).arg_true()
         if 0 < len(marked) <= np.count_nonzero(self.kept) / 2:
             texts = first.texts.gather(marked)

@@ -19,6 +19,7 @@ from .numbers import IDENTIFIER
 from .options import Reading, ReadOptions
 from .raw import ColumnBuilder
 
+_MAYBE_TYPED = r"^-?[0-9.]+,[0-9]+$|^-?[0-9]+\.[0-9]{2}0$"
 _HEAD_ROWS = 1000
 _HEAD_CELLS = 100_000
 _DURATION_DAYS = {f"{date(1899, 12, 31) + timedelta(days)} ": 24 * days for days in range(59)} | {
@@ -96,15 +97,14 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
     raws = []
     for i, (text, number) in enumerate(zip(texts, numbers, strict=True)):
         values = _numbers(text, number.cast(pl.Float64))
-        if values.count() and text.str.contains("^-?[0-9.]+,[0-9]+$").any():
-            # Among typed decimal commas, a typed 1.200 is not 1.2. Only real numbers load as booleans.
+        if values.count() and text.str.contains(_MAYBE_TYPED).any():
+            # A typed 1.200 need not be 1.2. Only real numbers load as booleans.
             real = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
             values = values.set(real.to_series(i - len(blank)).is_null(), None)
-        builder = ColumnBuilder()
-        is_values = i in layout.value_columns or values.count() > text.count() / 2
-        builder.add(
-            0, values.slice(layout.first, length) if is_values else None, text.slice(layout.first, length)
-        )
+        builder, gaps = ColumnBuilder(length), None
+        if i in layout.value_columns or values.count() > text.count() / 2:
+            gaps = builder.add_numbers(0, values.slice(layout.first, length))
+        builder.add_texts(0, text.slice(layout.first, length), gaps)
         raws.append(builder.built(length))
     return assemble(raws, grid, layout, options)
 
