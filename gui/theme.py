@@ -125,6 +125,7 @@ QToolButton::menu-indicator {{ image: none; width: 0 }}
 QToolButton[role="link"] {{ color: {accent}; padding: 2px 4px }}
 QToolButton[role="link"]:disabled {{ color: {faint} }}
 QToolButton[role="link"]:checked:!hover {{ background: transparent }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
 QSplitter::handle {{ background: {border} }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {border} }}
 QTabBar::tab {{ padding: 6px 12px; border: 0; border-bottom: 2px solid transparent; color: {muted} }}

@@ -1,5 +1,6 @@
 """The one place where things change: it takes edits, keeps the history, refits and signals."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -79,6 +80,23 @@ class Session(QObject):
         elif gesture is None:
             return
         self._move_to(document, touched, on_canvas)
+
+    def edit(
+        self, label: str, change: Callable[[Document], Document], rows: int, *, on_canvas: bool = False
+    ) -> None:
+        """Apply a change to this many rows: at once, or from the worker if it would stall the window."""
+        before = self.document
+
+        def take(document: Document) -> None:
+            if self.document is before:
+                self.apply(label, document, on_canvas=on_canvas)
+            else:
+                self.announced.emit(f"“{label}” was dropped, as the data changed meanwhile.")
+
+        if rows <= PASS_BUDGET:
+            take(change(before))
+        else:
+            self.worker.request(("edit", label), lambda: _with_counts(change(before)), take)
 
     def preview(self, document: Document, touched: Ints) -> None:
         """A moment of a gesture on the canvas, which `apply` or `cancel` will end."""
@@ -191,6 +209,12 @@ class Session(QObject):
     def _publish(self, state: State) -> None:
         self.state = state
         self.changed.emit(state)
+
+
+def _with_counts(document: Document) -> Document:
+    """Has the table work out what the window will ask of it first."""
+    _ = document.table.order, document.table.changes
+    return document
 
 
 def _sums_to_show(earlier: Inference | None, fit: Fit) -> RowSums | None:

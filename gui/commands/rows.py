@@ -1,10 +1,14 @@
 """Commands on rows and on the whole document: history, deleting, excluding, reverting, clearing."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QKeySequence
 
 from gui.table.data_view import DataView
 from model import operations
+from model.arrays import Ints
 from model.data import edits
 from model.data.table import Flag, Table
 from model.state import State
@@ -27,36 +31,39 @@ class RowCommands:
             ]
         )
         context.action("insert_row", "&Insert row above", self._insert, "Ctrl+Shift+I")
-        context.action("delete_rows", "Delete ro&ws", self.delete, "Ctrl+Delete")
+        context.action(
+            "delete_rows",
+            "Delete ro&ws",
+            partial(self._on_selection, "Delete rows", edits.delete_rows),
+            "Ctrl+Delete",
+        )
         context.action("exclude", "E&xclude from the fit", self._exclude, "Ctrl+D")
         context.action(
-            "revert_rows",
-            "Re&vert these rows",
-            lambda: self._apply("Revert", edits.revert(session.state.table, session.state.selection.slots)),
+            "revert_rows", "Re&vert these rows", partial(self._on_selection, "Revert", edits.revert)
         )
-        context.action(
-            "revert", "Revert &all edits", lambda: self._apply("Revert", edits.revert(session.state.table))
-        )
+        context.action("revert", "Revert &all edits", self._revert)
         context.action("clear", "C&lear", lambda: session.apply("Clear", operations.clear(session.document)))
         context.action("pin", "Pi&n this fit", self._pin, "Ctrl+P")
         session.changed.connect(self._follow)
         self._follow(session.state)
 
-    def _apply(self, label: str, table: Table) -> None:
-        self._session.apply(label, self._session.document.with_table(table))
+    def _on_selection(self, label: str, change: Callable[[Table, Ints], Table]) -> None:
+        if selection := self._session.state.selection:
+            self._session.edit(
+                label, lambda d: d.with_table(change(d.table, selection.slots)), selection.count
+            )
+
+    def _revert(self) -> None:
+        work = self._session.state.table.changes.rows * 5
+        self._session.edit("Revert", lambda d: d.with_table(edits.revert(d.table)), work)
 
     def _insert(self) -> None:
         view = self._table
         line, position = view.currentIndex().row(), max(view.currentIndex().column(), 0)
         table, slots = edits.add_rows(self._session.state.table, 1, view.rows.slot(line))
-        self._apply("Insert row", table)
+        self._session.apply("Insert row", self._session.document.with_table(table))
         view.setCurrentIndex(view.rows.index(int(view.rows.order.lines_of(slots)[0]), position))
         view.setFocus()
-
-    def delete(self) -> None:
-        state = self._session.state
-        if state.selection:
-            self._apply("Delete rows", edits.delete_rows(state.table, state.selection.slots))
 
     def _all_excluded(self, state: State) -> bool:
         slots = (
@@ -67,12 +74,8 @@ class RowCommands:
         return bool(len(slots) and (state.table.flags.take(slots) & Flag.EXCLUDED).all())
 
     def _exclude(self) -> None:
-        state = self._session.state
-        on = not self._all_excluded(state)
-        self._apply(
-            "Exclude" if on else "Include",
-            edits.set_flag(state.table, state.selection.slots, Flag.EXCLUDED, on),
-        )
+        on = not self._all_excluded(self._session.state)
+        self._on_selection("Exclude" if on else "Include", partial(edits.set_flag, flag=Flag.EXCLUDED, on=on))
 
     def _pin(self) -> None:
         self._session.apply("Pin fit", operations.pin(self._session.document))

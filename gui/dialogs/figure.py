@@ -58,7 +58,9 @@ class FigureDialog(Dialog):
             count.offer(round(getattr(figure, field)))
         for field, title in (
             ("equation", "Equation"),
+            ("slope_error", "Slope ± standard error"),
             ("r_squared", "R²"),
+            ("residual_marks", "Residual marks"),
             ("confidence_band", "Confidence band"),
             ("prediction_band", "Prediction band"),
         ):
@@ -80,7 +82,7 @@ class FigureDialog(Dialog):
         if name != self.figure.plot:
             self.figure = replace(self.figure, x_label=None, y_label=None, extent=None)
         for field, box in self.switches.items():
-            box.setEnabled(name == "fit" or (name in CAPTIONED and not field.endswith("band")))
+            box.setEnabled(name == "fit" or (name in CAPTIONED and not field.endswith(("band", "marks"))))
         try:
             chart = chart_named(self._state, name)
             self.texts["x_label"].setText(

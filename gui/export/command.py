@@ -51,6 +51,7 @@ def _draw(state: State, arguments: Namespace) -> None:
         arguments.y_label,
         equation=not arguments.no_equation,
         r_squared=not arguments.no_equation,
+        slope_error=arguments.slope_error,
         confidence_band=arguments.bands or state.view.confidence_band,
         prediction_band=arguments.bands or state.view.prediction_band,
     )

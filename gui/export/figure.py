@@ -33,7 +33,7 @@ from model.errors import InputError
 from model.files.atomic import writing
 from model.formatting import share
 from model.regression.equation import equation
-from model.reports.summary import r_squared_name
+from model.reports.summary import r_squared_name, slope_with_error
 from model.state import State
 
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -57,6 +57,8 @@ class Figure:
     y_label: str | None = None
     equation: bool = True
     r_squared: bool = True
+    slope_error: bool = False
+    residual_marks: bool = True
     confidence_band: bool = False
     prediction_band: bool = False
     extent: Extent | None = None
@@ -123,10 +125,13 @@ class Figure:
     def _captions(self, state: State) -> list[str]:
         if (fit := state.shown_fit) is None or self.plot not in CAPTIONED:
             return []
-        parts = [equation(fit)] * self.equation + [
-            f"{r_squared_name(fit)} = {share(fit.r_squared)}"
-        ] * self.r_squared
-        return _wrapped("     ".join(parts), self.size.width() - 24)
+        parts = {
+            equation(fit): self.equation,
+            slope_with_error(state.required()): self.slope_error,
+            f"{r_squared_name(fit)} = {share(fit.r_squared)}": self.r_squared,
+        }
+        text = "     ".join(part for part, wanted in parts.items() if wanted)
+        return _wrapped(text, self.size.width() - 24)
 
     def layout(self, state: State) -> tuple[Chart, QRectF, Viewport]:
         """The chart, the plot area on the page, and what that area shows."""
@@ -156,7 +161,7 @@ class Figure:
         ]
         if chart.framed:
             brush.grid(*marks)
-        shapes = chart.shapes(port, cloud.rows)
+        shapes = chart.shapes(port, cloud.rows if self.residual_marks or self.plot == "squares" else None)
         brush.shapes(shape for shape in shapes if isinstance(shape, UNDER_POINTS))
         brush.cloud(cloud)
         brush.shapes(shape for shape in shapes if not isinstance(shape, UNDER_POINTS))

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu
 
+from gui.live import Live
 from gui.widgets import Choice, Count, item, menu_button
 from model import limits
 from model.data.column import Kind
@@ -20,10 +21,10 @@ from .predictors import change_model
 _LEVELS = (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
 
-class Options(QWidget):
+class Options(Live):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session)
+        self._shown: object = None
         self.intercept = QCheckBox("Fit an intercept")
         self.intercept.setAccessibleName("Intercept")
         self.intercept.toggled.connect(partial(self._set, "intercept"))
@@ -47,10 +48,16 @@ class Options(QWidget):
             form.addRow(title, field)
 
     def _set(self, field: str, value: Any) -> None:
-        change_model(self._session, "Change model", replace(self._session.document.spec, **{field: value}))
+        change_model(self.session, "Change model", replace(self.session.document.spec, **{field: value}))
 
     def refresh(self, state: State) -> None:
         spec = state.document.spec
+        if (
+            state.before_gesture is not None
+            or (shown := (spec, state.axis, state.table.headings)) == self._shown
+        ):
+            return
+        self._shown = shown
         self.intercept.blockSignals(True)
         self.intercept.setChecked(spec.intercept)
         self.intercept.blockSignals(False)
@@ -63,7 +70,7 @@ class Options(QWidget):
         self.filters.setText(counted(len(spec.filters), "filter") if spec.filters else "All rows ▾")
 
     def _fill_filters(self, offer: QMenu) -> None:
-        document = self._session.document
+        document = self.session.document
         for row_filter in document.spec.filters:
             item(
                 offer,
@@ -77,7 +84,7 @@ class Options(QWidget):
     def _edit_filter(self, column_id: int | None) -> None:
         from gui.dialogs.row_filter import FilterDialog
 
-        FilterDialog(self, self._session, column_id).open()
+        FilterDialog(self, self.session, column_id).open()
 
 
 def _weightings(state: State) -> list[tuple[str, Variable | None]]:

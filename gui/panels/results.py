@@ -1,7 +1,5 @@
 """The equation, the four metrics and the coefficients."""
 
-import re
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
@@ -82,8 +80,9 @@ class Results(QWidget):
         self._copy.setEnabled(fit is not None and state.rows_are_current)
         self.equation.setEnabled(state.fit_is_current)
         text = equation(fit) if fit else state.problem
-        # If it has to wrap, a sign stays with its term.
-        self.equation.setText(re.sub(" ([+-]) ", " \\1\u00a0", text) if len(text) > _ONE_LINE else text)
+        if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.
+            text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
+        self.equation.setText(text)
         if state.before_gesture is None:
             _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1.05)
         if fit is None or inference is None:

@@ -42,9 +42,8 @@ class ScorePanel(SheetPanel):
 
     def _hold_out(self, field: str, value: Any) -> None:
         document = self.session.document
-        self.session.apply(
-            "Hold out rows", operations.hold_out(document, replace(document.hold_out, **{field: value}))
-        )
+        choice = replace(document.hold_out, **{field: value})
+        self.session.edit("Hold out rows", partial(operations.hold_out, choice=choice), document.table.size)
 
     def refresh(self, state: State) -> None:
         document = state.document

@@ -56,12 +56,16 @@ class SidePanel(QScrollArea):
         self.results.refresh(state)
         if state.before_gesture is not None:
             return
-        names = [(column.id, column.name, column.kind) for column in state.table.columns]
-        model = (state.document.spec, state.document.source.guessed, state.axis, state.group, names)
+        model = (
+            state.document.spec,
+            state.document.source.guessed,
+            state.axis,
+            state.group,
+            state.table.headings,
+        )
         if model != self._model:
             self._model = model
             self.predictors.refresh(state)
-            self.options.refresh(state)
             self._offer_axes(state)
 
     def _offer_axes(self, state: State) -> None:

@@ -7,6 +7,9 @@ from model import placing
 from .drags import Drag, MovePoints, movable_columns, nudge_step
 from .plot import Plot
 
+_MOST_MOVED = 50_000
+"""More could not follow the hand within a frame."""
+
 
 class FitPlot(Plot):
     holds_still = True
@@ -22,9 +25,18 @@ class FitPlot(Plot):
             and not state.view.locked
         )
 
+    def _selection_can_move(self) -> bool:
+        if too_many := self.session.state.selection.count > _MOST_MOVED:
+            self.session.announced.emit(f"Up to {_MOST_MOVED:,} points can be moved by hand at once.")
+        return not too_many
+
     def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
         slot = None if modifiers & Qt.KeyboardModifier.ShiftModifier else self.point_at(position)
-        if slot is not None and self._is_editable():
+        if (
+            slot is not None
+            and self._is_editable()
+            and (slot not in self.session.state.selection or self._selection_can_move())
+        ):
             return MovePoints(self, position, slot)
         return super().drag_from(position, modifiers)
 
@@ -37,7 +49,11 @@ class FitPlot(Plot):
         state = self.session.state
         if not state.selection:
             super().arrow(across, up, times)
-        elif self._is_editable() and (column := movable_columns(state)[abs(up)]) is not None:
+        elif (
+            self._is_editable()
+            and self._selection_can_move()
+            and (column := movable_columns(state)[abs(up)]) is not None
+        ):
             pixel = self.port.pixel[abs(up)]
             distance = (across + up) * times * nudge_step(state.table[column].kind, pixel)
             slots = state.selection.slots

@@ -36,7 +36,7 @@ def colour_of(style: Style, theme: Theme) -> QColor:
     special = {
         Marker.EDITED: theme.edited,
         Marker.SELECTED: theme.text,
-        Marker.HELD_OUT: theme.own,
+        Marker.HELD_OUT: theme.text,
         Marker.HANDLE: theme.own,
         Marker.TARGET: theme.line,
     }

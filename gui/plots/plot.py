@@ -13,6 +13,7 @@ from gui import theme
 from model.data import edits
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
+from model.document import Document
 from model.formatting import date_text, exact
 from model.placing import to_pixel_precision
 from model.session import Session
@@ -191,9 +192,12 @@ class Plot(Canvas):
         state = self.session.state
         if state.view.locked:
             self.session.announced.emit("The points are locked.")
-        elif state.selection:
-            table = edits.delete_rows(state.table, state.selection.slots, on_canvas=True)
-            self.session.apply("Delete points", state.document.with_table(table), on_canvas=True)
+        elif selection := state.selection:
+
+            def deleted(document: Document) -> Document:
+                return document.with_table(edits.delete_rows(document.table, selection.slots, on_canvas=True))
+
+            self.session.edit("Delete points", deleted, selection.count, on_canvas=True)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The window offers the menu. A point under the mouse is selected for it first."""

@@ -97,6 +97,7 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         for text in ("title", "x-label", "y-label"):
             figure(f"--{text}", metavar="TEXT")
         figure("--no-equation", action="store_true", help="leave out the equation and R²")
+        figure("--slope-error", action="store_true", help="add the slope ± its standard error")
         figure("--bands", action="store_true", help="draw confidence and prediction bands")
     add("--output", metavar="FILE", type=Path, required=name == "export", help="where to write")
     _add_model(parser)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import limits
-from ..arrays import NO_SLOTS, Ints
+from ..arrays import Ints
 from ..errors import InputError
 from .column import UNEDITED, Cells, Column, Kind
 from .order import with_run
@@ -55,13 +55,10 @@ def set_flag(table: Table, slots: Ints, flag: int, on: bool) -> Table:
 def revert(table: Table, slots: Ints | None = None) -> Table:
     """Put these rows, or all, back as they were measured."""
     if slots is None:
-        edited = [
-            start + np.flatnonzero(part != UNEDITED)
-            for column in table.edited_columns
-            for start, part in column.old_codes.stored()
-        ]
-        flagged = table.flagged(Flag.ADDED | Flag.WITHDRAWN)
-        slots = np.unique(np.concatenate([NO_SLOTS, flagged, *edited]))
+        changed = table.flags.whole(table.size) & (Flag.ADDED | Flag.WITHDRAWN) > 0
+        for column in table.edited_columns:
+            changed |= column.old_codes.whole(table.size) != UNEDITED
+        slots = np.flatnonzero(changed)
     flags = table.flags.take(slots)
     flags[flags & Flag.WITHDRAWN > 0] &= ~np.uint8(Flag.WITHDRAWN | Flag.DELETED)
     flags[flags & Flag.ADDED > 0] |= Flag.DELETED

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..arrays import NO_SLOTS, Ints, Mask
 from ..lazy import lazy
 from .blocks import BLOCK, Blocks, block_count
-from .column import NO_VALUES, UNEDITED, Column
+from .column import NO_VALUES, UNEDITED, Column, Kind
 from .order import RowOrder, Runs
 
 
@@ -70,6 +70,10 @@ class Table:
     @lazy
     def by_id(self) -> dict[int, Column]:
         return {column.id: column for column in self.columns}
+
+    @lazy
+    def headings(self) -> list[tuple[int, str, Kind]]:
+        return [(column.id, column.name, column.kind) for column in self.columns]
 
     def named(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)

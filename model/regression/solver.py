@@ -153,6 +153,7 @@ def _trusted(solution: Solution, demand: Demand | None, lengths: Floats, sensiti
 
 
 def _norm(values: Floats) -> Floats:
-    """Along the last axis, without squaring, which could overflow."""
-    norms: Floats = np.hypot.reduce(values, axis=-1, initial=0.0)
+    """Along the last axis, scaled so that squaring cannot overflow."""
+    largest = np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
+    norms: Floats = largest[..., 0] * np.sqrt(np.square(values / largest).sum(axis=-1))
     return norms

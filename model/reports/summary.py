@@ -1,7 +1,9 @@
 """The coefficients, the metrics, and the account of which rows were used."""
 
+import math
+
 from ..data.table import Changes, Table
-from ..formatting import counted, listed, percent
+from ..formatting import counted, listed, percent, short
 from ..regression.equation import date_note
 from ..regression.fit import Fit
 from ..regression.inference import Inference
@@ -16,6 +18,19 @@ COEFFICIENT_KEYS = ("term", "estimate", "std_error", "t", "p", "ci_low", "ci_hig
 
 def r_squared_name(fit: Fit) -> str:
     return "R²" if fit.formula.intercept else "R² (uncentred)"
+
+
+def slope_with_error(inference: Inference) -> str:
+    """The first term's, with the error to two digits and the estimate to the same place."""
+    fit = inference.fit
+    first = int(fit.formula.intercept)
+    estimate, error = float(fit.estimates[first]), float(inference.std_errors[first])
+    name = "slope" if len(fit.names) == first + 1 else fit.names[first]
+    if not 1e-7 < error < 1e9:
+        return f"{name} = {short(estimate, 6)} ± {short(error, 2)} (SE)"
+    places = 1 - math.floor(math.log10(error))
+    value, spread = (f"{round(v, places):.{max(places, 0)}f}" for v in (estimate, error))
+    return f"{name} = {value if float(value) else short(estimate, 1)} ± {spread} (SE)"
 
 
 def scale_note(fit: Fit) -> str:

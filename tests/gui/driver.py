@@ -157,7 +157,7 @@ class User:
 
     @property
     def equation(self):
-        return self.window.side.results.equation.text().replace("\u00a0", " ")
+        return self.window.side.results.equation.text().replace("−\u00a0", "- ").replace("\u00a0", " ")
 
     @property
     def metrics(self):

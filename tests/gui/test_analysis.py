@@ -21,6 +21,7 @@ def shown(values, digits):
 @pytest.fixture
 def analyst(user):
     user.open(DATA)
+    user.window.side.more.click()
     return user
 
 

@@ -100,10 +100,12 @@ def test_the_dialog_saves_and_copies(user, answers, tmp_path, qtbot):
     user.command("export_figure")
     dialog = user.window.findChild(FigureDialog)
     qtbot.keyClicks(dialog.texts["title"], "Run 4")
+    dialog.switches["slope_error"].click()
     answers.append(tmp_path / "figure.svg")
     dialog.accept_button.click()
     user.settle()
-    assert ">Run 4<" in (tmp_path / "figure.svg").read_text("utf-8")
+    svg = (tmp_path / "figure.svg").read_text("utf-8")
+    assert ">Run 4<" in svg and "slope = 0.80 ± 0.28 (SE)" in svg
     user.command("copy_figure")
     assert QApplication.clipboard().image().width() == round(160 / 25.4 * 300)
 

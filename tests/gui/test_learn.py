@@ -87,6 +87,7 @@ def test_the_working_reaches_the_solvers_line(student):
     assert "1\t1\t2\t-2\t-2\t4\t4\n" in text and "Σ\t\t\t\t\t6\t10\n" in text
     assert "= 6 / 10 = 0.6\n" in text and "b = ȳ − a·x̄ = 4 − 0.6 · 3 = 2.2\n" in text
     assert student.equation == "y = 0.6·x + 2.2" and "4 − 0.6 · 3 = 2.2" in view.text.toPlainText()
+    student.window.side.more.click()
     student.window.side.options.intercept.click()
     view.copy()
     assert "= 66 / 55 = 1.2\n" in QApplication.clipboard().text()

@@ -195,8 +195,9 @@ def test_a_first_accent_in_the_last_row(file, encoding):
         (["1/31/2024 1:00 AM", "2/3/2024 12:05 PM"], "2024-02-03 12:05:00"),
     ],
 )
-def test_dates(file, cells, second):
-    reading = read_table(file("date;y\n" + "".join(f"{cell};1\n" for cell in cells)))
+@pytest.mark.parametrize("copies", [1, 30])
+def test_dates(file, cells, second, copies):
+    reading = read_table(file("date;y\n" + "".join(f"{cell};1\n" for cell in cells * copies)))
     assert (reading.table.columns[0].kind, texts(reading.table)["date"][1], reading.doubts) == (
         "date",
         second,

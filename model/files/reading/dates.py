@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -10,7 +12,11 @@ from ...formatting import SECONDS_PER_DAY
 from .options import DATE_ORDERS
 from .spellings import DATE, MONTHS, RESPELLINGS, TIME
 
-_ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
+_USUAL = (
+    re.compile("^[0-9]{1,2}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{4}(?P<clock>.*)"),
+    re.compile("^[0-9]{4}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{1,2}(?P<clock>.*)"),
+)
+_CLOCKS = {" 0:0": " %H:%M", " 0:0:0": " %H:%M:%S%.f", "T0:0:0": "T%H:%M:%S%.f", "T0:0:0Z": "T%H:%M:%S%.fZ"}
 _CENTURY_PIVOT = 50
 """A year written as 49 is 2049, and 50 is 1950."""
 
@@ -56,36 +62,39 @@ class Dates:
     """The texts of one column, tried in each order of day, month and year."""
 
     def __init__(self, texts: pl.Series) -> None:
-        days = _iso_days(texts)
-        self._readings = dict.fromkeys(DATE_ORDERS, days)
-        self.dotted = False
-        if len(rest := np.flatnonzero(np.isnan(days))):
+        self._readings = {order: _usual_days(texts, order) for order in ("ymd", "dmy", "mdy")}
+        iso = self._readings.pop("ymd")
+        self._readings = {order: np.fmax(iso, self._readings.get(order, iso)) for order in DATE_ORDERS}
+        self.dotted = bool(texts.head(20).str.contains(r"^[0-9]+\.").any())
+        if len(rest := np.flatnonzero(np.isnan(np.fmax(self._readings["dmy"], self._readings["mdy"])))):
             spelled = texts.gather(rest)
             for old, new in RESPELLINGS if spelled.str.contains("[A-Za-z]").any() else ():
                 spelled = spelled.str.replace(old, new)
             parts = _parts(spelled, DATE)
-            self.dotted = bool(parts["mark"].str.starts_with(".").any())
             for order, values in _spelled_days(parts).items():
-                self._readings[order] = days.copy()
                 self._readings[order][rest] = values
         valid = {order: ~np.isnan(values) for order, values in self._readings.items()}
         readable = np.count_nonzero(np.any([*valid.values()], axis=0))
         self.possible = [order for order, ok in valid.items() if np.count_nonzero(ok) == readable]
         """The orders in which every date of the column makes sense."""
-        first, *others = [self._readings[order] for order in self.possible] or [days]
+        first, *others = [self._readings[order] for order in self.possible] or [iso]
         self.ambiguous = np.any([np.abs(first - other) > 0 for other in [first, *others]], axis=0)
 
     def values(self, order: str) -> Floats:
         return self._readings[order]
 
 
-def _iso_days(texts: pl.Series) -> Floats:
-    """The usual spellings, which polars reads many times faster than a pattern can."""
-    if texts.head(20).str.contains("^[0-9]{4}-[0-9]{2}-").any():
-        for spelling in _ISO_FORMATS:
-            if texts.head(20).str.to_datetime(spelling, strict=False).count():
-                moments = texts.str.to_datetime(spelling, time_unit="us", strict=False, cache=False)
-                return days_of(moments)
+def _usual_days(texts: pl.Series, order: str) -> Floats:
+    """The spellings with four-digit years that polars reads many times faster than a pattern can."""
+    head = texts.head(20)
+    if len(texts) > len(head) and (shape := _USUAL[order == "ymd"].match(head[len(head) // 2])):
+        day = shape["mark"].join(
+            {"ymd": ("%Y", "%m", "%d"), "dmy": ("%d", "%m", "%Y"), "mdy": ("%m", "%d", "%Y")}[order]
+        )
+        spelling = day + _CLOCKS.get(re.sub(r"[0-9]+(\.[0-9]+)?", "0", shape["clock"]), "")
+        alike = texts.str.contains(_USUAL[order == "ymd"].pattern)
+        moments = texts.str.to_datetime(spelling, time_unit="us", strict=False, cache=False)
+        return np.where(alike.to_numpy(), days_of(moments), np.nan)
     return np.full(len(texts), np.nan)
 
 
