@@ -93,7 +93,7 @@ def _solve_plainly(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], 
 
 def _plain_blocks(x: Floats, y: Floats, centre: Floats, intercept: bool) -> Iterator[Floats]:
     """The buffers are reused and fit the cache, and keep the layout in which `x` came."""
-    length = min(len(y), max(_CACHED_VALUES // (x.shape[1] + 1), 4096))
+    length = min(len(y), max(_CACHED_VALUES // (x.shape[1] + 1), 2048))
     centres, x_buffer = np.empty_like(x[:length]), np.empty_like(x[:length])
     centres[:] = centre[:-1]
     ones, y_buffer = np.ones(length), np.empty(length)

@@ -141,7 +141,8 @@ def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, l
         state, fresh = user.state, State.solved(user.state.document)
         assert state.rows_are_current and state.before_gesture is None
         assert state.outcome.problem == fresh.outcome.problem
-        if fresh.fit:
+        # 32 digits of sums leave 12 only while less than 20 cancel; the walk types 1e200 beside 1.
+        if fresh.fit and fresh.fit.solution.size**2 < 1e18 * (fresh.fit.sse or np.inf):
             # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
             classical = Inference(
                 replace(state.fit, spec=replace(state.fit.spec, robust=None)), state.inference.row_sums

@@ -57,7 +57,7 @@ class Spacing:
         if len(named := re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)) == self.width:
             return named
         fits = all(" " in line[cut - 1 : cut + 1].ljust(2) for cut in self.cuts)
-        return _cut(line, self.cuts) if self.cuts and fits else _tokens(line)
+        return _cut(line, self.cuts) if self.cuts and fits and not line.startswith('"') else _tokens(line)
 
 
 def _far_apart(line: str) -> list[str]:
