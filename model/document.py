@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .data.table import Table
-from .files.reading.options import Reading, ReadOptions
+from .reading.options import Reading, ReadOptions
 from .regression.calibration import Unknown
 from .regression.guess import guess_spec, is_obvious
 from .regression.scoring import HoldOut

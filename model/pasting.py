@@ -8,13 +8,13 @@ from .data import edits
 from .data.column import NO_TEXT, Cells, Column, Kind
 from .data.table import Table
 from .errors import InputError
-from .files.guarding import GUARDED
-from .files.reading.kinds import type_columns
-from .files.reading.options import ReadOptions
-from .files.reading.quotes import mended
-from .files.reading.raw import raw_texts
-from .files.reading.spellings import Cell, classify
-from .files.reading.splitting import Dialect
+from .guarding import GUARDED
+from .reading.kinds import type_columns
+from .reading.options import ReadOptions
+from .reading.quotes import mended
+from .reading.raw import raw_texts
+from .reading.spellings import Cell, classify
+from .reading.splitting import Dialect
 
 
 def split_block(text: str) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from .data.entry import typed_cell
 from .data.table import Table
 from .document import Document, SideTable
 from .errors import InputError
-from .files.reading.spellings import Cell, classify
+from .reading.spellings import Cell, classify
 from .regression.calibration import Unknown
 from .regression.fit import Fit
 from .regression.parsing import match_name

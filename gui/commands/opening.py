@@ -16,9 +16,9 @@ from gui.widgets import item
 from model.document import Document, SideTable, View
 from model.errors import InputError, Progress
 from model.files.project import SUFFIX, Project, is_project, open_project
-from model.files.reading.options import Reading, ReadOptions
-from model.files.reading.reader import SUFFIXES, read_pasted, read_table
 from model.files.samples import Sample, first_example, samples
+from model.reading.options import Reading, ReadOptions
+from model.reading.reader import SUFFIXES, read_pasted, read_table
 from model.state import State
 
 from .context import Context, Keys

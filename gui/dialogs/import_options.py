@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 from gui.table.sheet_view import SheetView
 from gui.widgets import Choice, Count, column, label, say
 from model.errors import Cancelled, InputError, Progress
-from model.files.reading.options import DATE_ORDERS, DELIMITERS, Reading, ReadOptions
 from model.formatting import counted
+from model.reading.options import DATE_ORDERS, DELIMITERS, Reading, ReadOptions
 from model.reports.preview import preview
 from model.worker import Worker
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from gui import theme
 from gui.live import Live
 from gui.widgets import column, label, link, row
-from model.reports.working import as_text, in_one_line, working
+from model.files.writing.working import as_text, in_one_line, working
 from model.session import Session
 from model.state import State
 

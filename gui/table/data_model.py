@@ -18,7 +18,6 @@ from model.errors import InputError
 from model.formatting import ever_shorter, short
 from model.regression.rows import Rows, Why
 from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
-from model.reports.summary import why_unused
 from model.session import Session
 from model.state import State
 
@@ -185,7 +184,7 @@ class DataModel(GridModel):
             yield "This row was added."
         if state.formula:
             for reason, _ in Rows.at(state.table, state.formula, self.order.slots(row, row + 1)).reasons:
-                yield f"This row is {why_unused(reason, state.table)}."
+                yield f"This row is {reason.wording(state.table)}."
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:

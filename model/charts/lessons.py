@@ -40,10 +40,6 @@ def snapped(value: float, step: float) -> float:
     return round(round(value / step) * step, 1 - math.floor(math.log10(step))) + 0.0
 
 
-def line_text(slope: float, intercept: float) -> str:
-    return f"y = {short(slope, 6)}·x {'-' if intercept < 0 else '+'} {short(abs(intercept), 6)}"
-
-
 class SquaresChart(FitChart):
     def __init__(self, state: State, fit: Fit, *, flat: bool) -> None:
         """With `flat`, the line to beat is the mean of y, in place of the user's own."""

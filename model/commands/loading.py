@@ -11,8 +11,8 @@ from ..data.table import Table
 from ..document import Document, SideTable, View
 from ..errors import InputError, Progress
 from ..files.project import Project, is_project, open_project
-from ..files.reading.options import Reading, ReadOptions
-from ..files.reading.reader import read_table
+from ..reading.options import Reading, ReadOptions
+from ..reading.reader import read_table
 from ..regression.calibration import Unknown
 from ..regression.formula import Formula
 from ..regression.guess import guess_spec, is_obvious

@@ -1,1 +1,1 @@
-"""Reading tables, and writing data, results and projects."""
+"""Writing data and results, and keeping projects."""

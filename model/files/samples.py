@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ..data.table import Table
 from ..document import Document, Source
+from ..reading.reader import read_table
 from ..regression.guess import guess_spec
 from ..regression.parsing import parse_term, parse_variable
 from ..regression.spec import Spec
-from .reading.reader import read_table
 
 RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 

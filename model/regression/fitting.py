@@ -7,21 +7,22 @@ from dataclasses import dataclass, field, replace
 
 from ..data.table import Table
 from ..errors import InputError
-from ..formatting import listed
+from ..formatting import counted, listed
 from .basis import Basis
 from .fit import Fit
 from .formula import Formula
 from .naming import variable_name
 from .pairs import Pair
-from .rows import Rows
+from .rows import Rows, Why
 from .solver import Demand, Solution, solve
 from .spec import Spec
 from .survey import NO_ROWS, Survey
 from .tree import SumTree
 
 ALWAYS_PRECISE_VALUES = 60_000
+_ALWAYS_PRECISE_COEFFICIENTS = 100
 MANY_COEFFICIENTS = 40
-"""Past this, the precise solver is too slow to use without need."""
+"""Past this, precise sums of a large table are too slow to take for an estimate near 0."""
 _PRECISE_COST = 6
 """Work is counted in values passed over in plain doubles."""
 _DECIMAL_COST = 25
@@ -100,7 +101,10 @@ def _check_rows(survey: Survey, formula: Formula, table: Table) -> None:
         row = table.order.number_of(survey.negative_weight)
         raise InputError(f"Row {row:,} has a negative weight; correct it or exclude the row.")
     if survey.n == 0 and table.order.count:
-        raise InputError("No row can be used: each one is incomplete or set aside.")
+        reason = max((r for r in survey.unused if r.why is not Why.DELETED), key=survey.unused.__getitem__)
+        raise InputError(
+            f"No row can be used: {counted(survey.unused[reason], 'row')} {reason.wording(table)}."
+        )
     if survey.n == 0:
         raise InputError("Add two points to get a line.")
     if survey.n == 1 and formula.intercept:
@@ -135,7 +139,9 @@ class _Job:
         basis = kept or Basis.of(self.formula, self.table, survey)
         count = len(basis.regressors)
         few = count <= MANY_COEFFICIENTS
-        sums = _Sums(basis, few and survey.n * (count + 1) <= ALWAYS_PRECISE_VALUES)
+        sums = _Sums(
+            basis, count <= _ALWAYS_PRECISE_COEFFICIENTS and survey.n * (count + 1) <= ALWAYS_PRECISE_VALUES
+        )
         if earlier and kept and (earlier.precise or not sums.precise):
             sums = replace(earlier, basis=kept)
         demand = Demand.ANY if in_gesture else Demand.EACH_FIGURE if few else Demand.OVERALL

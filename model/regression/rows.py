@@ -13,6 +13,7 @@ from ..data.blocks import BLOCK
 from ..data.table import Flag, Table
 from ..lazy import lazy
 from .formula import Formula
+from .naming import variable_name
 from .spec import Variable
 
 
@@ -31,6 +32,18 @@ class Why(Enum):
 class Reason(NamedTuple):
     why: Why
     variable: Variable | None = None
+
+    def wording(self, table: Table) -> str:
+        name = self.variable and variable_name(table, self.variable)
+        return {
+            Why.DELETED: "deleted",
+            Why.EXCLUDED: "excluded",
+            Why.FILTERED: "filtered out",
+            Why.HELD_OUT: "held out",
+            Why.MISSING: f"left out: no value for {name}",
+            Why.UNDEFINED: f"left out: {name} is undefined",
+            Why.ZERO_WEIGHT: "left out: weight 0",
+        }[self.why]
 
 
 class Frame:

@@ -26,6 +26,8 @@ _MOST_AMPLIFICATION = 1e3
 _MOST_OVERALL_AMPLIFICATION = 2e4
 """How far doubles may magnify their rounding, and still give 12 or 11 digits."""
 
+_HARMLESS_TO_DROP = 100
+"""Rounding an estimate to 0 may move the line by this many roundings of the inputs, and no more."""
 _LOST_IN_NOISE = 1e-2
 """A term that explains less than this share of the SSE has no digits worth the slow path."""
 
@@ -102,9 +104,10 @@ def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | N
         size = float(np.hypot(_norm(high * lengths[:-1]), lengths[-1]))
         sensitivity = size * _norm((raw_root @ root.T) * lengths[:-1])
         if precise:
-            # What the arithmetic, or in an exact fit the inputs' rounding, cannot tell from 0 is 0.
-            blur = 0 if sse else _EXACT_WITHIN * _norm(np.append(high, 1) * rounding)
-            estimates[np.abs(estimates) <= error * sensitivity + blur * _norm(raw_root)] = 0
+            # What cannot be told from 0, within the arithmetic and the inputs' rounding, is 0.
+            blur = _EXACT_WITHIN * _norm(np.append(high, 1) * rounding)
+            reach = np.minimum(_norm(raw_root), _HARMLESS_TO_DROP / lengths[:-1])
+            estimates[np.abs(estimates) <= error * sensitivity + blur * reach] = 0
             effects[np.abs(effects) <= error * size + blur] = 0
         solution = Solution(squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, size)
         if demand in (None, Demand.ANY):

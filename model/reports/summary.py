@@ -8,7 +8,7 @@ from ..regression.equation import date_note
 from ..regression.fit import Fit
 from ..regression.inference import Inference
 from ..regression.naming import variable_name
-from ..regression.rows import Reason, Why
+from ..regression.rows import Why
 from ..regression.spec import Filter
 from ..regression.survey import Survey
 from .sheet import Entry, PValue, Share, Sheet
@@ -140,22 +140,9 @@ def model_notes(inference: Inference) -> list[str]:
     return [note for note in notes if note]
 
 
-def why_unused(reason: Reason, table: Table) -> str:
-    name = reason.variable and variable_name(table, reason.variable)
-    return {
-        Why.DELETED: "deleted",
-        Why.EXCLUDED: "excluded",
-        Why.FILTERED: "filtered out",
-        Why.HELD_OUT: "held out",
-        Why.MISSING: f"left out: no value for {name}",
-        Why.UNDEFINED: f"left out: {name} is undefined",
-        Why.ZERO_WEIGHT: "left out: weight 0",
-    }[reason.why]
-
-
 def unused_rows(survey: Survey, table: Table) -> list[str]:
     reasons = sorted((r for r in survey.unused if r.why is not Why.DELETED), key=lambda r: r.why.value)
-    return [f"{counted(survey.unused[reason], 'row')} {why_unused(reason, table)}" for reason in reasons]
+    return [f"{counted(survey.unused[reason], 'row')} {reason.wording(table)}" for reason in reasons]
 
 
 def changed_rows(changes: Changes) -> list[str]:

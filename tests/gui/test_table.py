@@ -45,6 +45,23 @@ def test_selection_is_shared_and_a_row_can_be_excluded(user):
     assert user.equation == "y = 0.8·x + 0.4"
 
 
+def test_no_two_commands_share_a_shortcut(user):
+    keys = [key.toString() for action in user.window.context.actions.values() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_a_calibration_by_keyboard_alone(user):
+    user.keys("Ctrl+N")
+    user.type("0\t0.02\n2\t0.21\n4\t0.39\n5\t0.9\n6\t0.62\n8\t0.81\n")
+    user.keys("Up", "Up", "Up", "Ctrl+D", "Alt+4")
+    user.type("A\t0.5\n")
+    assert user.cell(0, 3, user.window.fit_page.drawer.pages["Calibrate"].sections[0].view) == "4.9045"
+    user.keys("F6")
+    assert QApplication.focusWidget() is user.window.side.predictors.response
+    user.keys("F6")
+    assert QApplication.focusWidget() is user.table
+
+
 def test_rows_are_inserted_emptied_and_deleted(user):
     user.click_cell(1, 0)
     user.command("insert_row")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from model.files.reading.reader import read_table
+from model.reading.reader import read_table
 from model.regression import distributions, scoring
 from model.regression.comparison import nested_test, obstacle
 from model.regression.fitting import refit

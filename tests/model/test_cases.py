@@ -121,6 +121,14 @@ def test_an_exact_fit_even_of_rounded_decimals(slopewise, columns_file):
     ]
 
 
+def test_an_estimate_that_only_the_rounding_of_decimals_keeps_from_zero_is_zero():
+    assert equation(infer({"x": [2, 4, 6, 8], "y": [0.21, 0.39, 0.62, 0.81]}).fit) == "y = 0.1015·x + 0"
+
+
+def test_an_empty_column_is_named(slopewise, columns_file):
+    assert "5 rows left out: no value for y" in slopewise.refusal("fit", columns_file(x=X, y=[""] * 5))
+
+
 def test_as_many_rows_as_coefficients(slopewise, columns_file):
     result = slopewise.fit(columns_file(x=[1, 3], y=[2, 8]))
     assert estimates(result) == [-1, 3]

@@ -17,8 +17,8 @@ from model.data.column import Cells
 from model.data.table import Flag
 from model.document import Document
 from model.errors import unwatched
-from model.files.reading.reader import read_table
 from model.files.writing.exports import EXPORTS
+from model.reading.reader import read_table
 from model.state import State
 from tests.model.helpers import spec_of, texts, to_digits, values
 from tests.model.test_against_r import DATA, NEW, R

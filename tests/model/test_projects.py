@@ -16,7 +16,7 @@ from model.data.table import Flag, Table
 from model.document import Document, SideTable, Source, View
 from model.errors import InputError
 from model.files.project import FORMAT_VERSION, Project, open_project, save_project
-from model.files.reading.reader import read_pasted
+from model.reading.reader import read_pasted
 from model.regression.calibration import Unknown
 from model.regression.scoring import HoldOut
 from model.regression.spec import Category, Filter

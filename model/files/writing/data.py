@@ -14,8 +14,8 @@ from ...data.column import NO_TEXT, Column, Kind
 from ...data.table import Flag, Table
 from ...errors import Progress, unwatched
 from ...formatting import SECONDS_PER_DAY
-from ..guarding import GUARD, NEEDS_GUARD, guarded
-from ..reading.options import STATUS_COLUMN
+from ...guarding import GUARD, NEEDS_GUARD, guarded
+from ...reading.options import STATUS_COLUMN
 
 _CELLS_AT_ONCE = 1_000_000
 _YEARS_1_TO_9999 = (-719_162, 2_932_896)

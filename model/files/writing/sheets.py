@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ...formatting import DASH
+from ...guarding import guarded
 from ...reports.sheet import Entry, Sheet, for_reading, in_full
-from ..guarding import guarded
 
 DIGITS = 6
 """For formats that people read. Those that programs read get every digit."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Ints, Mask
+from ..arrays import Ints, Mask
 from .grid import Grid
 from .layout import Layout
 from .raw import RawColumn, grid_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...data.table import Table
+from ..data.table import Table
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""

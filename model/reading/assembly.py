@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Mask
-from ...data.column import Column, Kind
-from ...data.table import NO_FLAGS, Flag, Table
-from ...errors import InputError
-from ...formatting import counted
+from ..arrays import Mask
+from ..data.column import Column, Kind
+from ..data.table import NO_FLAGS, Flag, Table
+from ..errors import InputError
+from ..formatting import counted
 from ..guarding import GUARDED, unguarded
 from .grid import Grid
 from .kinds import type_columns

@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 
-from ...arrays import Mask
+from ..arrays import Mask
 from .grid import Grid
 from .raw import RawColumn, grid_of
 from .spellings import VALUES, Cell

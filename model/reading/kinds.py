@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Mask
-from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
-from ...data.labels import MISSING_LEVELS, Labels
-from ...formatting import counted
+from ..arrays import Floats, Mask
+from ..data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
+from ..data.labels import MISSING_LEVELS, Labels
+from ..formatting import counted
 from .dates import Dates, compact_days, times_in_seconds
 from .numbers import IDENTIFIER, Numerals
 from .options import Doubt, ReadOptions

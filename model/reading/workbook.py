@@ -8,10 +8,10 @@ from pathlib import Path
 import fastexcel
 import polars as pl
 
-from ... import limits
-from ...data.column import Kind
-from ...errors import InputError, Progress
-from ...formatting import listed
+from .. import limits
+from ..data.column import Kind
+from ..errors import InputError, Progress
+from ..formatting import listed
 from .assembly import assemble
 from .grid import Grid
 from .layout import find_layout

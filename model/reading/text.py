@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 import polars as pl
 
-from ... import limits
-from ...errors import InputError, Progress
+from .. import limits
+from ..errors import InputError, Progress
 from . import decoding
 from .assembly import assemble
 from .grid import Grid

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ... import limits
-from ...errors import InputError
+from .. import limits
+from ..errors import InputError
 from .grid import Grid
 from .layout import Layout, find_layout
 from .options import DELIMITERS, SPACES, ReadOptions

@@ -4,7 +4,7 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-from ...errors import InputError, Progress, unwatched
+from ..errors import InputError, Progress, unwatched
 from .options import Reading, ReadOptions
 
 SUFFIXES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xls", "ods", "parquet")

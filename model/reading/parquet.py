@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ... import limits
-from ...data.column import NO_VALUES, Column, Kind
-from ...errors import InputError, Progress
+from .. import limits
+from ..data.column import NO_VALUES, Column, Kind
+from ..errors import InputError, Progress
 from .assembly import table_of, unique_names
 from .dates import days_of
 from .kinds import text_column, type_columns

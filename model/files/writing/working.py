@@ -5,15 +5,15 @@ from html import escape, unescape
 
 import numpy as np
 
-from ..files.writing.sheets import html_table
-from ..formatting import short
-from ..regression.equation import equation
-from ..regression.fit import Fit
-from ..regression.inference import Inference
-from ..regression.line_sums import LineSums, normal_equations
-from ..regression.rows import Rows
-from .sheet import Entry, Sheet, for_reading
-from .summary import r_squared_name
+from ...formatting import short
+from ...regression.equation import equation
+from ...regression.fit import Fit
+from ...regression.inference import Inference
+from ...regression.line_sums import LineSums, normal_equations
+from ...regression.rows import Rows
+from ...reports.sheet import Entry, Sheet, for_reading
+from ...reports.summary import r_squared_name
+from .sheets import html_table
 
 _DIGITS = 6
 _MOST_ROWS = 20
