@@ -12,6 +12,8 @@ from .regression.guess import guess_spec, is_obvious
 from .regression.scoring import HoldOut
 from .regression.spec import Spec
 
+PASTED = "Pasted table"
+
 
 @dataclass(frozen=True)
 class Source:
@@ -57,7 +59,7 @@ class Document:
     @staticmethod
     def of(reading: Reading, path: Path | None, options: ReadOptions) -> Document:
         spec = guess_spec(reading.table)
-        name, place = (path.name, str(path.resolve())) if path else ("Pasted table", "")
+        name, place = (path.name, str(path.resolve())) if path else (PASTED, "")
         source = Source(name, place, options, reading.notes, guessed=not is_obvious(reading.table, spec))
         return Document(reading.table, spec, source)
 

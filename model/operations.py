@@ -8,6 +8,7 @@ from .data.table import Table
 from .document import Document, Pinned, SideTable, Source
 from .regression.guess import guess_spec
 from .regression.scoring import HoldOut
+from .regression.spec import Category
 
 
 def insert_column(document: Document, position: int, kind: Kind) -> Document:
@@ -41,7 +42,8 @@ def rename_column(document: Document, column_id: int, name: str) -> Document:
 
 
 def clear(document: Document) -> Document:
-    spec = replace(document.spec, filters=())
+    categories = tuple(Category(category.column) for category in document.spec.categories)
+    spec = replace(document.spec, filters=(), categories=categories)
     return replace(
         document, table=edits.cleared(document.table), spec=spec, source=Source(), hold_out=HoldOut()
     )

@@ -13,7 +13,7 @@ from gui import clipboard
 from gui.banner import Banner
 from gui.dialogs.base import ask_file
 from gui.widgets import item
-from model.document import Document, SideTable, View
+from model.document import PASTED, Document, SideTable, View
 from model.errors import InputError, Progress
 from model.files.project import SUFFIX, Project, is_project, open_project
 from model.files.samples import Sample, first_example, samples
@@ -124,7 +124,7 @@ class Opening:
                 source.options,
                 partial(self._use_file, Path(source.path)),
             )
-        elif self._pasted:
+        elif self._pasted and source.name == PASTED:
             self._ask_options(partial(read_pasted, self._pasted), source.options, self._use_pasted)
         else:
             raise InputError("Import options apply to a file or a pasted table; open one first.")

@@ -11,6 +11,7 @@ from model.data.column import Kind
 from model.data.description import levels_of
 from model.data.entry import typed_value
 from model.errors import InputError
+from model.modelling import is_category
 from model.regression.spec import Filter
 from model.session import Session
 
@@ -55,7 +56,7 @@ class FilterDialog(Dialog):
         present = next(
             (f for f in self._session.document.spec.filters if f.column == column_id), Filter(column_id)
         )
-        by_level = source.kind is Kind.TEXT or present.levels is not None
+        by_level = is_category(self._session.document, column_id) or present.levels is not None
         self._keys = levels_of(self._table, source) if by_level else []
         too_many = len(self._keys) > limits.LEVELS.most
         say(self._problem, f"“{source.name}” has too many different values to choose from." * too_many)

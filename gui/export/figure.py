@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -130,8 +131,10 @@ class Figure:
             slope_with_error(state.required()): self.slope_error,
             f"{r_squared_name(fit)} = {share(fit.r_squared)}": self.r_squared,
         }
-        text = "     ".join(part for part, wanted in parts.items() if wanted)
-        return _wrapped(text, self.size.width() - 24)
+        first, *others = [part for part, wanted in parts.items() if wanted] or [""]
+        # A line may end before a term or a figure, never inside one.
+        pieces = [*re.split(" (?=[+-] )", first), *(f"    {part}" for part in others)]
+        return _wrapped([*filter(None, pieces)], self.size.width() - 24)
 
     def layout(self, state: State) -> tuple[Chart, QRectF, Viewport]:
         """The chart, the plot area on the page, and what that area shows."""
@@ -205,11 +208,11 @@ def _font() -> QFont:
     return font
 
 
-def _wrapped(text: str, width: float) -> list[str]:
+def _wrapped(pieces: list[str], width: float) -> list[str]:
     lines: list[str] = []
-    for word in text.split(" ") if text else ():
+    for word in pieces:
         if lines and QFontMetricsF(_font()).horizontalAdvance(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
-            lines.append(word)
-    return lines[:4]
+            lines.append(word.strip())
+    return lines

@@ -176,8 +176,9 @@ class Canvas(pg.PlotWidget):
     def _take(self, chart: Chart, framing: _Framing, cloud: Cloud) -> None:
         if chart.subject != self.chart.subject:
             return
+        under_the_hand = self._gathered and self.session.state.before_gesture is not None
         self._gathered = (chart, cloud)
-        if framing and self._framing and not self._latest.waiting:
+        if framing and self._framing and not self._latest.waiting and not under_the_hand:
             self._framing = _Framing.KEEP
             self._asked = (chart.subject, chart.key, cloud.viewport, _Framing.KEEP)
             self._set_extent(cloud.viewport.extent)

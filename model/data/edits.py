@@ -91,5 +91,5 @@ def rename_column(table: Table, column_id: int, name: str) -> Table:
 
 def cleared(table: Table) -> Table:
     """The same columns without any rows."""
-    columns = tuple(Column(c.id, c.name, c.kind, labels=c.labels) for c in table.columns)
+    columns = tuple(Column(c.id, c.name, c.kind) for c in table.columns)
     return Table(columns, 0, ())

@@ -4,7 +4,7 @@ import json
 import struct
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,8 @@ def _stepper(progress: Progress, total: int) -> Step:
 
 
 def save_project(path: Path, project: Project, progress: Progress = unwatched) -> None:
+    source = replace(project.document.source, path="")  # A folder's name can tell more than is meant.
+    project = replace(project, document=replace(project.document, source=source))
     columns = project.document.table.columns
     step = _stepper(progress, sum(getattr(c, name).nbytes for c in columns for name in LAYERS))
     with writing(path) as file, zipfile.ZipFile(file, "w") as archive:

@@ -8,11 +8,12 @@ from zipfile import ZipFile
 import numpy as np
 
 from .. import limits
+from ..arrays import Array
 from ..data.blocks import BLOCK, Blocks
 from ..data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
 from ..data.labels import Labels
 from ..data.order import Runs
-from ..data.table import NO_FLAGS, Table
+from ..data.table import NO_FLAGS, Flag, Table
 
 Step = Callable[[int], None]
 """Told how many more bytes are done."""
@@ -37,12 +38,34 @@ class StoredTable:
 
 
 def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> StoredTable:
+    """What the user deleted or overwrote for good is left out: a project may be passed on."""
+
+    def kept(blocks: Blocks, index: int) -> Array:
+        block = blocks.read(index, table.block_length(index))
+        if blocks is table.flags or table.flags.part(index) is None:
+            return block
+        gone = table.flags.read(index, len(block)) & (Flag.DELETED | Flag.WITHDRAWN) == Flag.DELETED
+        return np.where(gone, blocks.fill, block)
+
     def write_blocks(name: str, blocks: Blocks) -> None:
         with archive.open(f"{folder}/{name}", "w", force_zip64=True) as part:
-            for index in table.blocks:
-                block = blocks.read(index, table.block_length(index))
+            for block in (kept(blocks, index) for index in table.blocks):
                 part.write(block.astype(block.dtype.newbyteorder("<"), copy=False).data.cast("B"))
                 step(block.nbytes)
+
+    def write_labels(column: Column) -> None:
+        in_use = np.zeros(len(column.labels) - UNEDITED, bool)  # The codes below 0 land past the labels.
+        count = len(in_use) + UNEDITED
+        for codes in (column.codes, column.old_codes) if count else ():
+            for index in table.blocks:
+                in_use[kept(codes, index)] = True
+        with archive.open(f"{folder}/{column.id}/labels.jsonl", "w", force_zip64=True) as part:
+            for start in range(0, count, BLOCK):
+                texts = zip(
+                    column.labels.between(start, min(start + BLOCK, count)), in_use[start:], strict=False
+                )
+                part.write(json.dumps([text if used else "" for text, used in texts]).encode() + b"\n")
+                step(0)
 
     write_blocks("flags", table.flags)
     columns = []
@@ -50,10 +73,7 @@ def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> Stor
         layers = tuple(name for name in LAYERS if getattr(column, name).parts)
         for name in layers:
             write_blocks(f"{column.id}/{name}", getattr(column, name))
-        with archive.open(f"{folder}/{column.id}/labels.jsonl", "w", force_zip64=True) as part:
-            for start in range(0, len(column.labels), BLOCK):
-                part.write(json.dumps(column.labels.between(start, start + BLOCK)).encode() + b"\n")
-                step(0)
+        write_labels(column)
         columns.append(StoredColumn(column.id, column.name, column.kind, column.from_file, layers))
     return StoredTable(folder, table.size, table.runs, table.measured, tuple(columns))
 

@@ -30,7 +30,8 @@ def needed_digits(fit: Fit) -> int:
 
 def equation(fit: Fit) -> str:
     digits, first = needed_digits(fit), int(fit.formula.intercept)
-    parts = [(e, f"·{name}") for e, name in zip(fit.estimates[first:], fit.names[first:], strict=True)]
+    names = [f"·({name})" if name.startswith("1/") else f"·{name}" for name in fit.names[first:]]
+    parts = [*zip(fit.estimates[first:], names, strict=True)]
     parts = [part for part in parts if not math.isnan(part[0])]
     hidden = len(parts) - _MOST_TERMS
     text = ""

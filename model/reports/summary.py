@@ -25,7 +25,7 @@ def slope_with_error(inference: Inference) -> str:
     fit = inference.fit
     first = int(fit.formula.intercept)
     estimate, error = float(fit.estimates[first]), float(inference.std_errors[first])
-    name = "slope" if len(fit.names) == first + 1 else fit.names[first]
+    name = "slope" if len(fit.names) == first + 1 else f"coefficient of {fit.names[first]}"
     if not 1e-7 < error < 1e9:
         return f"{name} = {short(estimate, 6)} ± {short(error, 2)} (SE)"
     places = 1 - math.floor(math.log10(error))

@@ -4,6 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
+from model.regression.spec import Category
+
 from .desk import close_window, drag_frames, load, open_window
 from .measuring import MILLION, heading, make_columns, median_ms, row
 
@@ -54,6 +56,8 @@ def main():
         load(user, columns, **options)
         row(f"1,000,000 rows, {name}", *drag_frames(user), "")
         assert user.session.history.undo_label == "Move point"
+    load(user, make_columns(MILLION) | {"g": random.integers(3, size=MILLION)}, categories=(Category(2),))
+    row("1,000,000 rows, a category of 3", *drag_frames(user), "")
     load(user, make_columns(5000, 1999), ["x0"])
     row("5,000 rows, 2,000 columns", *drag_frames(user), "")
     close_window(user)

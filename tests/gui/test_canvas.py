@@ -191,7 +191,7 @@ def test_extreme_units_draw_drag_and_tick_apart(user, offset, unit):
     if unit < 1e100:  # Beyond that pyqtgraph's own mapping, which the test relies on, gives up.
         assert is_painted(user, offset + 4.5 * unit, 4, LINE)
         user.drag((offset + 5 * unit, 5), (offset + 5 * unit, 1), modifiers=CTRL)
-        assert user.metrics["r_squared"] == "0"
+        assert user.cell(4, 1) == "1" and float(user.metrics["r_squared"]) < 1e-30
 
 
 def test_names_are_text(user):

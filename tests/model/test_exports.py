@@ -150,6 +150,15 @@ def test_r_repeats_the_fit(export, model):
     )
 
 
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_r_takes_hostile_names_as_text(export, hostile):
+    script = export(hostile[0], "r", "fit.R", *hostile[1:])
+    with script.open("a") as file:
+        file.write('cat("\\nlevels", levels(d[[2]]))')
+    out = subprocess.run(["Rscript", script], capture_output=True, text=True, check=True).stdout
+    assert out.endswith(f"levels {HOSTILE[3]} {HOSTILE[0]}")
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_a_spreadsheet_evaluates_the_formula(export, slopewise, tmp_path):
     header, first, _ = rows_of(NEW)

@@ -80,6 +80,16 @@ def test_a_table_of_several_blocks(tmp_path):
     assert bits(open_project(path).document.table) == bits(table)
 
 
+def test_what_was_deleted_for_good_and_the_sources_folder_stay_out(tmp_path):
+    table = edits.delete_rows(read_pasted("who,x,y\nKept,1,2\nSecret,31337.5,4\n").table, np.array([1]))
+    document = Document(table, spec_of(table), Source("a.csv", "/private/a.csv"))
+    save_project(path := tmp_path / "shared.slopewise", Project(document, View()))
+    assert texts(open_project(path).document.table) == texts(table)
+    assert not any(
+        trace in path.read_bytes() for trace in (b"Secret", b"private", np.float64(31337.5).tobytes())
+    )
+
+
 def test_commands_accept_a_project(saved, slopewise, columns_file):
     result = slopewise.fit(saved)
     assert [c["term"] for c in result["coefficients"]] == ["Intercept", "log(x)", "g[a]"]

@@ -4,6 +4,8 @@ import csv
 import io
 import math
 import random
+import shutil
+import subprocess
 from datetime import date, datetime
 
 import polars as pl
@@ -275,6 +277,16 @@ def test_a_workbook(tmp_path):
     }
     assert (reading.found.sheet, reading.sheets) == ("Runs", ("About", "Runs", "Other"))
     assert texts(read_table(path, ReadOptions(sheet="3")).table) == {"z": ["5", "6"]}
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_other_workbooks(file, tmp_path, kind):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", kind, file("A title\n\n" + CLEAN)]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    table = read_table(tmp_path / f"data.{kind}").table
+    assert (values(table, 0), values(table, 1)) == (X, Y)
 
 
 def test_parquet(tmp_path):
