@@ -126,6 +126,12 @@ QToolButton[role="link"] {{ color: {accent}; padding: 2px 4px }}
 QToolButton[role="link"]:disabled {{ color: {faint} }}
 QToolButton[role="link"]:checked:!hover {{ background: transparent }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
+QLineEdit {{ border: 1px solid {faint}; border-radius: 3px; padding: 2px; background: {canvas} }}
+QLineEdit:focus {{ border-color: {accent} }}
+QAbstractSpinBox QLineEdit {{ border: 0; padding: 0 }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px; width: 12px; height: 12px }}
+QCheckBox::indicator:unchecked:focus {{ border-color: {accent} }}
+QAbstractScrollArea::corner {{ background: {window}; border: 0 }}
 QSplitter::handle {{ background: {border} }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {border} }}
 QTabBar::tab {{ padding: 6px 12px; border: 0; border-bottom: 2px solid transparent; color: {muted} }}

@@ -27,10 +27,10 @@ def short(value: float, digits: int = 4) -> str:
 
 def ever_shorter(value: float) -> Iterator[str]:
     """For a cell that is too narrow: a number must lose digits, never be cut."""
-    for digits in range(10, 0, -1) if math.isfinite(value) else ():
-        yield short(value, digits)
-        if digits <= 3 and not 0.01 <= abs(value) < 1000:
-            mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if math.isfinite(value):
+        yield from (short(value, digits) for digits in range(10, 1, -1))
+        for decimals in (1, 0):
+            mantissa, exponent = f"{value:.{decimals}e}".split("e")
             yield f"{mantissa}e{int(exponent)}"
 
 

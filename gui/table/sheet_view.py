@@ -47,12 +47,14 @@ class SheetModel(GridModel):
 
     def show(self, sheet: Sheet) -> None:
         count = len(sheet.rows) + bool(self.entries)
-        if sheet.headers != self.sheet.headers:
+        if len(sheet.headers) != len(self.sheet.headers):
             self.beginResetModel()
             self.sheet, self._row_count = sheet, count
             self.endResetModel()
         else:
-            self.sheet = sheet
+            renamed, self.sheet = sheet.headers != self.sheet.headers, sheet
+            if renamed and sheet.headers:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headers) - 1)
             self.set_row_count(count)
 
     def entry(self, row: int, column: int) -> Entry:

@@ -54,8 +54,9 @@ def test_a_calibration_by_keyboard_alone(user):
     user.keys("Ctrl+N")
     user.type("0\t0.02\n2\t0.21\n4\t0.39\n5\t0.9\n6\t0.62\n8\t0.81\n")
     user.keys("Up", "Up", "Up", "Ctrl+D", "Alt+4")
-    user.type("A\t0.5\n")
-    assert user.cell(0, 3, user.window.fit_page.drawer.pages["Calibrate"].sections[0].view) == "4.9045"
+    user.type("A\t0.5\t10\nB\t0.5\n")
+    unknowns = user.window.fit_page.drawer.pages["Calibrate"].sections[0].view
+    assert user.column(3, unknowns) == ["49.045", "4.9045", ""]
     user.keys("F6")
     assert QApplication.focusWidget() is user.window.side.predictors.response
     user.keys("F6")
