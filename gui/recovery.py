@@ -55,9 +55,13 @@ class Recovery(QObject):
         self._session.changed.connect(self._follow)
 
     def _follow(self, _state: State) -> None:
-        wanted = self._session.settled_document if self._session.unsaved else None
-        if wanted is not self._kept and not self._timer.isActive():
+        if self._version() != self._kept and not self._timer.isActive():
             self._timer.start()
+
+    def _version(self) -> object:
+        """Not the document itself, which would keep an old copy of every edited block alive."""
+        session = self._session
+        return (session.state.scene, session.history.revision) if session.unsaved else None
 
     def _hold_lock(self) -> None:
         with suppress(OSError):  # Writing the snapshot will report it.
@@ -66,7 +70,7 @@ class Recovery(QObject):
 
     def _snapshot(self) -> None:
         project = self._saving.project() if self._session.unsaved else None
-        self._kept = project and project.document
+        self._kept = self._version()
         self._hold_lock()
         self.worker.request("snapshot", lambda: self._write(project), self._report)
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
 from PySide6.QtWidgets import QInputDialog
 
 from gui.table.data_view import DataView
+from gui.table.display_order import DisplayOrder
 from gui.widgets import menu
 from model import operations
 from model.arrays import Ints
@@ -32,7 +33,7 @@ class ColumnCommands:
         self._context, self._session, self._table = context, context.session, table
         context.action("sort_up", "Sort &ascending", lambda: self._sort(self._position(), False))
         context.action("sort_down", "Sort &descending", lambda: self._sort(self._position(), True))
-        context.action("unsort", "&Original order", lambda: self._show_order(None, None))
+        context.action("unsort", "&Original order", self._unsort)
         context.action("rename_column", "&Rename column…", self._rename)
         context.action("insert_column", "&Insert column", partial(self._insert, Kind.NUMBER))
         context.action("insert_text_column", "Insert &text column", partial(self._insert, Kind.TEXT))
@@ -87,17 +88,20 @@ class ColumnCommands:
     def _sort(self, position: int, descending: bool) -> None:
         state, model = self._session.state, self._table.rows
         if not 0 <= position < model.columnCount():
-            self._show_order(None, None)
+            self._unsort()
             return
         count = len(state.table.columns)
         by = state.table.columns[position].id if position < count else model.keys[position - count]
 
         def done(ranking: Ints) -> None:
             if self._session.state.scene == state.scene:
-                self._show_order(ranking, (by, descending))
+                self._show_order(DisplayOrder(state.table, ranking), (by, descending))
 
         self._context.jobs.run("Sorting", lambda _: sorted_slots(state, by, descending=descending), done)
 
-    def _show_order(self, ranking: Ints | None, by: tuple[int | str, bool] | None) -> None:
-        self._table.rows.set_ranking(ranking, by)
+    def _unsort(self) -> None:
+        self._show_order(DisplayOrder(self._session.state.table), None)
+
+    def _show_order(self, order: DisplayOrder, by: tuple[int | str, bool] | None) -> None:
+        self._table.rows.set_order(order, by)
         self._table.show_selection()

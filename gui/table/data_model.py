@@ -78,7 +78,7 @@ class DataModel(GridModel):
         if state.scene != earlier.scene:
             self.order, self.sorted_by = DisplayOrder(table), None
         elif table.flags is not old.flags or table.runs != old.runs:
-            self.order = DisplayOrder(table, self.order.ranking)
+            self.order = self.order.following(table)
         keys = (*ALWAYS_SHOWN, *(key for key in INFLUENCE if key in state.view.row_figures))
         headers = [column.name for column in table.columns] + [figure_name(key, state.fit) for key in keys]
         if len(headers) != len(self._headers) or state.scene != earlier.scene:
@@ -92,8 +92,8 @@ class DataModel(GridModel):
             self.set_row_count(self.order.count + 1)
         self.repainted.emit(state.before_gesture is None or earlier.before_gesture is None)
 
-    def set_ranking(self, ranking: Ints | None, by: tuple[int | str, bool] | None) -> None:
-        self.order, self.sorted_by, self._pages = DisplayOrder(self.state.table, ranking), by, {}
+    def set_order(self, order: DisplayOrder, by: tuple[int | str, bool] | None) -> None:
+        self.order, self.sorted_by, self._pages = order.following(self.state.table), by, {}
         self.repainted.emit(True)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

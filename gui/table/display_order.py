@@ -1,25 +1,31 @@
 """Which slot each line of the table shows: the rows' own order, or a sorted one."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from model.arrays import Ints
-from model.data.table import Flag, Table
+from model.data.table import Table
 
 
 class DisplayOrder:
     def __init__(self, table: Table, ranking: Ints | None = None) -> None:
-        """`ranking` may be from an earlier table: deleted rows drop out, and new ones go last."""
-        self._order, self.ranking = table.order, ranking
-        self._sorted = None
-        if ranking is not None:
-            live = table.flags.whole(max(table.size, ranking.max(initial=-1) + 1)) & Flag.DELETED == 0
-            live[table.size :] = False
-            kept = ranking[live[ranking]]
-            if len(kept) < self._order.count:
-                live[ranking] = False
-                kept = np.append(kept, np.flatnonzero(live))
-            self._sorted = kept
-        self.count = self._order.count
+        """`ranking` holds each of the table's rows once."""
+        self._order, self.ranking, self._sorted = table.order, ranking, ranking
+        self._size, self.count = table.size, table.order.count
+
+    def following(self, table: Table) -> DisplayOrder:
+        """For the table after an edit: deleted rows drop out, and new ones go last."""
+        order = DisplayOrder(table, self.ranking)
+        order._sorted = self._sorted
+        if self.ranking is not None and (table.size != self._size or not table.order.deletes_as(self._order)):
+            live = np.zeros(max(table.size, self.ranking.max(initial=-1) + 1), bool)
+            live[: table.size] = table.live()
+            order._sorted = self.ranking[live[self.ranking]]
+            if len(order._sorted) < order.count:
+                live[self.ranking] = False
+                order._sorted = np.append(order._sorted, np.flatnonzero(live))
+        return order
 
     def slots(self, start: int, stop: int) -> Ints:
         stop = min(stop, self.count)

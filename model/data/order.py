@@ -37,6 +37,9 @@ class RowOrder:
         self._first_rows = np.cumsum(lengths) - lengths
         self.count = int(lengths.sum())
 
+    def deletes_as(self, other: "RowOrder") -> bool:
+        return np.array_equal(self._deleted, other._deleted)
+
     def _rank(self, slots: Ints) -> Ints:
         return slots - self._deleted.searchsorted(slots) if len(self._deleted) else slots
 

@@ -89,8 +89,8 @@ class ColumnBuilder:
         return gaps
 
     def add_texts(self, start: int, texts: pl.Series, offsets: Ints | None = None) -> None:
-        """Of the cells at `offsets`, or of all."""
-        texts = (texts if offsets is None else texts.gather(offsets)).str.strip_chars()
+        """One text for each of `offsets`, or for each row."""
+        texts = texts.str.strip_chars()
         filled = (texts.str.len_bytes() > 0).fill_null(False)
         kept = np.flatnonzero(filled.to_numpy())
         self._places.append(start + (kept if offsets is None else offsets[kept]))

@@ -9,9 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import BinaryIO
 
+import numpy as np
 import polars as pl
 
 from .. import limits
+from ..arrays import Ints
 from ..errors import InputError, Progress
 from . import decoding
 from .assembly import assemble
@@ -148,9 +150,9 @@ class _Body:
                 ColumnBuilder() for _ in range(self._dialect.widest(piece) - len(self.builders))
             ]
             frame = self._split(piece, direct)
-        skipped = min(self._to_skip, len(frame))
-        rows = (skipped, max(0, min(len(frame) - skipped, self._most - self.length)))
-        frame = frame.slice(*rows)
+        records = len(frame)
+        skipped = min(self._to_skip, records)
+        frame = frame.slice(skipped, max(0, min(records - skipped, self._most - self.length)))
         fields = frame.get_columns()
         numbers = {i: fields[i] for i in direct}
         converted = [_comma_decimal(pl.nth(i)) for i in self._decimals - direct]
@@ -158,15 +160,29 @@ class _Body:
         numbers |= {int(column.name): column for column in frame.select(converted)}
         gaps = {i: self.builders[i].add_numbers(self.length, column) for i, column in numbers.items()}
         if again := sorted(i for i in direct if len(gaps[i])):
-            for column in self._dialect.fields(piece, [pl.String] * len(fields), only=again).slice(*rows):
-                fields[int(column.name)] = column
+            lines = np.flatnonzero(np.bincount(np.concatenate([gaps[i] for i in again])))
+            spelled = self._as_text(piece, records, lines + skipped, again)
+            for i, texts in zip(again, spelled, strict=True):
+                self.builders[i].add_texts(self.length, texts.gather(lines.searchsorted(gaps[i])), gaps[i])
         for i, builder in enumerate(self.builders):
-            if i not in gaps or len(gaps[i]):
-                builder.add_texts(self.length, fields[i], gaps.get(i))
+            if i not in gaps:
+                builder.add_texts(self.length, fields[i])
+            elif i not in direct and len(gaps[i]):
+                builder.add_texts(self.length, fields[i].gather(gaps[i]), gaps[i])
         self._to_skip -= skipped
         self.length += len(frame)
         limits.check_table(self.length, len(self.builders))
         return self.length < self._most
+
+    def _as_text(self, piece: bytes, records: int, rows: Ints, columns: list[int]) -> pl.DataFrame:
+        """If the rows are few and each record is one line, only those lines are split again."""
+        types = [pl.String] * len(self.builders)
+        if len(rows) < records / 4:
+            starts = np.append(0, np.flatnonzero(np.frombuffer(piece, np.uint8) == ord("\n")) + 1)
+            if len(starts) == records + 1 and starts[-1] == len(piece):
+                bounds = zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)
+                return self._dialect.fields(b"".join(piece[a:b] for a, b in bounds), types, only=columns)
+        return self._dialect.fields(piece, types, only=columns)[rows]
 
     def _split(self, piece: bytes, direct: set[int]) -> pl.DataFrame:
         types = [pl.Float64 if i in direct else pl.String for i in range(len(self.builders))]

@@ -104,7 +104,8 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
         builder, gaps = ColumnBuilder(length), None
         if i in layout.value_columns or values.count() > text.count() / 2:
             gaps = builder.add_numbers(0, values.slice(layout.first, length))
-        builder.add_texts(0, text.slice(layout.first, length), gaps)
+        cells = text.slice(layout.first, length)
+        builder.add_texts(0, cells if gaps is None else cells.gather(gaps), gaps)
         raws.append(builder.built(length))
     return assemble(raws, grid, layout, options)
 

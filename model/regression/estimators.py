@@ -25,6 +25,8 @@ from .solver import Centring, Demand, Solution, solve
 from .survey import Spread
 
 _SAMPLE_ROWS = 256
+_FEW_BLOCKS = 16
+"""So few add up without a rounding error that matters."""
 _CACHED_VALUES = 1 << 16
 
 
@@ -82,7 +84,8 @@ def _solve_plainly(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], 
     step = max(1, len(y) // _SAMPLE_ROWS) | 1
     with np.errstate(all="ignore"):
         centre = np.append(x[::step].mean(axis=0), y[::step].mean()) * intercept
-        gram = total(np.array([*_plain_blocks(x, y, centre, intercept)]))
+        blocks = np.array([*_plain_blocks(x, y, centre, intercept)])
+        gram = total(blocks) if len(blocks) > _FEW_BLOCKS else Pair(blocks.sum(axis=0))
     squares = gram.high.diagonal()
     if not ((squares < 1e150) & (squares > 1e-150)).all():
         return None

@@ -1,5 +1,7 @@
 """The estimator classes, beside scipy, scikit-learn and statsmodels."""
 
+import time
+
 import numpy as np
 import statsmodels.api as sm
 from scipy.stats import linregress
@@ -16,7 +18,10 @@ def arrays(rows, predictors, noise=1.0):
 
 
 def compare(title, ours, peer_name, peer):
-    mine, theirs = median_ms(ours, 7), median_ms(peer)
+    time.sleep(0.5)  # Each library's BLAS threads spin for a while, and would slow the other's.
+    mine = median_ms(ours, 9)
+    time.sleep(0.5)
+    theirs = median_ms(peer, 9)
     row(title, f"{mine:.3g}", peer_name, f"{theirs:.4g}", theirs / mine)
 
 

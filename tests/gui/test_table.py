@@ -101,6 +101,12 @@ def test_sorting_changes_only_the_display(user):
     user.click_cell(0, 1)
     user.type("1\n")
     assert user.equation == "y = 0·x + 2"
+    user.table.selectRow(1)
+    user.keys("Delete")
+    user.click(1, 5)
+    assert user.column(0)[:4] == [*"5431"]
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert user.column(0) == [*"52431"]
     user.command("unsort")
     assert user.column(1) == [*"13231"]
 

@@ -126,6 +126,13 @@ def test_strays_keep_their_text_and_are_counted(file, slopewise):
     assert "2 cells without a number" in result["notes"][0]
 
 
+def test_gaps_keep_their_own_texts_among_many_numbers(file):
+    rows = [[str(i + 0.5), str(i + 0.25)] for i in range(300)]
+    rows[7][0], rows[150], rows[299][1] = "NA", ["", "<LOD"], "n.d."
+    table = read_table(file("Title\n\nx,y\n" + "".join(f"{x},{y}\n" for x, y in rows))).table
+    assert [*map(list, zip(*texts(table).values(), strict=True))] == rows
+
+
 def test_a_row_shifted_by_an_unquoted_comma_is_excluded(file, slopewise):
     result = slopewise.fit(file("x,y\n1,2\n2,4\n3,6\n4,7,5\n5,10\n"))
     assert (result["n"], result["rows_excluded"], result["coefficients"][1]["estimate"]) == (4, 1, 2)
