@@ -54,8 +54,8 @@ class _Page:
 class DataModel(GridModel):
     sortRequested = Signal(int, bool)
     """A position, and whether descending."""
-    repainted = Signal(bool)
-    """Whether more has changed than the touched rows and the figures."""
+    dragged = Signal()
+    """In place of `dataChanged` within a gesture, when only the touched rows and the figures change."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -90,11 +90,17 @@ class DataModel(GridModel):
                 self.keys, self._headers = keys, headers
                 self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
             self.set_row_count(self.order.count + 1)
-        self.repainted.emit(state.before_gesture is None or earlier.before_gesture is None)
+        if state.before_gesture is None or earlier.before_gesture is None:
+            self._all_changed()
+        else:
+            self.dragged.emit()
+
+    def _all_changed(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
     def set_order(self, order: DisplayOrder, by: tuple[int | str, bool] | None) -> None:
         self.order, self.sorted_by, self._pages = order.following(self.state.table), by, {}
-        self.repainted.emit(True)
+        self._all_changed()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.sortRequested.emit(column, order == Qt.SortOrder.DescendingOrder)

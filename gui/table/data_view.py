@@ -38,10 +38,11 @@ class DataView(Grid):
         self.horizontalHeader().setDefaultSectionSize(84)
         self.rows.modelReset.connect(self._fit_columns)
         self.rows.headerDataChanged.connect(self._fit_columns)
-        self.rows.repainted.connect(self._repaint)
+        self.rows.dataChanged.connect(self._repaint_headers)
+        self.rows.dragged.connect(self._repaint_dragged)
         session.changed.connect(self._follow)
         self._fit_columns()
-        self._repaint(True)
+        self._repaint_headers()
 
     def _follow(self, state: State) -> None:
         self._following = True
@@ -86,14 +87,13 @@ class DataView(Grid):
                 self.updateGeometries()
                 self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(plotted[0]))
 
-    def _repaint(self, everything: bool) -> None:
-        model, port = self.rows, self.viewport()
-        touched = model.state.touched
-        if everything or len(touched) > 10:
-            self.verticalHeader().setFixedWidth(self.verticalHeader().sizeHint().width())
-            for part in (self, self.verticalHeader(), self.horizontalHeader()):
-                part.viewport().update()
-            return
+    def _repaint_headers(self) -> None:
+        self.verticalHeader().setFixedWidth(self.verticalHeader().sizeHint().width())
+        for header in (self.verticalHeader(), self.horizontalHeader()):
+            header.viewport().update()
+
+    def _repaint_dragged(self) -> None:
+        model, port, touched = self.rows, self.viewport(), self.rows.state.touched
         figures = self.columnViewportPosition(len(model.columns))
         port.update(QRect(figures, 0, port.width() - figures, port.height()))
         first = max(self.rowAt(0), 0)

@@ -83,14 +83,8 @@ def _with_choices(document: Document, arguments: Namespace) -> Document:
         robust=arguments.robust or spec.robust,
         level=arguments.level or spec.level,
     )
-    if arguments.weights and (column := match_name(table, arguments.weights)):
-        spec = replace(spec, weights=Variable(column.id))
     guessed = spec.response is None or not spec.terms
-    spec = guess_spec(table, spec)
-    if spec.response is None or not spec.terms:
-        raise InputError("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
-    if arguments.weights:
-        spec = replace(spec, weights=_weights(table, spec, arguments.weights))
+    spec = _completed(table, spec, arguments.weights)
     for text in arguments.category or ():
         column, level = (parse_column(table, text), "") if table.named(text) else _assignment(table, text)
         spec = spec.with_category(column.id, Category(column.id, _level(column, level) if level else None))
@@ -107,6 +101,19 @@ def _with_choices(document: Document, arguments: Namespace) -> Document:
     if share := arguments.hold_out or arguments.hold_out_last:
         return operations.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
     return replace(document, hold_out=replace(document.hold_out, seed=seed))
+
+
+def _completed(table: Table, given: Spec, weights: str | None) -> Spec:
+    """A column of weights or standard deviations is not guessed as x or y, though 1/x may weigh x."""
+    spec = guess_spec(table, given)
+    if weights and spec.response and spec.terms:
+        variable = _weights(table, spec, weights)
+        is_x_or_y = variable.column in spec.predictor_columns or table[variable.column].name.lower() == "y"
+        spec = replace(spec if is_x_or_y and variable.power != 1 else given, weights=variable)
+        spec = guess_spec(table, spec)
+    if spec.response is None or not spec.terms:
+        raise InputError("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
+    return spec
 
 
 def _weights(table: Table, spec: Spec, text: str) -> Variable:

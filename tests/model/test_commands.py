@@ -29,6 +29,16 @@ def test_roles_are_guessed(slopewise, file, header, expected):
     assert roles(slopewise.fit(file(f"{header}\n1,5,2,7\n2,3,9,1\n3,8,4,4\n"))) == expected
 
 
+@pytest.mark.parametrize("weights", ["sd", "3", "1/sd^2", "1/x", "1/dose"])
+def test_weights_take_no_role(slopewise, file, weights):
+    path = file(
+        "dose,signal,sd\n1,5,2\n2,3,9\n3,8,4\n"
+        if "sd" in weights or weights == "3"
+        else "dose,signal\n1,5\n2,3\n3,8\n"
+    )
+    assert roles(slopewise.fit(path, "--weights", weights)) == ("signal", "dose")
+
+
 def test_terms_by_name_position_and_form(slopewise, file):
     path = file("a:b,,1,log(z),z\n1,,5,2,7\n2,,3,9,1\n4,,8,4,4\n9,,1,1,2\n")
     assert roles(slopewise.fit(path, "--y", "5", "--x", "a:b")) == ("z", "a:b")
