@@ -47,7 +47,10 @@ class Chart:
     follows_fit = False
     """Whether every point moves with the fit, so that old points must be dimmed."""
     quick_shapes = True
-    """If not, `shapes` needs what `bounds` prepares, so the window draws them with the points."""
+    """If not, `shapes` needs `prepare`, so the window draws them with the points."""
+
+    def prepare(self) -> None:
+        """Does the slow work that `shapes` needs. It is called when the points are gathered."""
 
     def points(self) -> Iterator[Points]:
         return iter(())

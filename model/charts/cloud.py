@@ -66,6 +66,7 @@ class Cloud:
 
 def gather(chart: Chart, viewport: Viewport) -> Cloud:
     """One pass over the chart's points."""
+    chart.prepare()
     left, right, bottom, top = viewport.extent
     bins = _Bins(viewport)
     listed: dict[Style, list[Points]] = {}

@@ -42,8 +42,8 @@ class DistributionsChart(_ColumnsChart):
     def distributions(self) -> list[Distribution]:
         return [Distribution.of(self.table, column) for column in self.columns]
 
-    def bounds(self) -> Extent | None:
-        return self.frame(None) if self.distributions else None
+    def prepare(self) -> None:
+        _ = self.distributions
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         across = min(len(self.columns), 2 if len(self.columns) <= 6 else 3)
@@ -119,8 +119,8 @@ class CorrelationsChart(_ColumnsChart):
     def matrix(self) -> Floats:
         return correlations(self.table, self.columns)
 
-    def bounds(self) -> Extent | None:
-        return self.frame(None) if self.matrix.size else None
+    def prepare(self) -> None:
+        _ = self.matrix
 
     def pair_at(self, x: float, y: float) -> tuple[Column, Column] | None:
         """The columns for x and for y."""

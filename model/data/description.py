@@ -70,17 +70,18 @@ def correlations(table: Table, columns: Sequence[Column]) -> Floats:
     """Pearson's r of each pair, over the rows that have both."""
     count = len(columns)
     centres, units = np.zeros((count, 1)), np.ones((count, 1))
+    live = table.live()
     for i, column in enumerate(columns):
-        known = (part[~np.isnan(part)] for _, part in column.values.stored())
-        if len(sample := next((part for part in known if len(part)), np.empty(0))):
-            centres[i] = np.median(sample[:255])
-            units[i] = np.abs(sample - centres[i]).max() or abs(centres[i]) or 1
+        values = column.values.whole(table.size)
+        if len(known := values[live & ~np.isnan(values)]):
+            centres[i] = np.median(known[:: len(known) // 255 + 1])
+            units[i] = max(known.max() - centres[i, 0], centres[i, 0] - known.min()) or 1
     n, sums, squares, products = np.zeros((4, count, count))
     for index in table.blocks:
         length = table.block_length(index)
-        values = (np.array([column.values.read(index, length) for column in columns]) - centres) / units
-        present = ~np.isnan(values) & (table.flags.read(index, length) & Flag.DELETED == 0)
-        values[~present] = 0
+        values = np.array([column.values.read(index, length) for column in columns])
+        present = ~np.isnan(values) & live[index * BLOCK : index * BLOCK + length]
+        values = (np.where(present, values, centres) - centres) / units
         ones = present.astype(float)
         n += ones @ ones.T
         sums += values @ ones.T

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
+from model.charts import explore
 from model.charts.cloud import gather
 from model.charts.fit_charts import ResidualChart, row_chart
 from model.state import State
@@ -80,6 +81,19 @@ def test_box_selection_and_deletion(user, data):
     user.keys("Delete")
     assert_shows_line_through(user, x[~chosen], y[~chosen])
     assert float(user.cell(100_000, 0)) == x[~chosen][100_000]
+
+
+def test_explore_is_worked_out_off_the_gui_thread(user, data, monkeypatch):
+    plot, threads, correlations = user.tab("Explore", "Correlations").plot, set(), explore.correlations
+    monkeypatch.setattr(
+        explore, "correlations", lambda *a: threads.add(threading.current_thread()) or correlations(*a)
+    )
+    user.table.model().setData(user.table.model().index(200_000, 1), "1e200")
+    user.settle()
+    plot.grab()
+    x = data[0]
+    assert threads and threading.main_thread() not in threads
+    assert plot.chart.matrix[0, 1] == pytest.approx((x[200_000] - x.mean()) / x.std() / SIZE**0.5, rel=1e-4)
 
 
 def test_hidden_views_do_no_work(user, data, monkeypatch):
