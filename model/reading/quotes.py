@@ -46,6 +46,8 @@ def _end_of_regular_part(piece: bytes, delimiter: str) -> int | None:
 
 def mended(piece: bytes, delimiter: str) -> bytes:
     """Drop the spaces around quoted cells, and take every other quote as part of the text."""
+    if b'"' not in piece:
+        return piece
     mark = re.escape(delimiter.encode())
     cell = rb'(?<![^%s\n])(?: *("(?:[^"]|""){0,%d}+") *(?![^%s\n])|([^%s\n"]*+"[^%s\n]*))' % (
         mark,
