@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the model passes around."""
+"""The kinds of array that the model passes around, and what several parts know of doubles."""
 
 from typing import Any
 
@@ -11,3 +11,11 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 NO_SLOTS: Ints = np.empty(0, np.intp)
+LARGEST_EXACT_INTEGER = 2**53
+
+
+def norm(values: Floats) -> Floats:
+    """Along the last axis, scaled so that squaring cannot overflow."""
+    largest = np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
+    norms: Floats = largest[..., 0] * np.sqrt(np.square(values / largest).sum(axis=-1))
+    return norms

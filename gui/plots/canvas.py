@@ -81,10 +81,6 @@ class Canvas(pg.PlotWidget):
     def cloud(self) -> Cloud | None:
         return self._gathered[1] if self._gathered else None
 
-    @property
-    def waiting(self) -> bool:
-        return self._latest.waiting
-
     def local(self, position: QPointF) -> QPointF:
         """From the widget's pixels to those of the plot area."""
         return QPointF(self._box.mapFromScene(self.viewportTransform().inverted()[0].map(position)))

@@ -11,6 +11,7 @@ from model.charts.cloud import points_inside
 from model.charts.geometry import Extent
 from model.charts.ticks import round_step
 from model.data.column import Kind
+from model.formatting import SECONDS_PER_DAY
 from model.session import PASS_BUDGET
 from model.state import State
 
@@ -81,7 +82,11 @@ def movable_columns(state: State) -> tuple[int | None, int | None]:
 
 
 def nudge_step(kind: Kind, pixel: float) -> float:
-    return round_step(pixel * 86400) / 86400 if kind is Kind.DATE and pixel < 1 else round_step(pixel)
+    return (
+        round_step(pixel * SECONDS_PER_DAY) / SECONDS_PER_DAY
+        if kind is Kind.DATE and pixel < 1
+        else round_step(pixel)
+    )
 
 
 class MovePoints(Drag):

@@ -13,11 +13,10 @@ from model.session import Session
 from model.state import State
 
 from .data_model import DataModel
-from .grid import PADDING, Grid
+from .grid import PADDING, SCROLL_BAR, Grid
 
 _MOST_RANGES = 100
 """A more scattered selection is shown by the rows' colour alone."""
-_SCROLL_BAR = 12
 _MEASURED_ROWS = 20
 _MEASURED_COLUMNS = 60
 
@@ -68,7 +67,7 @@ class DataView(Grid):
             name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
             cells = min(max(map(advance, texts), default=0), widest)
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
-        room = self.width() - self.verticalHeader().sizeHint().width() - _SCROLL_BAR
+        room = self.width() - self.verticalHeader().sizeHint().width() - SCROLL_BAR
         slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
         squeeze = excess / slack if 0 < excess <= 0.75 * slack and not dated else 0

@@ -37,6 +37,7 @@ from .row_numbers import RowNumbers
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PADDING = 6
+SCROLL_BAR = 12
 _REFUSAL_MS = 6000
 _LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft) | Qt.TextFlag.TextSingleLine.value
 _RIGHT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight) | Qt.TextFlag.TextSingleLine.value

@@ -16,11 +16,11 @@ from model.errors import InputError
 from model.formatting import ever_shorter
 from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
 
-from .grid import PADDING, ROOT, Grid, GridModel, Index, Look
+from .grid import PADDING, ROOT, SCROLL_BAR, Grid, GridModel, Index, Look
 
 _EMPTY = Sheet("", (), ())
 _MEASURED_ROWS = 30
-_WIDEST, _SHORT_TEXT, _SCROLL_BAR = 280, 58, 12
+_WIDEST, _SHORT_TEXT = 280, 58
 _ALWAYS_FITTED = 4
 """So few columns never scroll: their numbers are shortened instead."""
 
@@ -153,7 +153,7 @@ class SheetView(Grid):
     def _spread(self) -> None:
         """Spare room is shared out. If there is too little, names and headers give way first."""
         count = self.sheets.rowCount()
-        room = self.width() - _SCROLL_BAR * (count > self._most_rows)
+        room = self.width() - SCROLL_BAR * (count > self._most_rows)
         least, whole = (sum(pair[i] for pair in self._widths) for i in (0, 1))
         scrolls = least > room and len(self._widths) > _ALWAYS_FITTED
         for column, (low, high) in enumerate(self._widths):
@@ -165,7 +165,7 @@ class SheetView(Grid):
                 width = low if scrolls else low * room // least
             self.setColumnWidth(column, width)
         height = self.horizontalHeader().sizeHint().height() + min(count, self._most_rows) * self.row_height
-        self.setFixedHeight(height + _SCROLL_BAR * scrolls)
+        self.setFixedHeight(height + SCROLL_BAR * scrolls)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, norm
 from ..lazy import lazy
 from ..regression import distributions
 from ..regression.fit import Fit
@@ -187,7 +187,7 @@ class AddedVariable(Diagnostic):
     def place(self, rows: Residuals) -> tuple[Floats, Floats]:
         fit = self.fit
         root = fit.solution.raw_root[self.about]
-        length = np.hypot.reduce(root, initial=0.0)
+        length = norm(root)
         left_over = (root / length) @ rows.orthonormal / length
         y = rows.residuals + fit.solution.estimates[self.about] * left_over * fit.unit
         with np.errstate(over="ignore"):

@@ -9,7 +9,7 @@ from ..data.column import Column, Kind
 from ..data.entry import typed_value
 from ..data.table import Table
 from ..document import Document, SideTable, View
-from ..errors import InputError, Progress
+from ..errors import InputError, Progress, about_file
 from ..files.project import Project, is_project, open_project
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
@@ -41,11 +41,9 @@ def load(arguments: Namespace, progress: Progress) -> Project:
     else:
         reading = read_table(path, read_options(arguments), progress)
         project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
-    try:
+    with about_file(path.name):
         document = _with_choices(project.document, arguments)
         columns = Formula.of(document.spec, document.table).columns
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
     if reading:
         _refuse_doubts(path, reading, columns)
     if arguments.test:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import about_file
 from ..files.atomic import writing
 from ..files.writing import sheets
 from ..formatting import counted
@@ -30,14 +30,6 @@ from .loading import load, side_table
 
 def note(text: str) -> None:
     print(sheets.printable(text), file=sys.stderr)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
 
 
 @contextmanager
@@ -60,12 +52,12 @@ def solved(arguments: Namespace) -> State:
 
     project = load(arguments, load_scipy_meanwhile)
     state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
-    with _naming(arguments.file):
+    with about_file(arguments.file.name):
         inference = state.required()
         if arguments.unknown:
             Calibration(inference)
     if document.test:
-        with _naming(Path(document.test.name)):
+        with about_file(document.test.name):
             aligned(inference.fit, document.test.table, inference.fit.formula.columns)
     return state
 
@@ -102,7 +94,7 @@ def predict(arguments: Namespace) -> None:
 
     state = solved(arguments)
     table = side_table(arguments.new, arguments, state.document, keep_blank_rows=True).table
-    with _naming(arguments.new):
+    with about_file(arguments.new.name):
         predictor = Predictor(state.required(), table)
     slots = table.order.slots()
     with _output(arguments.output) as file:

@@ -12,7 +12,7 @@ from .. import limits
 from ..data.column import LAYERS, Kind
 from ..data.table import Table
 from ..document import Document, View
-from ..errors import InputError, Progress, unwatched
+from ..errors import InputError, Progress, about_file, unwatched
 from ..regression.spec import ROBUST_KINDS, Spec
 from .atomic import writing
 from .plain import from_plain, to_plain
@@ -66,19 +66,14 @@ def save_project(path: Path, project: Project, progress: Progress = unwatched) -
 
 
 def open_project(path: Path, progress: Progress = unwatched) -> Project:
-    try:
-        with path.open("rb") as file:
-            try:
-                with zipfile.ZipFile(file) as archive:
-                    return _read(archive, progress)
-            except InputError:
-                raise
-            except (*_DAMAGE, OSError) as error:
-                raise InputError("This project is damaged or cut short; open a copy of it.") from error
-    except OSError as error:
-        raise InputError(f"{path.name}: {error.strerror}; check the name and the folder.") from error
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
+    with about_file(path.name), path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _read(archive, progress)
+        except InputError:
+            raise
+        except (*_DAMAGE, OSError) as error:
+            raise InputError("This project is damaged or cut short; open a copy of it.") from error
 
 
 def _read(archive: zipfile.ZipFile, progress: Progress) -> Project:

@@ -62,9 +62,9 @@ class Dates:
     """The texts of one column, tried in each order of day, month and year."""
 
     def __init__(self, texts: pl.Series) -> None:
-        self._readings = {order: _usual_days(texts, order) for order in ("ymd", "dmy", "mdy")}
-        iso = self._readings.pop("ymd")
-        self._readings = {order: np.fmax(iso, self._readings.get(order, iso)) for order in DATE_ORDERS}
+        iso = _usual_days(texts, "ymd")
+        self._readings = {order: np.fmax(iso, _usual_days(texts, order)) for order in ("dmy", "mdy")}
+        self._readings["ymd"] = iso.copy()
         self.dotted = bool(texts.head(20).str.contains(r"^[0-9]+\.").any())
         if len(rest := np.flatnonzero(np.isnan(np.fmax(self._readings["dmy"], self._readings["mdy"])))):
             spelled = texts.gather(rest)

@@ -12,6 +12,8 @@ from .options import NO_HEADER, ReadOptions
 from .spellings import VALUES
 
 _PROFILED_ROWS = 40
+_LONE_VALUE = 0.03
+"""What a row's first value counts for: a row with only one is more often a setting than data."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def _body(grid: Grid, rows: range) -> list[int]:
         if grid.filled(r) and not (grid.is_comment(r) and not grid.texts[r][0][1:].isdecimal())
     }
     stretches = [[*run] for valued, run in groupby(counts, lambda r: counts[r] > 0) if valued]
-    weights = [sum(counts[r] - 0.97 for r in stretch) for stretch in stretches]
+    weights = [sum(counts[r] - 1 + _LONE_VALUE for r in stretch) for stretch in stretches]
     sizeable = (
         stretch
         for stretch, weight in zip(stretches, weights, strict=True)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from .. import limits
+from ..arrays import LARGEST_EXACT_INTEGER
 from ..data.column import NO_VALUES, Column, Kind
 from ..errors import InputError, Progress
 from .assembly import table_of, unique_names
@@ -13,8 +14,6 @@ from .dates import days_of
 from .kinds import text_column, type_columns
 from .options import Doubt, Reading, ReadOptions
 from .raw import raw_texts
-
-_LARGEST_EXACT_INTEGER = 2**53
 
 
 def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Reading:
@@ -58,6 +57,6 @@ def _typed(i: int, name: str, series: pl.Series) -> Column | None:
     if not series.dtype.is_numeric():
         return None
     values = series.cast(pl.Float64).to_numpy()
-    if series.dtype.is_integer() and (np.abs(values) > _LARGEST_EXACT_INTEGER).any():
+    if series.dtype.is_integer() and (np.abs(values) > LARGEST_EXACT_INTEGER).any():
         return None
     return Column(i, name, values=NO_VALUES.holding(np.where(np.isfinite(values), values, np.nan)))

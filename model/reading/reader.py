@@ -4,7 +4,7 @@ import io
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError, Progress, unwatched
+from ..errors import Progress, about_file, unwatched
 from .options import Reading, ReadOptions
 
 SUFFIXES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xls", "ods", "parquet")
@@ -14,25 +14,20 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_table(path: Path, options: ReadOptions | None = None, progress: Progress = unwatched) -> Reading:
     """The first bytes tell the kind of file: instruments often give text the ending .xls."""
     options = options or ReadOptions()
-    try:
-        with path.open("rb") as opened:
-            file = opened if opened.seekable() else io.BytesIO(opened.read())
-            start = file.read(4)
-            if start in _WORKBOOK_STARTS:
-                from .workbook import read_workbook
+    with about_file(path.name), path.open("rb") as opened:
+        file = opened if opened.seekable() else io.BytesIO(opened.read())
+        start = file.read(4)
+        if start in _WORKBOOK_STARTS:
+            from .workbook import read_workbook
 
-                return read_workbook(path, options, progress)
-            if start == b"PAR1" and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
-                from .parquet import read_parquet
+            return read_workbook(path, options, progress)
+        if start == b"PAR1" and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+            from .parquet import read_parquet
 
-                return read_parquet(path, options, progress)
-            from .text import read_text
+            return read_parquet(path, options, progress)
+        from .text import read_text
 
-            return read_text(file, options, progress)
-    except OSError as error:
-        raise InputError(f"{path.name}: {error.strerror or error}; check the name and the folder.") from error
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
+        return read_text(file, options, progress)
 
 
 def read_pasted(text: str, options: ReadOptions | None = None, progress: Progress = unwatched) -> Reading:

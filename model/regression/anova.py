@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Mask, norm
 from . import distributions
 from .fit import Fit, ratio
 from .naming import term_name
@@ -58,7 +58,7 @@ def _slope_root(fit: Fit) -> tuple[Mask, Floats, Floats]:
     """The slopes that were kept, their square block of the root with unit rows, and its inverse."""
     slopes = fit.solution.kept & (np.arange(len(fit.names)) > 0)
     root = fit.solution.raw_root[slopes, 1:]
-    root = root / np.hypot.reduce(np.abs(root), axis=1, keepdims=True)
+    root = root / norm(root)[:, None]
     return slopes, root, np.linalg.inv(root)
 
 
@@ -81,6 +81,6 @@ def standardised_estimates(fit: Fit) -> Floats:
     standardised = np.full(len(fit.names), np.nan)
     if fit.formula.intercept and (total := fit.explained + fit.sse):
         slopes, root, inverse = _slope_root(fit)
-        spreads = np.hypot.reduce(np.abs(inverse))
+        spreads = norm(inverse.T)
         standardised[slopes] = (root @ fit.solution.effects[1:]) * spreads / math.sqrt(total)
     return standardised

@@ -11,7 +11,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ..arrays import Array, Floats, Mask
+from ..arrays import Array, Floats, Mask, norm
 from .pairs import Pair
 
 ARITHMETIC = Context(prec=60)
@@ -101,12 +101,12 @@ def solve(gram: Pair, centring: Centring, demand: Demand | None) -> Solution | N
         low = (-mix[:-1, -1] - _as_decimals(high)).astype(float) if precise else 0 * high
         sse = float(squares[-1])
 
-        size = float(np.hypot(_norm(high * lengths[:-1]), lengths[-1]))
-        sensitivity = size * _norm((raw_root @ root.T) * lengths[:-1])
+        size = float(np.hypot(norm(high * lengths[:-1]), lengths[-1]))
+        sensitivity = size * norm((raw_root @ root.T) * lengths[:-1])
         if precise:
             # What cannot be told from 0, within the arithmetic and the inputs' rounding, is 0.
-            blur = _EXACT_WITHIN * _norm(np.append(high, 1) * rounding)
-            reach = np.minimum(_norm(raw_root), _HARMLESS_TO_DROP / lengths[:-1])
+            blur = _EXACT_WITHIN * norm(np.append(high, 1) * rounding)
+            reach = np.minimum(norm(raw_root), _HARMLESS_TO_DROP / lengths[:-1])
             estimates[np.abs(estimates) <= error * sensitivity + blur * reach] = 0
             effects[np.abs(effects) <= error * size + blur] = 0
         solution = Solution(squares[:-1] != 0, Pair(high, low), root, estimates, raw_root, effects, sse, size)
@@ -144,19 +144,12 @@ def _trusted(solution: Solution, demand: Demand | None, lengths: Floats, sensiti
     root, size, sizes = solution.root, solution.size, np.abs(solution.estimates)
     if ((lengths[:-1] > 0) & ~solution.kept).any():
         return False
-    if not (_norm((root @ root.T) * lengths[:-1]) * lengths[:-1] * size <= most * lengths[-1]).all():
+    if not (norm((root @ root.T) * lengths[:-1]) * lengths[:-1] * size <= most * lengths[-1]).all():
         return False
     if demand is not Demand.LINE_ONLY and not size**2 < most * solution.sse:
         return False
     good = sensitivity <= most * sizes
     if demand is not Demand.EACH_FIGURE:
         noise = math.sqrt(_LOST_IN_NOISE * solution.sse) + 1e-12 * size
-        good |= sizes <= noise * _norm(solution.raw_root)
+        good |= sizes <= noise * norm(solution.raw_root)
     return bool(good.all())
-
-
-def _norm(values: Floats) -> Floats:
-    """Along the last axis, scaled so that squaring cannot overflow."""
-    largest = np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
-    norms: Floats = largest[..., 0] * np.sqrt(np.square(values / largest).sum(axis=-1))
-    return norms

@@ -9,11 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats
+from ..arrays import LARGEST_EXACT_INTEGER, Floats
 from .rows import Reason, Rows, Why
 from .spec import Variable
-
-_LARGEST_EXACT_INTEGER = 2.0**53
 
 
 class Spread(NamedTuple):
@@ -29,7 +27,7 @@ class Spread(NamedTuple):
         whole = (
             low.is_integer()
             and high.is_integer()
-            and max(-low, high) < _LARGEST_EXACT_INTEGER
+            and max(-low, high) < LARGEST_EXACT_INTEGER
             and bool((values == np.rint(values)).all())
         )
         with np.errstate(all="ignore"):
