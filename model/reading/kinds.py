@@ -64,7 +64,8 @@ def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, 
             values, spelled = times_in_seconds(raw.texts), ~spelled
             typed.notes.append(f"“{name}” holds times (hours first), which count as seconds.")
         column_kind = Kind.DATE if kind is Cell.DATE else Kind.NUMBER
-        if _DATE_NAME.search(name) and not len(raw.texts) and (days := compact_days(raw.values)) is not None:
+        raw.values[raw.places] = values
+        if kind is Cell.NUMBER and _DATE_NAME.search(name) and (days := compact_days(raw.values)) is not None:
             raw.values, column_kind = days, Kind.DATE
         typed.columns.append(_value_column(i, name, column_kind, raw, values, spelled))
         typed.notes += _stray_note(name, column_kind, raw, values)
@@ -154,7 +155,6 @@ def _coded(texts: pl.Series) -> tuple[Labels, Floats]:
 
 
 def _value_column(i: int, name: str, kind: Kind, raw: RawColumn, values: Floats, spelled: Mask) -> Column:
-    raw.values[raw.places] = values
     labels, codes = Labels(), NO_CODES
     if (kept := spelled | np.isnan(values)).any():
         labels, found = _coded(raw.texts.filter(kept))

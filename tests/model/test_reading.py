@@ -214,6 +214,13 @@ def test_dates(file, cells, second, copies):
     )
 
 
+@pytest.mark.parametrize("gap", ["NA", ""])
+@pytest.mark.parametrize("padding", ["", " "])
+def test_compact_dates_stay_dates_beside_gaps_and_padding(file, gap, padding):
+    table = read_table(file(f"date,y\n20240131{padding},1\n{gap},2\n20240201{padding},3\n")).table
+    assert texts(table)["date"] == ["2024-01-31", gap, "2024-02-01"]
+
+
 def test_times_count_seconds(file):
     assert values(read_table(file("t,y\n0:00:22,1\n25:01:02.5,2\n")).table, 0) == [22, 90062.5]
     assert values(read_table(file("t,y\n23:59:00,1\n00:01:00,2\n")).table, 0) == [86_340, 86_460]
