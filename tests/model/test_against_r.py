@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from model.commands.arguments import parse
+from model.commands.running import solved
 from model.reading.reader import read_table
 from model.regression import distributions, scoring
+from model.regression.checks import Checks
 from model.regression.comparison import nested_test, obstacle
 from model.regression.fitting import refit
 from tests.model.helpers import spec_of, to_digits
@@ -82,6 +85,11 @@ def test_details(slopewise, model, monkeypatch):
         terms = slice(-1, None) if "--degree" in model["words"] else slice(None)
         found = [[s["sum_of_squares"], s["df"], s["f"], s["p"]] for s in result["anova"][1:-2]]
         assert np.array(found[terms]) == close(model["anova"][:-1][terms])
+
+
+def test_curvature(model):
+    fit = solved(parse(["fit", str(DATA), *model["words"]])).outcome.required()
+    assert Checks.of(fit).curvature_p == close(model["curvature_p"])
 
 
 def test_nested_models():

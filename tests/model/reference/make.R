@@ -59,6 +59,7 @@ figures <- function(model) {
   # Koenker's test on the weighted residuals; without weights it is lmtest's bptest.
   auxiliary <- lm(I(w * e^2) ~ X)
   if (intercept && all(w == 1)) stopifnot(all.equal(nrow(used) * summary(auxiliary)$r.squared, unname(bptest(fit)$statistic)))
+  bent <- lm(observed ~ X + I(fitted(fit)^2) - 1, weights = w)
   spread <- function(v) sqrt(sum(w * (v - weighted.mean(v, w))^2))
   factors <- if (intercept && length(labels(terms(fit))) > 1) suppressMessages(vif(fit))
   list(arguments = arguments, n = nrow(used), coefficients = unname(cbind(coef(s), confint(fit))),
@@ -72,6 +73,7 @@ figures <- function(model) {
        standardised = if (intercept) I((coef(fit) * apply(X, 2, spread) / spread(observed))[slopes]),
        breusch_pagan = nrow(used) * summary(auxiliary)$r.squared,
        durbin_watson = durbinWatsonTest(unname(sqrt(w) * e)),
+       curvature_p = if (bent$rank > fit$rank) tail(coef(summary(bent))[, 4], 1)[[1]],
        confidence = unname(predict(fit, new, interval = "confidence")),
        prediction = unname(predict(fit, new, interval = "prediction", weights = weight(new))),
        leave_one_out = unseen(seq_len(nrow(used))), four_fold = unseen(seq_len(nrow(used)) %% 4))
