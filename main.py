@@ -39,19 +39,17 @@ def _tune_interpreter() -> None:
 def _run_command(arguments: Namespace) -> int:
     from model.commands import running
     from model.errors import InputError
+    from model.progress import Job
 
+    if arguments.command == "export":
+        from gui.export.command import export as command
+    else:
+        command = running.fit if arguments.command == "fit" else running.predict
     try:
-        if arguments.command == "export":
-            from gui.export.command import export
-
-            export(arguments)
-        else:
-            {"fit": running.fit, "predict": running.predict}[arguments.command](arguments)
+        Job().run(lambda: command(arguments))
     except InputError as error:
         running.note(str(error))
         return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0

@@ -1,6 +1,7 @@
 """A sentence across the window, with what can be done about it. It takes the place of a message box."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QToolButton
@@ -30,3 +31,12 @@ class Banner(QFrame):
             self._row.insertWidget(self._row.count() - 1, button)
         self.label.setText(text)
         self.setVisible(bool(text))
+
+    def ask(self, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+        """The banner goes away with the answer."""
+
+        def answer(act: Callable[[], object]) -> None:
+            self.hide()
+            act()
+
+        self.tell(question, {title: partial(answer, act) for title, act in answers.items()})

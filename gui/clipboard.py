@@ -1,26 +1,70 @@
 """Putting results on the clipboard so that they paste as a table in Word and as numbers in Excel."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtCore import QLocale, QMimeData
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 
 from model.files.writing import sheets
+from model.messages import tr
 from model.reports.sheet import Sheet
+from model.session import Session
+from model.state import State
+
+
+class RichText(NamedTuple):
+    text: str
+    html: str
+
+
+Content = Sheet | RichText | QImage | str
 
 
 def decimal_mark() -> str:
-    """The one that this user's spreadsheet expects."""
+    """Return the mark that this user's spreadsheet expects."""
     return "," if QLocale.system().decimalPoint() == "," else "."
 
 
-def copy_sheet(sheet: Sheet) -> None:
-    data = QMimeData()
-    data.setText(sheets.delimited(sheet, "\t", decimal_mark()))
-    data.setHtml(sheets.clipboard_html(sheet, decimal_mark()))
-    QGuiApplication.clipboard().setMimeData(data)
+def put(content: Content) -> None:
+    if isinstance(content, Sheet):
+        mark = decimal_mark()
+        content = RichText(sheets.delimited(content, "\t", mark), sheets.clipboard_html(content, mark))
+    if isinstance(content, RichText):
+        data = QMimeData()
+        data.setText(content.text)
+        data.setHtml(content.html)
+        QGuiApplication.clipboard().setMimeData(data)
+    elif isinstance(content, QImage):
+        QGuiApplication.clipboard().setImage(content)
+    else:
+        QGuiApplication.clipboard().setText(content)
 
 
-def copy_text(text: str) -> None:
-    QGuiApplication.clipboard().setText(text)
+def copy(
+    session: Session,
+    make: Callable[[State], Content],
+    announcement: str = "",
+    *,
+    is_quick: Callable[[State], bool] = lambda state: state.is_complete,
+    needs_fit: bool = True,
+    seen: State | None = None,
+) -> None:
+    """Copy what `make` gives once every edit is in, and the fit has caught up with them."""
+
+    def done(content: Content) -> None:
+        put(content)
+        if announcement:
+            session.announced.emit(announcement)
+
+    def in_turn() -> None:
+        state = session.state
+        if is_quick(state):
+            done(make(state))
+        else:
+            session.work_in_turn(tr("Copying"), lambda: make(state.completed() if needs_fit else state), done)
+
+    session.after_edits(in_turn, seen)
 
 
 def text() -> str:

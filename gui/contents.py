@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from model.messages import tr
 
 from .commands.context import Context
+from .live import Page
 from .pages.diagnostics import DiagnosticsPage
 from .pages.explore import explore_page
 from .pages.learn import learn_page
@@ -16,29 +17,29 @@ from .panels.predict import PredictPanel
 from .panels.score import ScorePanel
 from .panels.statistics import StatisticsPanel
 
-Makers = dict[str, Callable[[], QWidget]]
 
-
-def panels(context: Context, pick_file: Callable[[str, str], None]) -> Makers:
+def panels(context: Context, pick_file: Callable[[str, str], None]) -> dict[str, Page]:
     session = context.session
 
     def export(name: str) -> Callable[[], None]:
         return lambda: context.actions[f"export_{name}"].trigger()
 
-    pick_new_rows = partial(pick_file, "new_rows", "Predict a file")
+    pick_new_rows = partial(pick_file, "new_rows", tr("Predict a file"))
     return {
-        "Statistics": partial(StatisticsPanel, session),
-        "Predict": partial(PredictPanel, session, pick_new_rows, export("predictions")),
-        "Calibrate": partial(CalibratePanel, session, export("unknowns")),
-        "Score": partial(ScorePanel, session, partial(pick_file, "test", "Score on a file")),
-        "Compare": partial(ComparePanel, session),
+        "statistics": Page(tr("Statistics"), partial(StatisticsPanel, session)),
+        "predict": Page(tr("Predict"), partial(PredictPanel, session, pick_new_rows, export("predictions"))),
+        "calibrate": Page(tr("Calibrate"), partial(CalibratePanel, session, export("unknowns"))),
+        "score": Page(
+            tr("Score"), partial(ScorePanel, session, partial(pick_file, "test", tr("Score on a file")))
+        ),
+        "compare": Page(tr("Compare"), partial(ComparePanel, session)),
     }
 
 
-def other_tabs(context: Context) -> Makers:
+def other_tabs(context: Context) -> dict[str, Page]:
     return {
-        "Diagnostics": partial(DiagnosticsPage, context.session),
-        "3-D": partial(PlanePage, context.session),
-        "Explore": partial(explore_page, context.session),
-        "Learn": partial(learn_page, context.session),
+        "diagnostics": Page(tr("Diagnostics"), partial(DiagnosticsPage, context.session)),
+        "plane": Page(tr("3-D"), partial(PlanePage, context.session)),
+        "explore": Page(tr("Explore"), partial(explore_page, context.session)),
+        "learn": Page(tr("Learn"), partial(learn_page, context.session)),
     }

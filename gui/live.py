@@ -1,12 +1,13 @@
 """Widgets that follow the session, and cost nothing while they are hidden."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
+from model.messages import tr
 from model.session import Session
 from model.state import State
 from model.worker import Worker
@@ -37,7 +38,7 @@ class Live(QFrame):
 class Latest:
     """Runs a job at once if it is small, else on a worker. An overtaken result is dropped."""
 
-    def __init__(self, worker: Worker, budget: int) -> None:
+    def __init__(self, worker: Worker, budget: Callable[[], int]) -> None:
         self._worker, self._budget = worker, budget
         self._asked = self._answered = 0
 
@@ -53,39 +54,44 @@ class Latest:
                 self._answered = number
                 deliver(result)
 
-        if work <= self._budget:
+        if work <= self._budget():
             self._worker.withdraw(self)
             answer(job())
         else:
-            self._worker.request(self, job, answer)
+            self._worker.request(self, job, answer, tr("Working"))
+
+
+class Page(NamedTuple):
+    title: str
+    make: Callable[[], QWidget]
 
 
 class LazyTabs(QTabWidget):
-    """A tab's page is made, and its modules are loaded, when it is first opened."""
+    """A tab's page is made when it is first opened. Pages are known by keys, which projects save."""
 
     opened = Signal(str)
 
-    def __init__(self, name: str, pages: dict[str, Callable[[], QWidget]]) -> None:
+    def __init__(self, name: str, pages: dict[str, Page]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.tabBar().setAccessibleName(name)
-        self._makers = pages
+        self.listed = pages
         self.pages: dict[str, QWidget] = {}
-        for title in pages:
-            self.addTab(QWidget(), title)
+        for page in pages.values():
+            self.addTab(QWidget(), page.title)
         self._make(0)
         self.currentChanged.connect(self._make)
 
-    def open(self, title: str) -> None:
-        if title in self._makers:
-            self.setCurrentIndex([*self._makers].index(title))
+    def open(self, key: str) -> None:
+        if key in self.listed:
+            self.setCurrentIndex([*self.listed].index(key))
 
     def _make(self, index: int) -> None:
-        title, holder = [*self._makers][index], self.widget(index)
-        if title not in self.pages and holder is not None:
-            self.pages[title] = page = self._makers[title]()
+        key, holder = [*self.listed][index], self.widget(index)
+        if key not in self.pages and holder is not None:
+            self.pages[key] = page = self.listed[key].make()
             holder.setLayout(column(page))
             put_in_tab_order(self.tabBar(), page)
             if holder.isVisible():
                 page.show()
-        self.opened.emit(title)
+        self.opened.emit(key)

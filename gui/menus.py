@@ -76,7 +76,18 @@ class Menus:
                 "revert",
                 "clear",
             ),
-            made("&View", *tabs, None, show, "fit_view", "locked", None, "next_part", themes),
+            made(
+                "&View",
+                *tabs,
+                None,
+                show,
+                "fit_view",
+                "locked",
+                "lock_measurements",
+                None,
+                "next_part",
+                themes,
+            ),
             made("&Help", "gestures", "about"),
         ):
             bar.addMenu(top)

@@ -8,12 +8,15 @@ import logging
 import secrets
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from model.errors import Cancelled, InputError
-from model.files.project import SUFFIX, Project, open_project, save_project
+from model.document import Project
+from model.files.atomic import clear_abandoned_drafts
+from model.files.project.file import SUFFIX, ProjectFile
+from model.messages import tr
 from model.state import State
 from model.worker import Worker
 
@@ -22,6 +25,7 @@ from .commands.context import Context
 from .commands.saving import Saving
 
 _DELAY_MS = 1500
+_RETRY_MS = 5000
 
 
 def data_folder() -> Path:
@@ -31,13 +35,13 @@ def data_folder() -> Path:
 def _lock_of(snapshot: Path) -> QLockFile | None:
     lock = QLockFile(str(snapshot.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # Stale only when its process is gone, however old it is.
-    return lock if lock.tryLock(0) else None
+    # Qt never finds an empty lock stale, or one from another host, but it does not remove one that is held.
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
 
 def _discard(snapshot: Path) -> None:
     with suppress(OSError):
-        for path in (snapshot, *snapshot.parent.glob(f".{snapshot.name}.*.tmp")):
-            path.unlink(missing_ok=True)
+        snapshot.unlink(missing_ok=True)
 
 
 class Recovery(QObject):
@@ -49,14 +53,14 @@ class Recovery(QObject):
         self._lock: QLockFile | None = None
         self._orphan: tuple[Path, QLockFile] | None = None
         self._kept: object = None
-        self._closing = self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._problem = ""
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._snapshot)
         self._session.changed.connect(self._follow)
 
     def _follow(self, _state: State) -> None:
         if self._version() != self._kept and not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(_DELAY_MS)
 
     def _version(self) -> object:
         """Not the document itself, which would keep an old copy of every edited block alive."""
@@ -72,31 +76,26 @@ class Recovery(QObject):
         project = self._saving.project() if self._session.unsaved else None
         self._kept = self._version()
         self._hold_lock()
-        self.worker.request("snapshot", lambda: self._write(project), self._report)
+        write = partial(ProjectFile(self.path).save, project) if project else partial(_discard, self.path)
+        self.worker.request("snapshot", write, self._withdraw_warning, failed=self._retry)
 
-    def _write(self, project: Project | None) -> str:
-        def give_way(_share: float) -> None:
-            if self._closing:
-                raise Cancelled
+    def _retry(self, error: BaseException) -> None:
+        self._kept = object()
+        self._timer.start(_RETRY_MS)
+        if not self._problem:
+            self._problem = tr("Unsaved work cannot be backed up, so save it soon. {reason}", reason=error)
+            logging.getLogger("slopewise").warning(self._problem)
+            self._context.errors.tell(self._problem)
 
-        try:
-            if project is None:
-                _discard(self.path)
-            else:
-                save_project(self.path, project, give_way)
-        except (InputError, Cancelled) as error:
-            return str(error)
-        return ""
-
-    def _report(self, problem: str) -> None:
-        if problem and not self._warned:
-            self._warned = True
-            logging.getLogger("slopewise").warning(problem)
-            self._context.errors.tell(f"Unsaved work cannot be backed up, so save it soon. {problem}")
+    def _withdraw_warning(self, _: None) -> None:
+        if self._problem and self._context.errors.label.text() == self._problem:
+            self._context.errors.hide()
+        self._problem = ""
 
     def offer_orphan(self) -> None:
         self._orphan = None
         self._offer.hide()
+        clear_abandoned_drafts(self.path.parent)
         for path in sorted(self.path.parent.glob(f"*{SUFFIX}"), key=_modified, reverse=True):
             if path != self.path and (lock := _lock_of(path)):
                 self._orphan = (path, lock)
@@ -113,16 +112,15 @@ class Recovery(QObject):
         path = self._orphan[0]
 
         def load(project: Project) -> None:
-            self._saving.path = None
-            self._session.load(project.document, project.view, saved=False)
+            self._saving.load(project, None, saved=False)
             # It becomes this window's snapshot, so the work is never without one.
             self._hold_lock()
-            self.worker.request("adopt", lambda: path.replace(self.path), lambda _: self._release())
+            self.worker.request(
+                "adopt", partial(path.replace, self.path), lambda _: self._release(), failed=self._retry
+            )
 
-        self._context.jobs.run(
-            "Restoring",
-            lambda progress: open_project(path, progress),
-            lambda p: self._saving.once_safe(lambda: load(p)),
+        self._session.work_on_file(
+            tr("Restoring"), ProjectFile(path).open, lambda p: self._saving.once_safe(partial(load, p))
         )
 
     def _drop(self) -> None:
@@ -137,9 +135,8 @@ class Recovery(QObject):
 
     def close(self) -> None:
         """For a window that is closed on purpose."""
-        self._closing = True
         self._timer.stop()
-        self.worker.close()
+        self.worker.close(then=partial(_discard, self.path))
         _discard(self.path)
         for lock in (self._lock, self._orphan and self._orphan[1]):
             if lock:

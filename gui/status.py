@@ -8,6 +8,7 @@ from model.reports import summary
 from model.state import State
 
 from .commands.context import Context
+from .jobs import Jobs
 from .widgets import label, link, row, tooltip
 
 _MESSAGE_MS = 5000
@@ -26,6 +27,7 @@ class Status(QStatusBar):
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._revertible = context.actions["revert"]
         self.revert = link("Revert", self._revertible.trigger, "Put every edited value back")
+        self.jobs = Jobs(context.session)
         content = QWidget()
         content.setFixedHeight(self.revert.sizeHint().height())
         content.setLayout(
@@ -33,7 +35,7 @@ class Status(QStatusBar):
                 self.account,
                 self.revert,
                 self.message,
-                context.jobs,
+                self.jobs,
                 self.position,
                 margin=(8, 0),
                 spacing=10,

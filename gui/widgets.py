@@ -11,12 +11,12 @@ from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
     QSizePolicy,
-    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -168,20 +168,24 @@ class Choice(QComboBox):
         event.ignore()  # Scrolling past it must not change the model.
 
 
-class Count(QSpinBox):
+class Count(QDoubleSpinBox):
+    """A whole number. Qt's own box for those overflows at 2³¹, which a seed may pass."""
+
     def __init__(
         self, name: str, low: int, high: int, picked: Callable[[int], object], suffix: str = ""
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setDecimals(0)
         self.setRange(low, high)
         self.setSuffix(suffix)
         self.setKeyboardTracking(False)
-        self.valueChanged.connect(picked)
+        self.valueChanged.connect(lambda value: picked(int(value)))
 
     def offer(self, value: int) -> None:
         if value != self.value():
             self.blockSignals(True)
+            self.setMaximum(max(self.maximum(), value))
             self.setValue(value)
             self.blockSignals(False)
 

@@ -1,12 +1,15 @@
 """Puts the parts together, and nothing else."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from model.files.samples import first_example
+from model.errors import Cancelled
+from model.files.samples import open_sample
+from model.messages import tr
 from model.session import Session
 from model.state import State
 
@@ -21,8 +24,8 @@ from .commands.opening import Opening
 from .commands.rows import RowCommands
 from .commands.saving import Saving
 from .commands.viewing import Viewing
-from .jobs import Jobs
-from .live import LazyTabs
+from .live import LazyTabs, Page
+from .measurements import MeasurementGuard
 from .menus import Menus
 from .pages.fit import FitPage
 from .panels.side import SidePanel
@@ -30,18 +33,23 @@ from .plots.plot import Plot
 from .recovery import Recovery
 from .status import Status
 from .table.data_view import DataView
+from .unfinished import finish_input
 from .widgets import column
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.session = session = Session(first_example(), self)
-        self.jobs = Jobs()
+        self.session = session = Session(open_sample(), self)
+        session.finish_input = partial(finish_input, self)
         self.errors, self.notice = Banner("error", "Error"), Banner("notice", "About this data")
         self.recovered = Banner("notice", "Recovered work")
-        self.jobs.failed.connect(self.errors.tell)
-        self.context = context = Context(self, session, self.jobs, self.errors)
+        self.changed_measurements = Banner("notice", tr("Changed measurements"))
+        self.stopped = Banner("notice", tr("Stopped work"))
+        session.refused.connect(self.errors.tell)
+        session.asked.connect(self.errors.ask)
+        session.stopped.connect(self._offer_to_resume)
+        self.context = context = Context(self, session, self.errors)
 
         self.table, self.side = DataView(session), SidePanel(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
@@ -51,8 +59,8 @@ class MainWindow(QMainWindow):
             contents.other_tabs(context),
         )
         self.fit_page: FitPage = FitPage(session, panels)
-        self.tabs = LazyTabs("Views", {"Fit": lambda: self.fit_page, **other_tabs})
-        self.tabs.opened.connect(lambda title: session.show(tab=title))
+        self.tabs = LazyTabs(tr("Views"), {"fit": Page(tr("Fit"), lambda: self.fit_page), **other_tabs})
+        self.tabs.opened.connect(lambda key: session.show(tab=key))
 
         self.exporting = Exporting(context)
         self._editing = (
@@ -61,8 +69,9 @@ class MainWindow(QMainWindow):
             CellCommands(context, self.table, self.opening.paste_table),
         )
         stops: list[QWidget] = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
-        viewing = Viewing(context, ["Fit", *other_tabs], ["Residuals", *panels], stops)
+        viewing = Viewing(context, self.tabs.listed, self.fit_page.drawer.listed, stops)
         add_help(context)
+        MeasurementGuard(context, self.changed_measurements)
         context.action("quit", "&Quit", self.close, "Ctrl+Q")
         self.menus = Menus(self, context, self.opening, viewing)
         self.status = Status(context)
@@ -83,8 +92,9 @@ class MainWindow(QMainWindow):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([318, 626, 336])
         centre = QWidget()
-        centre.setLayout(layout := column(self.errors, self.recovered, self.notice, splitter, spacing=0))
-        layout.setStretch(3, 1)
+        banners = (self.errors, self.stopped, self.recovered, self.notice, self.changed_measurements)
+        centre.setLayout(layout := column(*banners, splitter, spacing=0))
+        layout.setStretch(len(banners), 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.setWindowIcon(theme.icon("slopewise"))
@@ -92,12 +102,15 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)).expandedTo(QSize(1100, 640)))
         self.fit_page.plot.setFocus()
 
-    @property
-    def busy(self) -> bool:
-        """Whether any figure, picture or file is still being worked on."""
-        return self.session.busy or self.jobs.busy
+    def _offer_to_resume(self, error: BaseException) -> None:
+        sentence = tr("The work was stopped, so some figures are missing or out of date.")
+        if not isinstance(error, Cancelled):
+            sentence = tr("Some figures could not be worked out: {reason}", reason=error)
+        self.stopped.tell(sentence, {tr("Try again"): self.session.resume})
 
     def _follow(self, state: State) -> None:
+        if not state.stopped:
+            self.stopped.hide()
         if state.before_gesture is None:
             self.tabs.open(state.view.tab)
             self.setWindowTitle(f"{self.saving.name.replace('[*]', '[*][*]')}[*] – Slopewise")
@@ -132,13 +145,12 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.setFocus()  # Takes in a cell that is still being typed.
-            self.jobs.when_idle(lambda: self.saving.once_safe(self._close_for_good))
+            self.opening.stop()
+            self.saving.once_safe(self._close_for_good, closing=True)
         event.setAccepted(self._may_close)
 
     def _close_for_good(self) -> None:
         self._may_close = True
-        self.jobs.stop()
         self.recovery.close()
         self.session.close()
         QTimer.singleShot(0, self, self.close)

@@ -3,40 +3,89 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 
-from .data.table import Table
+from .data.column import NO_CODES, Column, Kind
+from .data.table import Flag, Table
+from .formatting import printable
+from .messages import tr
+from .reading.notes import Note
 from .reading.options import Reading, ReadOptions
 from .regression.calibration import Unknown
 from .regression.guess import guess_spec, is_obvious
 from .regression.scoring import HoldOut
 from .regression.spec import Spec
+from .sample_list import SAMPLES
 
-PASTED = "Pasted table"
+
+class Origin(StrEnum):
+    TYPED = "typed"
+    FILE = "file"
+    PASTED = "pasted"
+    SAMPLE = "sample"
 
 
 @dataclass(frozen=True)
 class Source:
-    name: str = "Untitled"
+    origin: Origin = Origin.TYPED
+    key: str = ""
+    """The file's name, or the sample's key."""
     path: str = ""
+    pasted: str = ""
+    """The text of a pasted table, so that it can be read again with other options."""
     options: ReadOptions = field(default_factory=ReadOptions)
     """As the user set them, not as they were found."""
-    notes: tuple[str, ...] = ()
-    example: str = ""
-    """For data that came with the program: what it is, and what to try."""
+    notes: tuple[Note, ...] = ()
     guessed: bool = False
+    identity: object = field(default_factory=object, compare=False)
+    """All versions of one opened, pasted or cleared table share this."""
+
+    @property
+    def name(self) -> str:
+        if self.origin is Origin.SAMPLE:
+            return SAMPLES[self.key].name
+        return {Origin.TYPED: tr("Untitled"), Origin.PASTED: tr("Pasted table")}.get(self.origin, self.key)
+
+    @property
+    def example(self) -> str:
+        """For data that came with the program, this says what it is and what to try."""
+        return SAMPLES[self.key].description if self.origin is Origin.SAMPLE else ""
 
 
 @dataclass(frozen=True)
 class SideTable:
+    """Rows beside the data, matched to it by their columns' names. Typed ones have no name."""
+
     name: str
     table: Table
+    notes: tuple[Note, ...] = ()
+
+    @staticmethod
+    def of(path: Path, reading: Reading) -> SideTable:
+        return SideTable(printable(path.name), reading.table, reading.notes)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [f"{self.name}: {note}" for note in self.notes]
 
 
 @dataclass(frozen=True)
 class Pinned:
     table: Table
     spec: Spec
+
+    @staticmethod
+    def of(table: Table, spec: Spec) -> Pinned:
+        """Keep only what the fit needs, so that nothing else outlives its deletion in here."""
+
+        def bare(column: Column) -> Column:
+            codes = column.codes if column.kind is Kind.TEXT else NO_CODES
+            return replace(column.emptied(), values=column.values, codes=codes)
+
+        flags = table.flags.put(table.flagged(Flag.WITHDRAWN), Flag.DELETED)
+        columns = tuple(bare(column) for column in table.columns if column.id in spec.columns)
+        return Pinned(replace(table, columns=columns, flags=flags), spec)
 
 
 @dataclass(frozen=True)
@@ -57,11 +106,17 @@ class Document:
         return Document(table, guess_spec(table))
 
     @staticmethod
-    def of(reading: Reading, path: Path | None, options: ReadOptions) -> Document:
+    def of(reading: Reading, origin: Path | str, options: ReadOptions) -> Document:
+        """`origin` is the file, or the text that was pasted."""
+        if isinstance(origin, Path):
+            source = Source(Origin.FILE, printable(origin.name), str(origin.resolve()))
+        else:
+            source = Source(Origin.PASTED, pasted=origin)
         spec = guess_spec(reading.table)
-        name, place = (path.name, str(path.resolve())) if path else (PASTED, "")
-        source = Source(name, place, options, reading.notes, guessed=not is_obvious(reading.table, spec))
-        return Document(reading.table, spec, source)
+        guessed = not is_obvious(reading.table, spec)
+        return Document(
+            reading.table, spec, replace(source, options=options, notes=reading.notes, guessed=guessed)
+        )
 
     def with_table(self, table: Table) -> Document:
         return self if table is self.table else replace(self, table=table)
@@ -85,8 +140,14 @@ class View:
     locked: bool = False
     hide_fit: bool = False
     own_line: tuple[float, float] | None = None
-    tab: str = "Fit"
-    panel: str = "Residuals"
+    tab: str = "fit"
+    panel: str = "residuals"
     diagnostics: tuple[str, ...] = ("residuals-fitted", "qq", "scale-location", "leverage")
     extent: tuple[float, float, float, float] | None = None
     """Left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
+
+
+@dataclass(frozen=True)
+class Project:
+    document: Document
+    view: View

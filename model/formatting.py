@@ -1,6 +1,7 @@
 """Numbers as text. A value that is not zero never reads as 0, and an undefined one is a dash."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
@@ -61,6 +62,19 @@ def date_text(days: float) -> str:
         return exact(days)
     precision = "milliseconds" if moment.microsecond else "seconds"
     return moment.isoformat(" ", precision).removesuffix(" 00:00:00")
+
+
+def duration_text(seconds: float) -> str:
+    """Spell a number of seconds as hours, minutes and seconds."""
+    whole, microseconds = divmod(round(abs(seconds) * 1e6), 10**6)
+    fraction = f".{microseconds:06}".rstrip("0.") if microseconds else ""
+    sign = "-" if seconds < 0 else ""
+    return f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}{fraction}"
+
+
+def printable(text: str) -> str:
+    """Replace the characters that a terminal would obey, or that XML and UTF-8 cannot hold."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "�", text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,5 +1,7 @@
 """Undo and redo. A step holds only what differs, and the oldest go when memory runs short."""
 
+from __future__ import annotations
+
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -15,17 +17,26 @@ _NO_TABLE = Table((), 0, ())
 
 
 @dataclass(frozen=True)
-class _Step:
+class Step:
+    """The way from one document to another. Any thread may make or follow one."""
+
     label: str
     shell: Document
     delta: TableDelta
-    revision: int
+    revision: int = 0
+
+    @staticmethod
+    def back_to(label: str, wanted: Document, given: Document) -> Step:
+        return Step(label, replace(wanted, table=_NO_TABLE), TableDelta(wanted.table, given.table))
+
+    def followed_from(self, given: Document) -> Document:
+        return replace(self.shell, table=self.delta.restore(given.table))
 
 
 class History:
     def __init__(self) -> None:
-        self._undo: deque[_Step] = deque()
-        self._redo: deque[_Step] = deque()
+        self._undo: deque[Step] = deque()
+        self._redo: deque[Step] = deque()
         self._bytes = 0
         self._latest = 0
         self.revision = 0
@@ -39,29 +50,25 @@ class History:
     def redo_label(self) -> str | None:
         return self._redo[-1].label if self._redo else None
 
-    def record(self, label: str, before: Document, after: Document) -> None:
+    def next_step(self, *, forward: bool) -> Step | None:
+        steps = self._redo if forward else self._undo
+        return steps[-1] if steps else None
+
+    def record(self, way_back: Step) -> None:
         while self._redo:
             self._bytes -= self._redo.pop().delta.nbytes
-        self._push(self._undo, label, before, after)
+        self._push(self._undo, way_back)
         self.revision = self._latest = self._latest + 1
         while len(self._undo) > MOST_STEPS or (self._bytes > MOST_BYTES and len(self._undo) > _FEWEST_STEPS):
             self._bytes -= self._undo.popleft().delta.nbytes
 
-    def undo(self, present: Document) -> Document:
-        return self._travel(self._undo, self._redo, present)
-
-    def redo(self, present: Document) -> Document:
-        return self._travel(self._redo, self._undo, present)
-
-    def _travel(self, source: deque[_Step], way_back: deque[_Step], present: Document) -> Document:
-        step = source.pop()
+    def record_travel(self, way_back: Step, *, forward: bool) -> None:
+        """Note that `next_step` has been followed."""
+        step = (self._redo if forward else self._undo).pop()
         self._bytes -= step.delta.nbytes
-        restored = replace(step.shell, table=step.delta.restore(present.table))
-        self._push(way_back, step.label, present, restored)
+        self._push(self._undo if forward else self._redo, way_back)
         self.revision = step.revision
-        return restored
 
-    def _push(self, steps: deque[_Step], label: str, wanted: Document, given: Document) -> None:
-        delta = TableDelta(wanted.table, given.table)
-        steps.append(_Step(label, replace(wanted, table=_NO_TABLE), delta, self.revision))
-        self._bytes += delta.nbytes
+    def _push(self, steps: deque[Step], step: Step) -> None:
+        steps.append(replace(step, revision=self.revision))
+        self._bytes += step.delta.nbytes

@@ -21,6 +21,9 @@ CELLS = Limit(500_000_000, "cells")
 COEFFICIENTS = Limit(500, "coefficients")
 DEGREE = Limit(12, "for the degree")
 LEVELS = Limit(200, "levels in a category")
+UNKNOWNS = Limit(10_000, "unknowns")
+FOLDS = Limit(1000, "folds")
+SEED = Limit(2**53, "for the seed")
 UNPACKED_BYTES = Limit(8_000_000_000, "bytes when unpacked")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .data.column import Column, Kind
+from .data.column import Column
 from .document import Document
 from .regression.guess import guess_spec
 from .regression.spec import Category, Spec, Term, Variable
@@ -11,7 +11,7 @@ from .regression.spec import Category, Spec, Term, Variable
 
 def is_category(document: Document, column_id: int) -> bool:
     listed = any(category.column == column_id for category in document.spec.categories)
-    return listed or document.table[column_id].kind is Kind.TEXT
+    return listed or document.table[column_id].has_levels
 
 
 def unused_columns(document: Document) -> list[Column]:
@@ -48,9 +48,9 @@ def with_response(document: Document, column_id: int) -> Spec:
     )
 
 
-def with_predictor(document: Document, index: int, column_id: int) -> Spec:
+def with_predictor(document: Document, old: Term, column_id: int) -> Spec:
     spec = document.spec
-    chosen = with_term(spec, index, (Variable(column_id),))
+    chosen = with_term(spec, old, (Variable(column_id),))
     if spec.response is None or spec.response.column != column_id:
         return chosen
     return (
@@ -60,12 +60,11 @@ def with_predictor(document: Document, index: int, column_id: int) -> Spec:
     )
 
 
-def with_term(spec: Spec, index: int, term: Term | None) -> Spec:
+def with_term(spec: Spec, old: Term, term: Term | None) -> Spec:
     """Replace or remove a term. Products of a lone variable follow it, or go with it."""
-    old = spec.terms[index]
     terms: list[Term] = []
-    for i, other in enumerate(spec.terms):
-        if i == index:
+    for other in spec.terms:
+        if other == old:
             terms += [term] if term else []
         elif len(old) == 1 and old[0] in other and len(set(other)) > 1:
             terms += (
@@ -76,8 +75,8 @@ def with_term(spec: Spec, index: int, term: Term | None) -> Spec:
     return _weights_following(replace(spec, terms=tuple(dict.fromkeys(terms))), spec)
 
 
-def with_more_predictors(spec: Spec, column_ids: Iterable[int]) -> Spec:
-    return replace(spec, terms=(*spec.terms, *((Variable(column_id),) for column_id in column_ids)))
+def with_more_terms(spec: Spec, terms: Iterable[Term]) -> Spec:
+    return replace(spec, terms=tuple(dict.fromkeys((*spec.terms, *terms))))
 
 
 def as_category(spec: Spec, column_id: int, *, on: bool) -> Spec:

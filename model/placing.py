@@ -31,7 +31,16 @@ def _cell(column: Column, value: float) -> Cells:
     return Cells(value, int(value)) if column.kind is Kind.TEXT else Cells(value)
 
 
-def add_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> tuple[Table, Ints]:
+def invented_columns(state: State) -> list[Column]:
+    """Return the numeric predictors for which a place on the plot gives no value."""
+    formula = state.formula
+    assert formula is not None
+    return [
+        state.table[i] for i in formula.predictor_columns if i not in (state.axis, *formula.category_columns)
+    ]
+
+
+def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> dict[int, Cells]:
     """The model's other columns get their held values, and the level whose line is nearest."""
     formula, fit, axis, table = state.formula, state.fit, state.axis, state.table
     assert formula is not None and axis is not None
@@ -54,9 +63,11 @@ def add_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> t
         levels = np.array(fit.basis.levels[state.group])
         frame = Held.of(fit).frame({state.group: levels, axis: np.full(len(levels), values[axis])})
         values[state.group] = levels[np.nan_to_num(abs(Fitted(fit, frame).values - y), nan=np.inf).argmin()]
-    table, slots = edits.add_rows(table, 1, on_canvas=True)
-    cells = {i: _cell(table[i], value) for i, value in values.items() if not math.isnan(value)}
-    return edits.set_cells(table, slots, cells, on_canvas=True), slots
+    return {i: _cell(table[i], value) for i, value in values.items() if not math.isnan(value)}
+
+
+def add_point(table: Table, cells: dict[int, Cells]) -> Table:
+    return edits.set_cells(*edits.add_rows(table, 1, on_canvas=True), cells, on_canvas=True)
 
 
 def move_points(table: Table, slots: Ints, shifts: dict[int, tuple[float, float]], *, rounded: bool) -> Table:

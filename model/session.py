@@ -1,24 +1,30 @@
-"""The one place where things change: it takes edits, keeps the history, refits and signals."""
+"""The one place where things change: edits take their turns here, and become history and a new `State`."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from .arrays import NO_SLOTS, Ints
 from .data.selection import NOTHING, Selection
-from .document import Document, Pinned, View
-from .history import History
-from .regression.fit import Fit
-from .regression.fitting import Outcome, OverBudget, refit
-from .regression.inference import Inference, RowSums
+from .document import Document, View
+from .errors import Cancelled, InputError
+from .history import History, Step
+from .messages import tr
+from .refitter import Budget, Refitter
 from .state import State
+from .turns import Task, Turns
 from .worker import Worker
 
-FIT_BUDGET = 3_000_000
-PASS_BUDGET = 150_000
-"""Work, in values, that is done at once on the GUI thread: each is a few milliseconds at most."""
+T = TypeVar("T")
+Change = Callable[[Document], Document]
+Refused = Callable[[InputError], object]
+IN_BACKGROUND = sys.maxsize
+"""The work of an edit that may be slow however small it is, as one that has to import polars."""
 
 
 class Session(QObject):
@@ -26,17 +32,38 @@ class Session(QObject):
     """Carries the new `State`."""
     announced = Signal(str)
     """A passing sentence for the user."""
+    refused = Signal(str)
+    """A sentence on why something was not done."""
+    asked = Signal(str, object)
+    """A question, and by their titles the actions that answer it."""
+    stopped = Signal(object)
+    """Carries the exception that left some figures out of date, until `resume` is called."""
     pointed = Signal(str)
     """Where the mouse is in the data, in words."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.worker = Worker(self)
+        self.budget = Budget()
+        self.finish_input: Callable[[], bool] = lambda: True
+        """The window sets this to take in what is being typed, and to tell whether it was valid."""
+        self._refitter = Refitter(State(document), self.budget, self)
+        self._turns = Turns(self)
+        self.worker = self._refitter.worker
         self.slow_worker = Worker(self)
         """For views beyond the first screen, so that they never hold up the line."""
-        self.state = State(document)
+        self.file_worker = Worker(self)
+        self.workers = (self._turns.worker, self.file_worker, self.worker, self.slow_worker)
         self._before_gesture: Document | None = None
+        self._refitter.changed.connect(self.changed)
+        self._turns.refused.connect(self.refused)
+        self._turns.moved.connect(self._tell_of_waiting)
+        for worker in (self.worker, self.slow_worker):
+            worker.stopped.connect(self._stop)
         self.load(document)
+
+    @property
+    def state(self) -> State:
+        return self._refitter.state
 
     @property
     def document(self) -> Document:
@@ -44,7 +71,7 @@ class Session(QObject):
 
     @property
     def settled_document(self) -> Document:
-        """Without the gesture that is under way."""
+        """This leaves out the gesture that is under way."""
         return self._before_gesture or self.document
 
     @property
@@ -53,84 +80,175 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.worker.busy or self.slow_worker.busy
+        return any(worker.busy for worker in self.workers)
 
     def close(self) -> None:
-        self.worker.close()
-        self.slow_worker.close()
+        self._turns.close()
+        for worker in self.workers:
+            worker.close()
 
     def load(self, document: Document, view: View | None = None, *, saved: bool = True) -> None:
+        """Start afresh. Call it in a turn, from `after_edits`."""
         self.history = History()
         self.saved_revision: int | None = self.history.revision if saved else None
         self._before_gesture = None
-        self._pinned: Pinned | None = None
-        self._solve(State(document, view or View(), scene=self.state.scene + 1))
+        self._refitter.solve(
+            State(document, view or View(), scene=self.state.scene + 1, edits_waiting=self._turns.busy)
+        )
 
     def mark_saved(self, revision: int) -> None:
         self.saved_revision = revision
-        self._publish(self.state)
+        self._update()
 
-    def apply(
-        self, label: str, document: Document, touched: Ints = NO_SLOTS, *, on_canvas: bool = False
+    def after_edits(self, task: Task, seen: State | None = None) -> None:
+        """Run a task when all that the user has typed and done so far is in the document.
+
+        A task that names rows or columns passes the state in which the user saw them.
+        """
+        if self._turns.in_turn or self.finish_input():
+            self._add(task, seen)
+
+    def work_in_turn(
+        self, title: str, work: Callable[[], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
-        """One step of the history. It ends the gesture, if one is under way."""
-        before, gesture, self._before_gesture = self.settled_document, self._before_gesture, None
-        if document is not before:
-            self.history.record(label, before, document)
-        elif gesture is None:
-            return
-        self._move_to(document, touched, on_canvas)
+        """Work in the background, from within a turn, while later edits wait."""
+        self._turns.hold(title, work, done, partial(self._report, refused))
+
+    def work_on_file(
+        self,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        refused: Refused | None = None,
+        kind: Hashable | None = None,
+    ) -> None:
+        """Work in the background while edits go on. Jobs keep their order; a `kind` ends its last one."""
+        self.file_worker.withdraw(kind)
+        self.file_worker.request(kind or object(), work, done, title, partial(self._report, refused))
 
     def edit(
-        self, label: str, change: Callable[[Document], Document], rows: int, *, on_canvas: bool = False
+        self,
+        label: str,
+        change: Change,
+        work: int = 0,
+        *,
+        touched: Ints = NO_SLOTS,
+        on_canvas: bool = False,
+        seen: State | None = None,
+        then: Task = lambda: None,
+        refused: Refused | None = None,
     ) -> None:
-        """Apply a change to this many rows: at once, or from the worker if it would stall the window."""
-        before = self.document
+        """Make one step of the history, in its turn. It ends the gesture, if one is under way.
 
-        def take(document: Document) -> None:
-            if self.document is before:
-                self.apply(label, document, on_canvas=on_canvas)
-            else:
-                self.announced.emit(f"“{label}” was dropped, as the data changed meanwhile.")
+        `change` is given the document of that time, on the worker if it touches `work` many values.
+        """
 
-        if rows <= PASS_BUDGET:
-            take(change(before))
-        else:
-            self.worker.request(("edit", label), lambda: _with_counts(change(before)), take)
+        def make(before: Document) -> tuple[Document, Step | None]:
+            after = change(before)
+            return after, None if after is before else _way_back(label, before, after)
 
-    def preview(self, document: Document, touched: Ints) -> None:
-        """A moment of a gesture on the canvas, which `apply` or `cancel` will end."""
-        self._before_gesture = self.settled_document
-        self._move_to(document, touched, on_canvas=True)
+        def take(made: tuple[Document, Step | None]) -> None:
+            document, way_back = made
+            if way_back:
+                self.history.record(way_back)
+            if way_back or self._before_gesture:
+                added = np.arange(self.settled_document.table.size, document.table.size)
+                same_data = document.source.identity is self.document.source.identity
+                self._before_gesture = None
+                self._move_to(document, np.append(touched, added) if same_data else NO_SLOTS, on_canvas)
+            then()
+
+        seen = seen or self.state
+        if not self._turns.in_turn:
+            self.finish_input()
+        self._add(lambda: self._compute(label, work, make, take, refused), seen)
+
+    def preview(self, change: Change, touched: Ints) -> None:
+        """Show a moment of a gesture on the canvas, which `edit` or `cancel` will end."""
+        if not self._turns.busy:
+            self._before_gesture = before = self.settled_document
+            self._move_to(change(before), touched, on_canvas=True)
 
     def cancel(self) -> None:
-        if self._before_gesture is not None:
-            self.apply("", self._before_gesture, self.state.touched, on_canvas=True)
+        if (before := self._before_gesture) is not None:
+            self._before_gesture = None
+            self._move_to(before, self.state.touched, on_canvas=True)
 
     def undo(self) -> None:
-        if self._before_gesture is not None:
+        """Within a gesture, this only cancels the gesture."""
+        if self._before_gesture is None:
+            self.after_edits(partial(self._travel, tr("Undo"), forward=False))
+        else:
+            self.finish_input()
             self.cancel()
-        elif self.history.undo_label is not None:
-            self._move_to(self.history.undo(self.document), NO_SLOTS, on_canvas=False)
 
     def redo(self) -> None:
-        if self._before_gesture is None and self.history.redo_label is not None:
-            self._move_to(self.history.redo(self.document), NO_SLOTS, on_canvas=False)
+        self.after_edits(partial(self._travel, tr("Redo"), forward=True))
 
     def select(self, selection: Selection) -> None:
         if selection or self.state.selection:
-            self._publish(replace(self.state, selection=selection))
+            self._update(selection=selection)
 
     def show(self, **changes: Any) -> None:
         """Change fields of the `View`."""
         if (view := replace(self.state.view, **changes)) != self.state.view:
-            self._publish(replace(self.state, view=view))
+            self._update(view=view)
+
+    def resume(self) -> None:
+        """Take up the figures that were left out of date when their work was stopped."""
+        if self.state.stopped:
+            self._update(stopped=False)
+            self.worker.resume()
+            self.slow_worker.resume()
+
+    def _add(self, task: Task, seen: State | None) -> None:
+        def run() -> None:
+            if seen and not self.state.still_has(seen):
+                raise InputError(
+                    tr("The last action was not done, as the data that it was meant for is gone.")
+                )
+            task()
+
+        self._turns.add(run)
+
+    def _compute(
+        self,
+        title: str,
+        work: int,
+        make: Callable[[Document], T],
+        take: Callable[[T], None],
+        refused: Refused | None = None,
+    ) -> None:
+        before = self.settled_document
+        if work > self.budget.rows:
+            self.work_in_turn(title, partial(make, before), take, refused)
+            return
+        try:
+            made = make(before)
+        except InputError as error:
+            self._report(refused, error)
+        else:
+            take(made)
+
+    def _travel(self, title: str, *, forward: bool) -> None:
+        if (step := self.history.next_step(forward=forward)) is None:
+            return
+
+        def follow(present: Document) -> tuple[Document, Step]:
+            document = step.followed_from(present)
+            return document, _way_back(step.label, present, document)
+
+        def take(made: tuple[Document, Step]) -> None:
+            self.history.record_travel(made[1], forward=forward)
+            self._move_to(made[0], NO_SLOTS, on_canvas=False)
+
+        self._compute(title, step.delta.work, follow, take)
 
     def _move_to(self, document: Document, touched: Ints, on_canvas: bool) -> None:
         old, new = self.state.table, document.table
         same_rows = old.size == new.size and (old.flags is new.flags or old.order.count == new.order.count)
-        other_data = replace(document.source, guessed=False) != replace(self.document.source, guessed=False)
-        self._solve(
+        other_data = document.source.identity is not self.document.source.identity
+        self._refitter.solve(
             replace(
                 self.state,
                 document=document,
@@ -139,84 +257,32 @@ class Session(QObject):
                 touched=touched,
                 on_canvas=on_canvas,
                 scene=self.state.scene + other_data,
+                edits_waiting=self._turns.busy,
             )
         )
+        self.resume()
 
-    def _solve(self, state: State) -> None:
-        table, spec, outcome = state.table, state.document.spec, state.outcome
-        in_gesture = state.before_gesture is not None
-        state = self._with_pinned_fit(state)
-        if outcome and outcome.is_of(table, spec, in_gesture) and state.fit_is_current:
-            self._publish(state)
-            return
-        try:
-            outcome = refit(table, spec, outcome, budget=FIT_BUDGET, in_gesture=in_gesture)
-        except OverBudget:
-            self.worker.request(
-                "fit",
-                lambda: refit(table, spec, self.state.outcome, in_gesture=in_gesture),
-                self._take_outcome,
-            )
-            self._publish(replace(state, fit_is_current=False, rows_are_current=False))
-        else:
-            self.worker.withdraw("fit")
-            self._publish(self._with_outcome(state, outcome))
+    def _report(self, refused: Refused | None, error: BaseException) -> None:
+        if isinstance(error, Cancelled):
+            self.announced.emit(tr("It was cancelled, and nothing was changed."))
+        elif isinstance(error, InputError) and refused:
+            refused(error)
+        elif isinstance(error, InputError):
+            self.refused.emit(str(error))
 
-    def _take_outcome(self, outcome: Outcome) -> None:
-        if not self.state.fit_is_current:
-            self._publish(self._with_outcome(self.state, outcome))
+    def _stop(self, error: BaseException) -> None:
+        self._update(stopped=True)
+        self.stopped.emit(error)
 
-    def _with_outcome(self, state: State, outcome: Outcome) -> State:
-        current = outcome.is_of(state.table, state.document.spec, state.before_gesture is not None)
-        state = replace(state, outcome=outcome, fit_is_current=current, rows_are_current=current)
-        if (fit := outcome.fit) is None:
-            return replace(state, inference=None)
-        if fit.work <= PASS_BUDGET:
-            return replace(state, inference=Inference.of(fit))
-        self.worker.request("rows", lambda: Inference.of(fit), self._take_row_sums)
-        return replace(
-            state, inference=Inference(fit, _sums_to_show(state.inference, fit)), rows_are_current=False
-        )
+    def _tell_of_waiting(self) -> None:
+        if self.state.edits_waiting != self._turns.busy:
+            self._update(edits_waiting=self._turns.busy)
 
-    def _take_row_sums(self, inference: Inference) -> None:
-        shown = self.state.inference
-        if shown and shown.fit is inference.fit:
-            self._publish(
-                replace(self.state, inference=inference, rows_are_current=self.state.fit_is_current)
-            )
-        elif shown and not self.state.rows_are_current and (sums := _sums_to_show(inference, shown.fit)):
-            # The next change will show them: painting for them alone would slow a drag.
-            self.state = replace(self.state, inference=Inference(shown.fit, sums))
-
-    def _with_pinned_fit(self, state: State) -> State:
-        pinned = state.document.pinned
-        if pinned is self._pinned:
-            return state
-        self._pinned = pinned
-
-        def take(outcome: Outcome) -> None:
-            if self._pinned is pinned:
-                self._publish(replace(self.state, pinned_fit=outcome.fit))
-
-        try:
-            fit = refit(pinned.table, pinned.spec, state.outcome, budget=FIT_BUDGET).fit if pinned else None
-        except OverBudget:
-            assert pinned is not None
-            fit = None
-            self.worker.request("pinned", lambda: refit(pinned.table, pinned.spec), take)
-        return replace(state, pinned_fit=fit)
-
-    def _publish(self, state: State) -> None:
-        self.state = state
-        self.changed.emit(state)
+    def _update(self, **changes: Any) -> None:
+        self._refitter.publish(replace(self.state, **changes))
 
 
-def _with_counts(document: Document) -> Document:
-    """Has the table work out what the window will ask of it first."""
-    _ = document.table.order, document.table.changes
-    return document
-
-
-def _sums_to_show(earlier: Inference | None, fit: Fit) -> RowSums | None:
-    """Those of an earlier fit of the same model stand in, dimmed, until the pass is done."""
-    return earlier.row_sums if earlier and earlier.fit.spec == fit.spec else None
+def _way_back(label: str, before: Document, after: Document) -> Step:
+    """This also has the table work out what the window will ask of it first."""
+    _ = after.table.order, after.table.changes
+    return Step.back_to(label, before, after)

@@ -10,6 +10,7 @@ from .data.table import Table
 from .document import Document, View
 from .errors import InputError
 from .lazy import lazy
+from .messages import tr
 from .regression.fit import Fit
 from .regression.fitting import Outcome, refit
 from .regression.formula import Formula
@@ -23,7 +24,7 @@ class State:
     selection: Selection = NOTHING
     outcome: Outcome | None = None
     inference: Inference | None = None
-    pinned_fit: Fit | None = None
+    pinned_outcome: Outcome | None = None
     fit_is_current: bool = False
     rows_are_current: bool = False
     """Whether `outcome`, and the row sums in `inference`, are those of this very document."""
@@ -33,14 +34,38 @@ class State:
     on_canvas: bool = False
     scene: int = 0
     """Changes when other data is opened."""
+    edits_waiting: bool = False
+    """Whether the user has asked for changes that are not in the document yet."""
+    stopped: bool = False
+    """Whether the work on some figures was cancelled, or failed."""
 
     @staticmethod
     def solved(document: Document, view: View | None = None, earlier: Outcome | None = None) -> State:
         """With all figures at once, for exports and the command line."""
         outcome = refit(document.table, document.spec, earlier)
-        pinned = refit(document.pinned.table, document.pinned.spec).fit if document.pinned else None
+        pinned = refit(document.pinned.table, document.pinned.spec) if document.pinned else None
         inference = Inference.of(outcome.fit) if outcome.fit else None
         return State(document, view or View(), NOTHING, outcome, inference, pinned, True, True)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.rows_are_current and (self.pinned_outcome is not None or self.document.pinned is None)
+
+    def completed(self) -> State:
+        """Work out any figure that is still missing or out of date. Any thread may call this."""
+        return self if self.is_complete else State.solved(self.document, self.view, self.outcome)
+
+    def still_has(self, seen: State) -> bool:
+        """Tell whether all the slots and columns of an earlier state are still there."""
+        if self.document.source.identity is not seen.document.source.identity:
+            return False
+        if self.table is seen.table:
+            return True
+        return self.table.size >= seen.table.size and self.table.by_id.keys() >= seen.table.by_id.keys()
+
+    @property
+    def pinned_fit(self) -> Fit | None:
+        return self.pinned_outcome.fit if self.pinned_outcome else None
 
     @property
     def table(self) -> Table:
@@ -69,8 +94,21 @@ class State:
     def problem(self) -> str:
         """Why `shown_fit` is None."""
         if self.fit:
-            return "The best fit is hidden. Reveal it on the Learn tab." if self.view.hide_fit else ""
-        return self.outcome.problem if self.outcome and self.fit_is_current else "Fitting…"
+            return tr("The best fit is hidden. Reveal it on the Learn tab.") if self.view.hide_fit else ""
+        if self.outcome and self.fit_is_current:
+            return self.outcome.problem
+        return tr("The fit was stopped.") if self.stopped else tr("Fitting…")
+
+    @property
+    def waiting_text(self) -> str:
+        """A view shows this until it has its first result."""
+        return tr("This was stopped.") if self.stopped else tr("Working…")
+
+    def shown(self) -> Inference:
+        """Return the figures for a copy of what is on screen, where a hidden fit stays hidden."""
+        if self.shown_fit is None:
+            raise InputError(self.problem)
+        return self.required()
 
     def required(self) -> Inference:
         if self.fit is None or self.inference is None:

@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,26 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("SLOPEWISE_TEST_PLATFORM", "offsc
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_DATA = ROOT.parent / "shared" / "data"
 needs_outside_data = pytest.mark.skipif(not OUTSIDE_DATA.is_dir(), reason="the outside data is not here")
+
+
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+
+
+def converted_by_libreoffice(path, kind):
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        kind,
+        "--outdir",
+        path.parent / "converted",
+        path,
+    ]
+    subprocess.run(command, capture_output=True, check=True)
+    return path.parent / "converted" / f"{path.stem}.{kind}"
 
 
 def outside_json(name, otherwise):

@@ -5,17 +5,23 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
+
 from gui import clipboard
 from gui.table.data_view import DataView
 from model import operations
 from model.arrays import Floats, Ints
 from model.data import edits
-from model.data.column import NO_TEXT, Cells, Column, Kind
-from model.data.table import Table
-from model.errors import InputError, Progress
-from model.formatting import counted
+from model.data.column import NO_TEXT, Cells, Column
+from model.data.table import Flag
+from model.document import Document
+from model.errors import InputError
+from model.messages import tr, trn
 from model.reports.row_figures import figure_name, row_figures
 from model.reports.sheet import Entry, Sheet
+from model.session import IN_BACKGROUND
+from model.state import State
 
 from .context import Context, Keys
 
@@ -28,96 +34,133 @@ class CellCommands:
         self._paste_table = paste_table
         own = {"copy": self.copy, "paste": self.paste, "delete": self.delete, "selectAll": table.selectAll}
         texts: tuple[tuple[str, Keys | str], ...] = (
-            ("&Copy", Keys.Copy),
-            ("&Paste", Keys.Paste),
-            ("&Delete", "Del"),
-            ("&Select all", Keys.SelectAll),
+            (tr("&Copy"), Keys.Copy),
+            (tr("&Paste"), Keys.Paste),
+            (tr("&Delete"), "Del"),
+            (tr("&Select all"), Keys.SelectAll),
         )
         for (name, act), (text, keys) in zip(own.items(), texts, strict=True):
-            context.action(name, text, partial(self._dispatch, name, act), keys)
+            context.action(name, text, partial(self._dispatch, name, act), keys, finishes_input=False)
         table.requested.connect(lambda name: context.attempt(own[name]))
 
     def _dispatch(self, name: str, otherwise: Callable[[], None]) -> None:
-        act = getattr(self._context.focused(), name, None)
-        (act if callable(act) else otherwise)()
+        focused = self._context.focused()
+        if isinstance(focused, QAbstractSpinBox):
+            focused = focused.findChild(QLineEdit)
+        if isinstance(focused, QLineEdit):
+            getattr(focused, "del_" if name == "delete" else name)()
+        elif self._session.finish_input():
+            getattr(focused, name, otherwise)()
 
     def delete(self) -> None:
-        """Whole rows are deleted; other cells are emptied."""
-        (slots, positions), table = self._table.selected_block(), self._session.state.table
-        if len(positions) == self._table.rows.columnCount():
+        """Delete the rows if they are selected whole, and otherwise empty the cells."""
+        ranges, model = self._table.selected_ranges(), self._table.rows
+        if len(self._table.selected_positions()) == model.columnCount():
             self._context.actions["delete_rows"].trigger()
             return
-        for top, bottom, left, right in self._table.selected_ranges():
-            blank = {column.id: Cells(math.nan, NO_TEXT) for column in table.columns[left : right + 1]}
-            table = edits.set_cells(table, self._table.rows.order.slots(top, bottom + 1), blank)
-        self._session.apply("Empty cells", self._session.document.with_table(table), slots)
+        order = model.order
+        blocks = [(top, bottom + 1, model.columns[left : right + 1]) for top, bottom, left, right in ranges]
+
+        def emptied(document: Document) -> Document:
+            table = document.table
+            for start, stop, columns in blocks:
+                blank = {column.id: Cells(math.nan, NO_TEXT) for column in columns}
+                table = edits.set_cells(table, order.slots(start, stop), blank)
+            return document.with_table(table)
+
+        cells = sum((stop - start) * len(columns) for start, stop, columns in blocks)
+        self._session.edit(tr("Empty cells"), emptied, 5 * cells)
 
     def copy(self) -> None:
-        (slots, positions), state, model = self._table.selected_block(), self._session.state, self._table.rows
-        count, fit = len(model.columns), state.shown_fit
-        columns = [model.columns[position] for position in positions if position < count]
+        seen, model, positions = self._session.state, self._table.rows, self._table.selected_positions()
+        selection, order, count = seen.selection, model.order, len(model.columns)
+        ids = [model.columns[position].id for position in positions if position < count]
         keys = [model.keys[position - count] for position in positions if position >= count]
-        with_names = len(slots) == model.order.count > 1
+        few = selection.count * len(positions) <= _COPIED_AT_ONCE
 
-        def figures(some: Ints) -> dict[str, Floats]:
-            found = row_figures(fit, state.table, some, keys) if fit else {}
-            return {figure_name(key, fit): values for key, values in found.items()}
-
-        def as_text(progress: Progress) -> str:
-            from model.files.writing.data import RowExport, write_delimited
-
-            export, text = RowExport(state.table, slots, columns, figures), io.BytesIO()
-            write_delimited(
-                text, export, progress, delimiter="\t", decimal=clipboard.decimal_mark(), header=with_names
+        def content(state: State) -> clipboard.Content:
+            slots = order.arranged(selection)
+            slots = slots[state.table.flags.take(slots) & Flag.DELETED == 0]
+            copied = _as_sheet if few else _as_text
+            return copied(
+                state, slots, [state.table[i] for i in ids], keys, selection.count == order.count > 1
             )
-            return text.getvalue().decode()
 
-        if len(slots) * len(positions) > _COPIED_AT_ONCE:
-            self._context.jobs.run("Copying", as_text, clipboard.copy_text)
-        elif len(slots):
-            worked_out = figures(slots)
-            entries = [[_entry(column, slot) for slot in slots.tolist()] for column in columns]
-            rows = [*zip(*entries, *(values.tolist() for values in worked_out.values()), strict=True)]
-            clipboard.copy_sheet(Sheet("", [*(c.name for c in columns), *worked_out] * with_names, rows))
+        if selection:
+            clipboard.copy(
+                self._session,
+                content,
+                is_quick=lambda state: few and (state.fit_is_current or not keys),
+                needs_fit=bool(keys),
+                seen=seen,
+            )
 
     def paste(self) -> None:
-        text, document, view = clipboard.text(), self._session.document, self._table
-        several_rows = "\n" in text.strip().replace("\r", "\n")
-        untouched_example = document.source.example and self._session.history.undo_label is None
-        in_cells = self._context.focused() is view and view.currentIndex().isValid()
-        if several_rows and (untouched_example or not document.table.order.count or not in_cells):
-            self._paste_table(text)
-        elif not text.strip():
-            raise InputError("There is nothing on the clipboard to paste.")
-        else:
-            self._paste_cells(text)
-
-    def _paste_cells(self, text: str) -> None:
-        view, session, document = self._table, self._session, self._session.document
+        view = self._table
         corners = [(top, left) for top, _, left, _ in view.selected_ranges()]
-        row, position = min(corners, default=(view.currentIndex().row(), view.currentIndex().column()))
-        row, position = (
-            (view.rows.order.count, 0) if row < 0 else (row, min(position, len(document.table.columns)))
+        line, position = min(corners, default=(view.currentIndex().row(), view.currentIndex().column()))
+        in_cells = self._context.focused() is view and view.currentIndex().isValid()
+        column_id = view.rows.columns[position].id if 0 <= position < len(view.rows.columns) else None
+        paste = partial(self._paste_at, view.rows.slot(line), column_id, line >= 0, in_cells)
+        self._session.after_edits(paste, self._session.state)
+
+    def _paste_at(self, slot: int | None, column_id: int | None, has_cursor: bool, in_cells: bool) -> None:
+        """Without a slot the paste goes below the rows, and without a column to the right of them."""
+        session, model, text = self._session, self._table.rows, clipboard.text()
+        table = session.document.table
+        several_rows = "\n" in text.strip().replace("\r", "\n")
+        untouched_example = session.document.source.example and session.history.undo_label is None
+        if several_rows and (untouched_example or not table.order.count or not in_cells):
+            self._paste_table(text)
+            return
+        if not text.strip():
+            raise InputError(tr("There is nothing on the clipboard to paste."))
+        if slot is not None and not table.is_live(slot):
+            raise InputError(tr("The row to paste into has been deleted; choose another."))
+        line = model.order.count if slot is None else int(model.order.lines_of(np.array([slot]))[0])
+        position = [*table.by_id, None].index(column_id) if has_cursor else 0
+        slots = model.order.slots(line, line + text.count("\n") + text.count("\r") + 1)
+        counts: list[int] = []
+
+        def pasted(document: Document) -> Document:
+            from model.pasting import paste_at
+
+            table, count = paste_at(document.table, text, slots, position)
+            counts.append(count)
+            return operations.with_roles_filled(document, table)
+
+        session.edit(
+            tr("Paste"),
+            pasted,
+            IN_BACKGROUND,
+            touched=slots,
+            then=lambda: session.announced.emit(
+                trn("Pasted {count} row.", "Pasted {count:,} rows.", *counts)
+            ),
+            refused=lambda error: model.refused.emit(line, position, str(error)),
         )
-        slots = view.rows.order.slots(row, row + text.count("\n") + text.count("\r") + 1)
 
-        def work(_progress: Progress) -> tuple[Table, Ints]:
-            from model.pasting import paste_block, split_block
 
-            return paste_block(document.table, split_block(text), slots, position)
+def _figures(state: State, keys: list[str], slots: Ints) -> dict[str, Floats]:
+    fit = state.shown_fit
+    found = row_figures(fit, state.table, slots, keys) if fit and keys else {}
+    return {figure_name(key, fit): values for key, values in found.items()}
 
-        def done(result: tuple[Table, Ints]) -> None:
-            if session.document is document:
-                session.apply("Paste", operations.with_roles_filled(document, result[0]), result[1])
-                session.announced.emit(f"Pasted {counted(len(result[1]), 'row')}.")
-            else:
-                self._context.errors.tell("The data changed while the paste was being read; paste again.")
 
-        self._context.jobs.run(
-            "Pasting", work, done, lambda error: view.rows.refused.emit(row, position, str(error))
-        )
+def _as_sheet(state: State, slots: Ints, columns: list[Column], keys: list[str], with_names: bool) -> Sheet:
+    figures = _figures(state, keys, slots)
+    entries = [[_entry(column, slot) for slot in slots.tolist()] for column in columns]
+    rows = [*zip(*entries, *(values.tolist() for values in figures.values()), strict=True)]
+    return Sheet("", [*(column.name for column in columns), *figures] if with_names else [], rows)
+
+
+def _as_text(state: State, slots: Ints, columns: list[Column], keys: list[str], with_names: bool) -> str:
+    from model.files.writing.data import RowExport, write_delimited
+
+    export, text = RowExport(state.table, slots, columns, partial(_figures, state, keys)), io.BytesIO()
+    write_delimited(text, export, delimiter="\t", decimal=clipboard.decimal_mark(), header=with_names)
+    return text.getvalue().decode()
 
 
 def _entry(column: Column, slot: int) -> Entry:
-    is_plain_number = column.kind is Kind.NUMBER and column.codes.at(slot) == NO_TEXT
-    return column.values.at(slot) if is_plain_number else column.text(slot)
+    return column.values.at(slot) if column.is_plain_number(slot) else column.text(slot)

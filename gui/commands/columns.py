@@ -12,6 +12,7 @@ from model import operations
 from model.arrays import Ints
 from model.data.column import Column, Kind
 from model.errors import InputError
+from model.messages import tr
 from model.sorting import sorted_slots
 
 from .context import Context
@@ -64,43 +65,56 @@ class ColumnCommands:
         offer.popup(view.horizontalHeader().mapToGlobal(place))
 
     def _insert(self, kind: Kind) -> None:
-        document = self._session.document
-        position = (
-            self._position() + 1 if self._table.currentIndex().isValid() else len(document.table.columns)
+        count = len(self._session.state.table.columns)
+        position = self._position() + 1 if self._table.currentIndex().isValid() else count
+        self._session.edit(
+            tr("Insert column"), partial(operations.insert_column, position=position, kind=kind)
         )
-        self._session.apply("Insert column", operations.insert_column(document, position, kind))
 
     def _delete(self) -> None:
-        self._session.apply(
-            "Delete column", operations.delete_column(self._session.document, self._column().id)
+        self._session.edit(
+            tr("Delete column"), partial(operations.delete_column, column_id=self._column().id)
         )
 
     def _rename(self) -> None:
-        column = self._column()
+        column, seen = self._column(), self._session.state
         name, accepted = QInputDialog.getText(
-            self._context.window, "Rename column", "Name:", text=column.name
+            self._context.window, tr("Rename column"), tr("Name:"), text=column.name
         )
         if accepted:
-            self._session.apply(
-                "Rename column", operations.rename_column(self._session.document, column.id, name)
-            )
+            rename = partial(operations.rename_column, column_id=column.id, name=name)
+            self._session.edit(tr("Rename column"), rename, seen=seen)
 
     def _sort(self, position: int, descending: bool) -> None:
-        state, model = self._session.state, self._table.rows
+        session, model = self._session, self._table.rows
         if not 0 <= position < model.columnCount():
             self._unsort()
             return
-        count = len(state.table.columns)
-        by = state.table.columns[position].id if position < count else model.keys[position - count]
+        count = len(model.columns)
+        by = model.columns[position].id if position < count else model.keys[position - count]
 
-        def done(ranking: Ints) -> None:
-            if self._session.state.scene == state.scene:
-                self._show_order(DisplayOrder(state.table, ranking), (by, descending))
+        def in_turn() -> None:
+            state = session.state
 
-        self._context.jobs.run("Sorting", lambda _: sorted_slots(state, by, descending=descending), done)
+            def ranking() -> Ints:
+                return sorted_slots(
+                    state.completed() if isinstance(by, str) else state, by, descending=descending
+                )
+
+            def done(ranking: Ints) -> None:
+                if session.state.scene == state.scene:
+                    self._show_order(DisplayOrder(state.table, ranking), (by, descending))
+
+            session.work_on_file(tr("Sorting"), ranking, done, kind=self)
+
+        session.after_edits(in_turn, session.state)
 
     def _unsort(self) -> None:
-        self._show_order(DisplayOrder(self._session.state.table), None)
+        def in_turn() -> None:
+            self._session.file_worker.withdraw(self)
+            self._show_order(DisplayOrder(self._session.state.table), None)
+
+        self._session.after_edits(in_turn)
 
     def _show_order(self, order: DisplayOrder, by: tuple[int | str, bool] | None) -> None:
         self._table.rows.set_order(order, by)

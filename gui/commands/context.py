@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.banner import Banner
-from gui.jobs import Jobs
 from gui.plots.plot import Plot
 from model.errors import InputError
 from model.session import Session
@@ -20,7 +19,6 @@ Keys = QKeySequence.StandardKey
 class Context:
     window: QWidget
     session: Session
-    jobs: Jobs
     errors: Banner
     actions: dict[str, QAction] = field(default_factory=dict)
 
@@ -32,12 +30,15 @@ class Context:
         keys: Keys | str | None = None,
         *,
         checkable: bool = False,
+        finishes_input: bool = True,
     ) -> QAction:
+        """A command first takes in what is being typed, unless it sees to that itself."""
+
         def run() -> None:
-            # A command in the middle of a drag would otherwise act on a half-made move.
-            for plot in self.window.findChildren(Plot):
-                if plot.cancel_drag() and name == "undo":
-                    return
+            if finishes_input and not self.session.finish_input():
+                if checkable:
+                    action.toggle()
+                return
             self.attempt(act)
 
         action = self.actions[name] = QAction(text, self.window, checkable=checkable)

@@ -1,4 +1,4 @@
-"""The Export menu. Every export is worked out in full from the document that is on screen."""
+"""The Export menu. Every export is worked out in full, from the document with the last edit in it."""
 
 from __future__ import annotations
 
@@ -6,16 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
-
-from PySide6.QtGui import QGuiApplication, QImage
+from typing import TYPE_CHECKING
 
 from gui import clipboard
 from gui.dialogs.base import ask_target
-from model.errors import Progress
+from gui.panels.results import copy_coefficients
 from model.files.writing.exports import EXPORTS, Export
-from model.files.writing.expression import python_function, spreadsheet_formula
-from model.reports import summary
+from model.files.writing.expression import python_function
+from model.files.writing.spreadsheet_formula import spreadsheet_formula
+from model.messages import tr
 from model.state import State
 
 from .context import Context
@@ -23,15 +22,14 @@ from .context import Context
 if TYPE_CHECKING:
     from gui.export.figure import Figure
 
-T = TypeVar("T")
 _TEXTS = {
-    "coefficients": ("&Coefficients…", "Ctrl+E"),
-    "data": ("Save &data as CSV…", None),
-    "residuals": ("Data with &residuals and diagnostics…", None),
-    "predictions": ("&Predictions…", None),
-    "unknowns": ("Ca&libration results…", None),
-    "python": ("P&ython function…", None),
-    "r": ("R &script…", None),
+    "coefficients": (tr("&Coefficients…"), "Ctrl+E"),
+    "data": (tr("Save &data as CSV…"), None),
+    "residuals": (tr("Data with &residuals and diagnostics…"), None),
+    "predictions": (tr("&Predictions…"), None),
+    "unknowns": (tr("Ca&libration results…"), None),
+    "python": (tr("P&ython function…"), None),
+    "r": (tr("R &script…"), None),
 }
 
 
@@ -42,50 +40,29 @@ class Exporting:
         self._last_for: object = None
         for name, (text, keys) in _TEXTS.items():
             context.action(f"export_{name}", text, partial(self.export, name), keys)
-        context.action("export_figure", "&Figure…", self._ask_figure, "Ctrl+Shift+E")
-        context.action("export_report", "Rep&ort…", partial(self.export, "report"), "Ctrl+R")
-        context.action("copy_figure", "Copy f&igure", lambda: self._copy_figure(self._figure_in_view()))
-        copies: dict[str, tuple[str, Callable[[State], Callable[[], None]], str | None]] = {
-            "coefficients": (
-                "co&efficients",
-                lambda s: partial(clipboard.copy_sheet, summary.coefficient_export(s.required())),
-                "Ctrl+Shift+C",
-            ),
-            "formula": (
-                "spreadsheet for&mula",
-                lambda s: partial(clipboard.copy_text, spreadsheet_formula(s.required().fit)),
-                None,
-            ),
-            "python": (
-                "Python fu&nction",
-                lambda s: partial(clipboard.copy_text, python_function(s.required().fit)),
-                None,
-            ),
-        }
-        for name, (text, prepare, keys) in copies.items():
-            context.action(
-                f"copy_{name}", f"Copy {text}", partial(self._copy, text.replace("&", ""), prepare), keys
-            )
+        context.action("export_figure", tr("&Figure…"), self._ask_figure, "Ctrl+Shift+E")
+        context.action("export_report", tr("Rep&ort…"), partial(self.export, "report"), "Ctrl+R")
+        context.action("copy_figure", tr("Copy f&igure"), lambda: self._copy_figure(self._figure_in_view()))
+        context.action(
+            "copy_coefficients",
+            tr("Copy co&efficients"),
+            partial(copy_coefficients, self._session),
+            "Ctrl+Shift+C",
+        )
+        context.action("copy_formula", tr("Copy spreadsheet for&mula"), self._copy_formula)
+        context.action("copy_python", tr("Copy Python fu&nction"), self._copy_python)
 
-    def _run(self, title: str, work: Callable[[State, Progress], T], done: Callable[[T], object]) -> None:
-        shown = self._session.state
+    def _copy_formula(self) -> None:
+        clipboard.copy(
+            self._session,
+            lambda state: spreadsheet_formula(state.shown().fit, clipboard.decimal_mark()),
+            tr("Copied the spreadsheet formula."),
+        )
 
-        def job(progress: Progress) -> T:
-            whole = shown.rows_are_current and (shown.pinned_fit or not shown.document.pinned)
-            state = shown if whole else State.solved(shown.document, shown.view, shown.outcome)
-            return work(state, progress)
-
-        self._context.jobs.run(title, job, done)
-
-    def _copy(self, what: str, prepare: Callable[[State], Callable[[], None]]) -> None:
-        def put(copy: Callable[[], None]) -> None:
-            copy()
-            self._session.announced.emit(f"Copied the {what}.")
-
-        if self._session.state.rows_are_current:
-            put(prepare(self._session.state))
-        else:
-            self._run("Copying", lambda state, _: prepare(state), put)
+    def _copy_python(self) -> None:
+        clipboard.copy(
+            self._session, lambda state: python_function(state.shown().fit), tr("Copied the Python function.")
+        )
 
     def _stem(self, name: str) -> str:
         return f"{Path(self._session.document.source.name).stem}-{name}"
@@ -94,16 +71,30 @@ class Exporting:
         from gui.export.report import REPORT
 
         export = EXPORTS.get(name, REPORT)
-        if name != "data" and self._session.state.fit_is_current:
-            self._session.state.required()
-        stem = self._stem("edited" if name == "data" else name)
-        ask_target(self._context.window, export.label, stem, export.suffixes, partial(self.write, export))
+
+        def in_turn() -> None:
+            if export.needs_fit and self._session.state.fit_is_current:
+                self._session.state.required()
+            stem = self._stem("edited" if name == "data" else name)
+            ask_target(self._context.window, export.label, stem, export.suffixes, partial(self.write, export))
+
+        self._session.after_edits(in_turn)
 
     def write(self, export: Export, path: Path) -> None:
-        def work(state: State, progress: Progress) -> None:
-            export.run(replace(state, view=replace(state.view, hide_fit=False)), path, progress)
+        def work(state: State) -> None:
+            state = replace(state, view=replace(state.view, hide_fit=False))
+            export.run(state.completed() if export.needs_fit else state, path)
 
-        self._run(f"Writing {path.name}", work, lambda _: self._session.announced.emit(f"Wrote {path.name}."))
+        self._write(path, work)
+
+    def _write(self, path: Path, work: Callable[[State], None]) -> None:
+        session = self._session
+
+        def done(_: None) -> None:
+            session.announced.emit(tr("Wrote {name}.", name=path.name))
+
+        title = tr("Writing {name}", name=path.name)
+        session.after_edits(lambda: session.work_on_file(title, partial(work, session.state), done))
 
     def _figure_in_view(self) -> Figure:
         from gui.export.figure import Figure
@@ -124,12 +115,13 @@ class Exporting:
     def _ask_figure(self) -> None:
         from gui.dialogs.figure import FigureDialog
 
-        figure, window = self._figure_in_view(), self._context.window
-        self._run(
-            "Preparing",
-            lambda state, _: state,
-            lambda state: FigureDialog(window, state, figure, self._save_figure, self._copy_figure).open(),
-        )
+        figure, session = self._figure_in_view(), self._session
+
+        def ask(state: State) -> None:
+            dialog = FigureDialog(self._context.window, state, figure, self._save_figure, self._copy_figure)
+            dialog.open_about(session)
+
+        session.after_edits(lambda: session.work_in_turn(tr("Fitting"), session.state.completed, ask))
 
     def _remember(self, figure: Figure) -> None:
         """So that the same figure can be saved in another format without filling it in again."""
@@ -142,17 +134,13 @@ class Exporting:
         self._remember(figure)
 
         def write(path: Path) -> None:
-            done = partial(self._session.announced.emit, f"Wrote {path.name}.")
-            self._run(f"Drawing {path.name}", lambda state, _: figure.save(state, path), lambda _: done())
+            self._write(path, lambda state: figure.save(state.completed(), path))
 
-        ask_target(
-            self._context.window, "Save figure", self._stem(figure.plot.split(":")[0]), SUFFIXES, write
+        stem = self._stem(figure.plot.split(":")[0])
+        self._session.after_edits(
+            lambda: ask_target(self._context.window, tr("Save figure"), stem, SUFFIXES, write)
         )
 
     def _copy_figure(self, figure: Figure) -> None:
-        def put(image: QImage) -> None:
-            QGuiApplication.clipboard().setImage(image)
-            self._session.announced.emit("Copied the figure.")
-
         self._remember(figure)
-        self._run("Drawing", lambda state, _: figure.image(state), put)
+        clipboard.copy(self._session, figure.image, tr("Copied the figure."), is_quick=lambda _: False)

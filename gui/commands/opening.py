@@ -13,19 +13,23 @@ from gui import clipboard
 from gui.banner import Banner
 from gui.dialogs.base import ask_file
 from gui.widgets import item
-from model.document import PASTED, Document, SideTable, View
-from model.errors import InputError, Progress
-from model.files.project import SUFFIX, Project, is_project, open_project
-from model.files.samples import Sample, first_example, samples
+from model.document import Document, Project, SideTable, View
+from model.errors import InputError
+from model.files.project.file import SUFFIX, ProjectFile, is_project
+from model.files.samples import open_sample
+from model.messages import tr
 from model.reading.options import Reading, ReadOptions
 from model.reading.reader import SUFFIXES, read_pasted, read_table
+from model.sample_list import SAMPLES
+from model.session import Refused
 from model.state import State
 
 from .context import Context, Keys
 from .saving import Saving, recent_files, remember
 
-Read = Callable[[ReadOptions, Progress], Reading]
+Read = Callable[[ReadOptions], Reading]
 Use = Callable[[Reading, ReadOptions], None]
+Run = Callable[[Callable[[], Reading], Callable[[Reading], None], Refused], None]
 _TABLES = " ".join(f"*.{suffix} *.{suffix.upper()}" for suffix in SUFFIXES)
 
 
@@ -35,49 +39,66 @@ class Opening:
     ) -> None:
         self._context, self._session, self._saving, self._notice = context, context.session, saving, notice
         self._start_typing = start_typing
-        self._pasted = ""
         self._source: object = None
-        context.action("new", "&New", self.new, Keys.New)
-        patterns = f"Tables and projects ({_TABLES} *{SUFFIX})"
+        context.action("new", tr("&New"), self.new, Keys.New)
+        patterns = tr("Tables and projects ({patterns})", patterns=f"{_TABLES} *{SUFFIX}")
         context.action(
-            "open", "&Open…", lambda: ask_file(context.window, "Open", patterns, self.open), Keys.Open
+            "open", tr("&Open…"), lambda: ask_file(context.window, tr("Open"), patterns, self.open), Keys.Open
         )
-        context.action("import_options", "&Import options…", self._reopen, "Ctrl+I")
         context.action(
-            "paste_table", "Paste as new &table", lambda: self.paste_table(clipboard.text()), "Ctrl+Shift+V"
+            "import_options",
+            tr("&Import options…"),
+            lambda: self._session.after_edits(self._reopen),
+            "Ctrl+I",
+        )
+        context.action(
+            "paste_table",
+            tr("Paste as new &table"),
+            lambda: self._session.after_edits(lambda: self.paste_table(clipboard.text())),
+            "Ctrl+Shift+V",
         )
         self._session.changed.connect(self._describe_source)
         self._describe_source(self._session.state)
 
-    def _load(self, document: Document, view: View | None = None, project: Path | None = None) -> None:
-        """Asks about unsaved work only now, when the new data is known to be good."""
+    def stop(self) -> None:
+        """Give up a file that is still being opened, as the user has since asked for something else."""
+        self._session.file_worker.withdraw(self)
+
+    def _load(
+        self,
+        document: Document,
+        view: View | None = None,
+        file: ProjectFile | None = None,
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Ask about unsaved work only now, when the new data is known to be good."""
 
         def load() -> None:
             self._context.errors.hide()
-            self._saving.path = project
-            self._session.load(document, view)
+            self._saving.load(Project(document, view or View()), file)
+            then()
 
+        self.stop()
         self._saving.once_safe(load)
 
     def new(self) -> None:
-        self._load(Document.blank())
-        if not self._session.state.table.size:
-            self._start_typing()
+        self._load(Document.blank(), then=self._start_typing)
 
     def open(self, path: Path) -> None:
+        title = tr("Opening {name}", name=path.name)
         if is_project(path):
-            self._context.jobs.run(
-                f"Opening {path.name}", partial(open_project, path), partial(self._use_project, path)
-            )
+            file = ProjectFile(path)
+            self._session.work_on_file(title, file.open, partial(self._use_project, file), kind=self)
         else:
-            self._read(f"Opening {path.name}", partial(read_table, path), partial(self._use_file, path))
+            run = partial(self._session.work_on_file, title, kind=self)
+            self._read(run, partial(read_table, path), partial(self._use_file, path))
 
-    def _use_project(self, path: Path, project: Project) -> None:
-        remember(path)
-        self._load(project.document, project.view, path)
+    def _use_project(self, file: ProjectFile, project: Project) -> None:
+        remember(file.path)
+        self._load(project.document, project.view, file)
 
-    def open_sample(self, sample: Sample) -> None:
-        self._context.jobs.run("Opening the sample", lambda _: sample.load(), self._load)
+    def open_sample(self, key: str) -> None:
+        self._session.work_on_file(tr("Opening the sample"), partial(open_sample, key), self._load, kind=self)
 
     def _use_file(self, path: Path, reading: Reading, options: ReadOptions) -> None:
         remember(path)
@@ -85,15 +106,25 @@ class Opening:
 
     def paste_table(self, text: str) -> None:
         if not text.strip():
-            raise InputError("There is no table on the clipboard; copy one first.")
-        self._pasted = text
-        self._read("Reading the table", partial(read_pasted, text), self._use_pasted)
+            raise InputError(tr("There is no table on the clipboard; copy one first."))
+        self.stop()
+        self._read_in_turn(
+            tr("Reading the table"), partial(read_pasted, text), partial(self._use_pasted, text)
+        )
 
-    def _use_pasted(self, reading: Reading, options: ReadOptions) -> None:
-        self._session.apply("Paste table", Document.of(reading, None, options))
+    def _use_pasted(self, text: str, reading: Reading, options: ReadOptions) -> None:
+        def pasted(_: Document) -> Document:
+            return Document.of(reading, text, options)
 
-    def _read(self, title: str, read: Read, use: Use) -> None:
-        options = ReadOptions()
+        table = self._session.state.table
+        self._session.edit(tr("Paste table"), pasted, reading.table.size + table.size)
+
+    def _read_in_turn(self, title: str, read: Read, use: Use, options: ReadOptions | None = None) -> None:
+        run = partial(self._session.work_in_turn, title)
+        self._session.after_edits(lambda: self._read(run, read, use, options))
+
+    def _read(self, run: Run, read: Read, use: Use, given: ReadOptions | None = None) -> None:
+        options = given or ReadOptions()
 
         def done(reading: Reading) -> None:
             if reading.doubts:
@@ -102,44 +133,42 @@ class Opening:
                 use(reading, options)
 
         def refused(error: InputError) -> None:
-            offers = (
-                {}
-                if isinstance(error.__cause__, OSError)
-                else {"Import options…": partial(self._ask_options, read, options, use)}
-            )
-            self._context.errors.tell(str(error), offers)
+            offers = {tr("Import options…"): partial(self._ask_options, read, options, use)}
+            self._context.errors.tell(str(error), {} if isinstance(error.__cause__, OSError) else offers)
 
-        self._context.jobs.run(title, partial(read, options), done, refused)
+        run(partial(read, options), done, refused)
 
     def _ask_options(self, read: Read, options: ReadOptions, use: Use) -> None:
         from gui.dialogs.import_options import ImportOptionsDialog
 
-        ImportOptionsDialog(self._context.window, read, options, use).open()
+        ImportOptionsDialog(self._context.window, read, options, use).open_about(self._session)
 
     def _reopen(self) -> None:
         source = self._session.document.source
         if source.path:
-            self._ask_options(
-                partial(read_table, Path(source.path)),
-                source.options,
-                partial(self._use_file, Path(source.path)),
-            )
-        elif self._pasted and source.name == PASTED:
-            self._ask_options(partial(read_pasted, self._pasted), source.options, self._use_pasted)
+            path = Path(source.path)
+            self._ask_options(partial(read_table, path), source.options, partial(self._use_file, path))
+        elif text := source.pasted:
+            self._ask_options(partial(read_pasted, text), source.options, partial(self._use_pasted, text))
         else:
-            raise InputError("Import options apply to a file or a pasted table; open one first.")
+            raise InputError(tr("Import options apply to a file or a pasted table; open one first."))
 
     def pick_side_table(self, field: str, title: str) -> None:
         """`field` is the document's: the test data, or the rows to predict."""
+        session = self._session
 
         def use(path: Path, reading: Reading, _options: ReadOptions) -> None:
-            changes: dict[str, Any] = {field: SideTable(path.name, reading.table)}
-            self._session.apply(title, replace(self._session.document, **changes))
+            changes: dict[str, Any] = {field: SideTable.of(path, reading)}
+            session.edit(title, lambda document: replace(document, **changes))
 
         def read(path: Path) -> None:
-            self._read(f"Reading {path.name}", partial(read_table, path), partial(use, path))
+            options = ReadOptions(every_row=field == "new_rows")
+            self._read_in_turn(
+                tr("Reading {name}", name=path.name), partial(read_table, path), partial(use, path), options
+            )
 
-        ask_file(self._context.window, title, f"Tables ({_TABLES})", read)
+        patterns = tr("Tables ({patterns})", patterns=_TABLES)
+        session.after_edits(lambda: ask_file(self._context.window, title, patterns, read))
 
     def fill_recent(self, offer: QMenu) -> None:
         for path in recent_files():
@@ -152,9 +181,8 @@ class Opening:
 
     def fill_samples(self, offer: QMenu) -> None:
         offer.setToolTipsVisible(True)
-        item(offer, "Five points", lambda: self._load(first_example()))
-        for sample in samples():
-            item(offer, sample.name, partial(self.open_sample, sample)).setToolTip(sample.hint)
+        for key, sample in SAMPLES.items():
+            item(offer, sample.name, partial(self.open_sample, key)).setToolTip(sample.hint)
 
     def _describe_source(self, state: State) -> None:
         source = state.document.source
@@ -165,6 +193,6 @@ class Opening:
             else:
                 more = f" And {len(source.notes) - 3} more." * (len(source.notes) > 3)
                 self._notice.tell(
-                    " ".join(source.notes[:3]) + more,
+                    " ".join(map(str, source.notes[:3])) + more,
                     {"Import options…": self._context.actions["import_options"].trigger},
                 )

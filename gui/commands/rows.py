@@ -10,7 +10,9 @@ from gui.table.data_view import DataView
 from model import operations
 from model.arrays import Ints
 from model.data import edits
+from model.data.selection import Selection
 from model.data.table import Flag, Table
+from model.messages import tr
 from model.state import State
 
 from .context import Context, Keys
@@ -20,7 +22,7 @@ class RowCommands:
     def __init__(self, context: Context, table: DataView) -> None:
         self._session = session = context.session
         self._table, self._actions = table, context.actions
-        context.action("undo", "&Undo", session.undo, Keys.Undo)
+        context.action("undo", "&Undo", session.undo, Keys.Undo, finishes_input=False)
         redo = context.action("redo", "&Redo", session.redo, Keys.Redo)
         redo.setShortcuts(
             [
@@ -42,7 +44,7 @@ class RowCommands:
             "revert_rows", "Re&vert these rows", partial(self._on_selection, "Revert", edits.revert)
         )
         context.action("revert", "Revert &all edits", self._revert)
-        context.action("clear", "C&lear", lambda: session.apply("Clear", operations.clear(session.document)))
+        context.action("clear", "C&lear", lambda: session.edit(tr("Clear"), operations.clear))
         context.action("pin", "Pi&n this fit", self._pin, "Ctrl+P")
         session.changed.connect(self._follow)
         self._follow(session.state)
@@ -55,31 +57,38 @@ class RowCommands:
 
     def _revert(self) -> None:
         work = self._session.state.table.changes.rows * 5
-        self._session.edit("Revert", lambda d: d.with_table(edits.revert(d.table)), work)
+        self._session.edit(tr("Revert"), lambda d: d.with_table(edits.revert(d.table)), work)
 
     def _insert(self) -> None:
-        view = self._table
-        line, position = view.currentIndex().row(), max(view.currentIndex().column(), 0)
-        table, slots = edits.add_rows(self._session.state.table, 1, view.rows.slot(line))
-        self._session.apply("Insert row", self._session.document.with_table(table))
-        view.setCurrentIndex(view.rows.index(int(view.rows.order.lines_of(slots)[0]), position))
-        view.setFocus()
+        view, session = self._table, self._session
+        before, position = view.rows.slot(view.currentIndex().row()), max(view.currentIndex().column(), 0)
 
-    def _all_excluded(self, state: State) -> bool:
-        slots = (
-            state.selection.slots
-            if state.selection.count <= 1000
-            else np.array([state.selection.mask.argmax()])
+        def go_to_it() -> None:
+            line = int(view.rows.order.lines_of(session.state.touched)[0])
+            view.setCurrentIndex(view.rows.index(line, position))
+            view.setFocus()
+
+        session.edit(
+            tr("Insert row"), lambda d: d.with_table(edits.add_rows(d.table, 1, before)[0]), then=go_to_it
         )
-        return bool(len(slots) and (state.table.flags.take(slots) & Flag.EXCLUDED).all())
 
     def _exclude(self) -> None:
-        on = not self._all_excluded(self._session.state)
-        self._on_selection("Exclude" if on else "Include", partial(edits.set_flag, flag=Flag.EXCLUDED, on=on))
+        """Which way it goes is decided in its turn, so that pressing twice always gets back."""
+        session, selection = self._session, self._session.state.selection
+
+        def in_turn() -> None:
+            on = not _all_excluded(session.state.table, selection)
+            session.edit(
+                tr("Exclude") if on else tr("Include"),
+                lambda d: d.with_table(edits.set_flag(d.table, selection.slots, Flag.EXCLUDED, on)),
+                selection.count,
+            )
+
+        session.after_edits(in_turn, session.state)
 
     def _pin(self) -> None:
-        self._session.apply("Pin fit", operations.pin(self._session.document))
-        self._session.show(tab="Fit", panel="Compare")
+        self._session.edit(tr("Pin fit"), operations.pin)
+        self._session.show(tab="fit", panel="compare")
 
     def _follow(self, state: State) -> None:
         if state.before_gesture is not None:
@@ -87,13 +96,13 @@ class RowCommands:
             return
         actions, history, changed = self._actions, self._session.history, state.table.changes
         for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
-            actions[name].setEnabled(label is not None)
+            actions[name].setEnabled(label is not None or state.edits_waiting)
             actions[name].setText(f"&{name.title()} {(label or '').lower()}".strip())
         revertible = changed.rows > changed.edited_before or changed.values > 0
         enabled = {
             "delete_rows": state.selection,
             "exclude": state.selection,
-            "revert_rows": state.selection and revertible,
+            "revert_rows": state.selection and (revertible or state.edits_waiting),
             "revert": revertible,
             "clear": state.table.order.count,
             "pin": state.fit,
@@ -101,5 +110,11 @@ class RowCommands:
         for name, condition in enabled.items():
             actions[name].setEnabled(bool(condition))
         actions["exclude"].setText(
-            "In&clude in the fit" if self._all_excluded(state) else "E&xclude from the fit"
+            "In&clude in the fit" if _all_excluded(state.table, state.selection) else "E&xclude from the fit"
         )
+
+
+def _all_excluded(table: Table, selection: Selection) -> bool:
+    """A large selection is judged by its first row."""
+    slots = selection.slots if selection.count <= 1000 else np.array([selection.mask.argmax()])
+    return bool(len(slots) and (table.flags.take(slots) & Flag.EXCLUDED).all())

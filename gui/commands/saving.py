@@ -7,8 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from gui.dialogs.base import Button, ask, ask_target
-from model.document import View
-from model.files.project import SUFFIX, Project, save_project
+from model.document import Project, View
+from model.errors import InputError
+from model.files.project.file import SUFFIX, ChangedElsewhere, ProjectFile
+from model.messages import tr
+from model.turns import Task
 
 from .context import Context, Keys
 
@@ -28,54 +31,92 @@ def remember(path: Path) -> None:
 class Saving:
     def __init__(self, context: Context, view: Callable[[], View]) -> None:
         self._context, self._session, self._view = context, context.session, view
-        self.path: Path | None = None
-        """Of the project. It is never the file that the data came from."""
-        context.action("save", "&Save project", self.save, Keys.Save)
-        context.action("save_as", "Save project &as…", self.save_as, "Ctrl+Shift+S")
+        self._files: dict[object, ProjectFile] = {}
+        """By the identity of the data, so that a table pasted over a project is not saved into it."""
+        self._refusals = 0
+        self._session.refused.connect(self._count_refusal)
+        context.action("save", tr("&Save project"), self.save, Keys.Save)
+        context.action("save_as", tr("Save project &as…"), self.save_as, "Ctrl+Shift+S")
+
+    @property
+    def file(self) -> ProjectFile | None:
+        """This is never the file that the data came from."""
+        return self._files.get(self._session.document.source.identity)
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self._session.document.source.name
+        return self.file.path.name if self.file else self._session.document.source.name
 
     def project(self) -> Project:
         return Project(self._session.settled_document, self._view())
 
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self.path:
-            self.save_to(self.path, then)
-        else:
-            self.save_as(then)
+    def load(self, project: Project, file: ProjectFile | None, *, saved: bool = True) -> None:
+        self._files = {project.document.source.identity: file} if file else {}
+        self._session.load(project.document, project.view, saved=saved)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        ask_target(
-            self._context.window,
-            "Save project",
-            Path(self.name).stem + SUFFIX,
-            (SUFFIX,),
-            partial(self.save_to, then=then),
-        )
+    def save(self, then: Task = lambda: None) -> None:
+        self._session.after_edits(lambda: self._write(self.file, then) if self.file else self.save_as(then))
 
-    def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        session = self._session
+    def save_as(self, then: Task = lambda: None) -> None:
+        def in_turn() -> None:
+            name, write = Path(self.name).stem + SUFFIX, partial(self.save_to, then=then)
+            ask_target(self._context.window, tr("Save project"), name, (SUFFIX,), write)
+
+        self._session.after_edits(in_turn)
+
+    def save_to(self, path: Path, then: Task = lambda: None) -> None:
+        """Save in the place of whatever is there."""
+        self._session.after_edits(lambda: self._write(ProjectFile(path), then))
+
+    def _write(self, file: ProjectFile, then: Task) -> None:
+        session, path = self._session, file.path
         history, revision, project = session.history, session.history.revision, self.project()
 
         def done(_: None) -> None:
             remember(path)
             if session.history is history:
-                self.path = path
+                self._files[project.document.source.identity] = file
                 session.mark_saved(revision)
-            session.announced.emit(f"Saved {path.name}.")
+            session.announced.emit(tr("Saved {name}.", name=path.name))
             then()
 
-        self._context.jobs.run(f"Saving {path.name}", partial(save_project, path, project), done)
+        def refused(error: InputError) -> None:
+            session.refused.emit(str(error))
+            if isinstance(error, ChangedElsewhere):
+                answers = {
+                    tr("Save under another name…"): partial(self.save_as, then),
+                    tr("Replace it"): partial(self.save_to, path, then),
+                }
+                session.asked.emit(str(error), answers)
 
-    def once_safe(self, then: Callable[[], object]) -> None:
-        """Go on when the present work is saved, or the user has let it go."""
-        if self._session.unsaved:
-            buttons = Button.Save | Button.Discard | Button.Cancel
-            answer = ask(self._context.window, f"Save the changes to {self.name}?", buttons, Button.Save)
-            if answer == Button.Save:
-                self.save(lambda: self.once_safe(then))
-            if answer != Button.Discard:
-                return
-        then()
+        session.work_on_file(tr("Saving {name}", name=path.name), partial(file.save, project), done, refused)
+
+    def once_safe(self, then: Task, *, closing: bool = False) -> None:
+        """Go on when the present work is saved, or the user has let it go.
+
+        Closing also waits for files that are still being written, and is called off if one fails.
+        """
+        session, again = self._session, partial(self.once_safe, then, closing=closing)
+
+        def in_turn() -> None:
+            refusals = self._refusals
+            if session.file_worker.busy and (closing or session.unsaved):
+                session.work_on_file(
+                    "", lambda: None, lambda _: self._refusals == refusals and again(), kind=self
+                )
+            elif not session.unsaved or self._lets_go(again):
+                then()
+
+        session.after_edits(in_turn)
+
+    def _lets_go(self, once_saved: Task) -> bool:
+        question = tr("Save the changes to {name}?", name=self.name)
+        answer = ask(
+            self._context.window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save
+        )
+        if answer == Button.Save:
+            self.save(once_saved)
+        return answer == Button.Discard
+
+    def _count_refusal(self) -> None:
+        self._refusals += 1

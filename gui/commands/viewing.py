@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from gui import theme
+from gui.live import Page
 from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
 from gui.widgets import item
@@ -23,20 +24,22 @@ _SWITCHES = {
 
 
 class Viewing:
-    def __init__(self, context: Context, tabs: list[str], panels: list[str], stops: list[QWidget]) -> None:
+    def __init__(
+        self, context: Context, tabs: dict[str, Page], panels: dict[str, Page], stops: list[QWidget]
+    ) -> None:
         """`stops` are the parts of the window that F6 goes round. The panels are the last but one."""
         self._context, self._session, self._stops = context, context.session, stops
         for field, (text, keys) in _SWITCHES.items():
             context.action(field, text, partial(self._switch, field), keys, checkable=True)
         for key, title in INFLUENCE.items():
             context.action(key, f"{title} in the table", partial(self._switch_figure, key), checkable=True)
-        for number, tab in enumerate(tabs, 1):
-            context.action(f"tab {tab}", tab, partial(self._session.show, tab=tab), f"Ctrl+{number}")
-        for number, panel in enumerate(panels, 1):
+        for number, (tab, page) in enumerate(tabs.items(), 1):
+            context.action(f"tab {tab}", page.title, partial(self._session.show, tab=tab), f"Ctrl+{number}")
+        for number, (panel, page) in enumerate(panels.items(), 1):
             context.action(
                 f"panel {panel}",
-                panel,
-                partial(self._open_panel, tabs[0], panel),
+                page.title,
+                partial(self._open_panel, next(iter(tabs)), panel),
                 f"Alt+{number}",
             )
         context.action("fit_view", "&Fit view", self._fit_view, "Ctrl+0")

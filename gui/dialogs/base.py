@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBo
 
 from gui.widgets import tooltip
 from model.files.writing.exports import FORMAT_NAMES
+from model.session import Session
+from model.state import State
 
 Button = QMessageBox.StandardButton
 
@@ -25,6 +27,16 @@ class Dialog(QDialog):
         self.accept_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+
+    def open_about(self, session: Session) -> None:
+        """Open for the present data, and close if other data takes its place meanwhile."""
+        self._scene = session.state.scene
+        session.changed.connect(self._close_if_overtaken)
+        self.open()
+
+    def _close_if_overtaken(self, state: State) -> None:
+        if state.scene != self._scene and self.isVisible():
+            self.reject()
 
 
 def _folder() -> Path:

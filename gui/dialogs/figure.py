@@ -37,7 +37,10 @@ class FigureDialog(Dialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setFixedSize(*_PREVIEW)
         self.plot = Choice("Plot", self._choose_plot)
-        self.plot.offer([(title, name) for name, (title, _) in charts_of(state).items()], figure.plot)
+        titles = {name: title for name, (title, _) in charts_of(state).items()}
+        if (kind := figure.plot.partition(":")[0]) in titles:  # The page that is in view stands for its kind.
+            titles = {figure.plot if name == kind else name: title for name, title in titles.items()}
+        self.plot.offer([(title, name) for name, title in titles.items()], figure.plot)
         self.texts = {field: QLineEdit() for field in ("title", "x_label", "y_label")}
         self.texts["title"].setText(figure.title)
         self.switches: dict[str, QCheckBox] = {}
@@ -99,14 +102,12 @@ class FigureDialog(Dialog):
         self.figure = figure = replace(self.figure, **{field: value})
         inches = max(figure.width / _PREVIEW[0], figure.height / _PREVIEW[1]) / 25.4
         small = replace(figure, dpi=self.devicePixelRatioF() / inches)
-
-        def draw() -> QImage | str:
-            try:
-                return small.image(self._state)
-            except InputError as error:
-                return str(error)
-
-        self.worker.request("preview", draw, self._show)
+        self.worker.request(
+            "preview",
+            partial(small.image, self._state),
+            self._show,
+            failed=lambda error: self._show(str(error)),
+        )
 
     def _show(self, result: QImage | str) -> None:
         for button in (self.accept_button, self.copy_button):

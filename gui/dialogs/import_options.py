@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from gui.table.sheet_view import SheetView
 from gui.widgets import Choice, Count, column, label, say
-from model.errors import Cancelled, InputError, Progress
 from model.formatting import counted
 from model.reading.options import DATE_ORDERS, DELIMITERS, Reading, ReadOptions
 from model.reports.preview import preview
@@ -17,7 +16,7 @@ from model.worker import Worker
 
 from .base import Dialog
 
-Read = Callable[[ReadOptions, Progress], Reading]
+Read = Callable[[ReadOptions], Reading]
 _AUTOMATIC = -1
 _OFFERS: dict[str, tuple[str, dict[str, str]]] = {
     "encoding": (
@@ -86,7 +85,7 @@ class ImportOptionsDialog(Dialog):
         )
         self.setLayout(column(*parts, margin=12))
         self.resize(760, 640)
-        self.finished.connect(self._stop)
+        self.finished.connect(self.worker.close)
         self._start()
 
     def _set(self, field: str, value: Any) -> None:
@@ -105,28 +104,13 @@ class ImportOptionsDialog(Dialog):
         self._set(field, line if line >= (field != "header_row") else None)
 
     def _start(self) -> None:
-        options = self.options
-
-        def give_way(_share: float) -> None:
-            if self.options is not options:
-                raise Cancelled
-
-        def attempt() -> Reading | str:
-            try:
-                return self._read(options, give_way)
-            except (InputError, Cancelled) as error:
-                return str(error)
-
         self.accept_button.setEnabled(False)
         self.table.dim(0)
         self._show_options()
+        self.worker.withdraw("read")
         self.worker.request(
-            "read", attempt, lambda result: self._show(result) if self.options is options else None
+            "read", partial(self._read, self.options), self._show, failed=lambda error: self._show(str(error))
         )
-
-    def _stop(self) -> None:
-        self.options = replace(self.options)
-        self.worker.close()
 
     def _show_options(self) -> None:
         for field, choice in self.choices.items():
@@ -159,7 +143,7 @@ class ImportOptionsDialog(Dialog):
         )
         self.table.show_sheet(preview(reading.table))
         self.table.dim(None)
-        self.summary.setText(" ".join([f"{counted(reading.table.size, 'row')}.", *reading.notes]))
+        self.summary.setText(" ".join([f"{counted(reading.table.size, 'row')}.", *map(str, reading.notes)]))
         self.accept_button.setEnabled(
             not any(getattr(self.options, doubt.option) is None for doubt in reading.doubts)
         )

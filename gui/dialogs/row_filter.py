@@ -9,8 +9,9 @@ from gui.widgets import Choice, column, label, row, say
 from model import limits
 from model.data.column import Kind
 from model.data.description import levels_of
-from model.data.entry import typed_value
+from model.document import Document
 from model.errors import InputError
+from model.messages import tr
 from model.modelling import is_category
 from model.regression.spec import Filter
 from model.session import Session
@@ -21,7 +22,7 @@ from .base import Dialog
 class FilterDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, column_id: int | None) -> None:
         super().__init__(parent, "Filter rows", "Filter")
-        self._session = session
+        self._session, self._seen = session, session.state
         self._table = table = session.state.table
         self.column = Choice("Column", self._show_column)
         self.levels = QListWidget()
@@ -66,8 +67,8 @@ class FilterDialog(Dialog):
             entry = QListWidgetItem(source.name_of(key), self.levels)
             kept = present.levels is None or key in present.levels
             entry.setCheckState(Qt.CheckState.Checked if kept else Qt.CheckState.Unchecked)
-        for end, value in zip(self.ends, (present.low, present.high), strict=True):
-            end.setText("" if value is None else source.name_of(value))
+        for end, text in zip(self.ends, present.ends_as_text(source), strict=True):
+            end.setText(text)
         self.levels.setVisible(by_level)
         self._range.setVisible(not by_level)
         self.adjustSize()
@@ -83,10 +84,8 @@ class FilterDialog(Dialog):
             if not kept:
                 raise InputError("Keep at least one level.")
             return Filter(source.id, tuple(kept)) if len(kept) < len(self._keys) else None
-        low, high = (
-            typed_value(source.kind, end.text()) if end.text().strip() else None for end in self.ends
-        )
-        return None if low is None and high is None else Filter(source.id, None, low, high)
+        low, high = (end.text().strip() for end in self.ends)
+        return Filter.between(source, low, high) if low or high else None
 
     def accept(self) -> None:
         try:
@@ -94,8 +93,11 @@ class FilterDialog(Dialog):
         except InputError as error:
             say(self._problem, str(error))
             return
-        document = self._session.document
-        others = tuple(f for f in document.spec.filters if f.column != self.column.value)
-        spec = replace(document.spec, filters=(*others, chosen) if chosen else others)
-        self._session.apply("Filter rows", document.with_spec(spec))
+        column_id = self.column.value
+
+        def filtered(document: Document) -> Document:
+            others = tuple(f for f in document.spec.filters if f.column != column_id)
+            return document.with_spec(replace(document.spec, filters=(*others, chosen) if chosen else others))
+
+        self._session.edit(tr("Filter rows"), filtered, seen=self._seen)
         super().accept()

@@ -1,11 +1,13 @@
 """`slopewise export`. Only figures and the report start Qt, and they need no display."""
 
+import locale
 import os
 import re
 from argparse import Namespace
+from contextlib import suppress
 
 from model.commands import running
-from model.errors import InputError, unwatched
+from model.errors import InputError
 from model.files.writing.exports import EXPORTS
 from model.formatting import listed
 from model.state import State
@@ -18,9 +20,11 @@ def export(arguments: Namespace) -> None:
         raise InputError(
             f"There is no export “{arguments.what}”; choose from {listed([*EXPORTS, *_DRAWN], 20)}."
         )
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_NUMERIC, "")  # A spreadsheet formula takes the user's decimal mark.
     state = running.solved(arguments)
     if arguments.what in EXPORTS:
-        EXPORTS[arguments.what].run(state, arguments.output, unwatched)
+        EXPORTS[arguments.what].run(state, arguments.output)
     else:
         _draw(state, arguments)
     running.tell_notes(state)
@@ -36,7 +40,7 @@ def _draw(state: State, arguments: Namespace) -> None:
     platform = ["-platform", "offscreen"] if os.name == "posix" and os.uname().sysname != "Darwin" else []
     _app = QGuiApplication.instance() or QGuiApplication(["slopewise", *platform])
     if arguments.what == "report":
-        REPORT.run(state, arguments.output, unwatched)
+        REPORT.run(state, arguments.output)
         return
     size = re.fullmatch(r"([0-9]{2,3})x([0-9]{2,3})", arguments.size)
     if size is None or min(map(int, size.groups())) < 40:

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from model.charts.catalogue import charts_of
 from model.document import View
-from model.errors import Progress
 from model.files.atomic import write_text
 from model.files.writing.exports import Export
 from model.files.writing.report import html_report
+from model.progress import checkpoint
 from model.state import State
 
 from .figure import Figure
 
 
-def _write(state: State, path: Path, progress: Progress) -> None:
+def _write(state: State, path: Path) -> None:
     state.required()
     view, titles = state.view, charts_of(state)
     figures = [Figure(height=100, dpi=200, equation=False, r_squared=False)]
@@ -24,7 +24,7 @@ def _write(state: State, path: Path, progress: Progress) -> None:
     figures += [Figure(name, 95, 70, 200, titles[name][0]) for name in View().diagnostics]
     pictures = []
     for done, figure in enumerate(figures):
-        progress(done / (len(figures) + 1))
+        checkpoint(done / (len(figures) + 1))
         pictures.append((titles[figure.plot][0], figure.encoded(state, ".png")))
     write_text(path, html_report(state, pictures))
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 
@@ -10,16 +9,16 @@ from gui.live import Latest, Live
 from gui.plots.plot import Plot
 from gui.widgets import Choice, column, label, link, row
 from model.charts.chart import Notice
-from model.charts.diagnostics import diagnostics_of
+from model.charts.diagnostics import chosen_diagnostics, diagnostics_of
 from model.data.selection import Selection
-from model.document import View
+from model.data.table import Flag
+from model.messages import trn
 from model.regression.checks import Checks
 from model.regression.findings import Finding, findings
 from model.session import Session
 from model.state import State
 
-_BUDGET = 10_000
-_MOST_FINDINGS = 6
+_MOST_FINDINGS = 8
 
 
 class DiagnosticsPage(Live):
@@ -47,29 +46,26 @@ class DiagnosticsPage(Live):
             self.sentences.append((label(wrap=True), link("Show row", partial(self._go_to, i))))
             lines.addLayout(line := row(*self.sentences[-1]))
             line.setStretch(0, 1)
-        self._latest = Latest(session.slow_worker, _BUDGET)
+        self._latest = Latest(session.slow_worker, lambda: session.budget.panel)
         self._asked: object = ()
         self.setLayout(layout := column(found, grid, margin=(10, 6)))
         layout.setStretch(1, 1)
 
-    def _names(self, state: State) -> list[str]:
-        known = diagnostics_of(state.fit) if state.fit else {}
-        wanted = zip((*state.view.diagnostics, *[""] * 4), View().diagnostics, strict=False)
-        return [name if name in known else usual for name, usual in wanted]
-
     def _choose(self, place: int, name: str) -> None:
-        names = self._names(self.session.state)
+        names = chosen_diagnostics(self.session.state)
         self.session.show(diagnostics=(*names[:place], name, *names[place + 1 :]))
 
     def _go_to(self, index: int) -> None:
-        if (slot := self._findings[index].slot) is not None and self.session.state.table.is_live(slot):
-            self.session.select(Selection.of(np.array([slot])))
+        slots, table = self._findings[index].slots, self.session.state.table
+        self.session.select(
+            Selection.of(slots[(slots < table.size) & (table.flags.take(slots) & Flag.DELETED == 0)])
+        )
 
     def refresh(self, state: State) -> None:
         fit = state.shown_fit
         known = diagnostics_of(fit) if fit else {}
         for name, choice, plot, reading in zip(
-            self._names(state), self.choices, self.plots, self._readings, strict=True
+            chosen_diagnostics(state), self.choices, self.plots, self._readings, strict=True
         ):
             choice.offer([(title, key) for key, (title, _, _) in known.items()], name)
             plot.export_name = name
@@ -82,7 +78,7 @@ class DiagnosticsPage(Live):
                 lambda: findings(fit, Checks.of(fit)) if fit else [Finding(state.problem)],
                 self._tell,
             )
-        self._tell(self._findings or [Finding("Looking at the residuals…")])
+        self._tell(self._findings or [Finding(state.waiting_text)])
 
     def _tell(self, found: list[Finding]) -> None:
         self._findings = found
@@ -90,4 +86,6 @@ class DiagnosticsPage(Live):
             sentence.setVisible(i < len(found))
             sentence.setEnabled(not self._latest.waiting and self.session.state.fit_is_current)
             sentence.setText(found[i].sentence if i < len(found) else "")
-            button.setVisible(i < len(found) and found[i].slot is not None)
+            button.setVisible(i < len(found) and len(found[i].slots) > 0)
+            if i < len(found):
+                button.setText(trn("Show row", "Show rows", len(found[i].slots)))

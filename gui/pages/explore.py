@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QWidget
 
-from gui.live import LazyTabs, Live
+from gui.live import LazyTabs, Live, Page
 from gui.plots.plot import Plot
 from gui.widgets import Count, column, label, row
 from model import modelling
 from model.charts import explore
 from model.charts.chart import Chart
+from model.data.column import Column
+from model.messages import tr
 from model.session import Session
 from model.state import State
 
@@ -33,44 +36,67 @@ class _ColumnsPlot(Plot):
 
     def click_on_nothing(self, position: QPointF) -> None:
         if pair := self._pair_at(position):
-            document = self.session.document
-            self.session.apply("Choose columns", document.with_spec(modelling.straight_line(document, *pair)))
+            self.session.edit(tr("Choose columns"), lambda d: d.with_spec(modelling.straight_line(d, *pair)))
 
 
 class _ColumnsView(Live):
-    def __init__(
-        self, session: Session, name: str, sentence: str, make: Callable[[State, int], Chart]
-    ) -> None:
+    """It has a box for each page number that its chart takes."""
+
+    key: str
+    pages_of: Callable[[State], list[list[Column]]]
+    chart_of: Callable[..., Chart]
+
+    def __init__(self, session: Session, name: str, sentence: str, page_names: list[str]) -> None:
         super().__init__(session)
         self.setProperty("role", "page")
-        self._make, self._numeric = make, make is explore.correlations_chart
         self.plot = _ColumnsPlot(session, name)
-        self.plot.export_name = name.lower()
-        self.page = Count("Page of columns", 1, 1, lambda _: self.refresh(session.state))
-        self.page.setPrefix("Page ")
-        heading = row(label(sentence, "muted", wrap=True), self.page)
+        self.pages = [Count(name, 1, 1, lambda _: self.refresh(session.state)) for name in page_names]
+        self._controls = QWidget()
+        self._controls.setLayout(
+            row(*(part for box in self.pages for part in (label(box.accessibleName()), box)))
+        )
+        heading = row(label(sentence, "muted", wrap=True), self._controls)
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.plot, margin=(10, 6)))
+        self.setLayout(layout := column(heading, self.plot, margin=(10, 6)))
+        layout.setStretch(1, 1)
 
     def refresh(self, state: State) -> None:
-        count = explore.page_count(state, numeric=self._numeric)
-        self.page.setMaximum(count)
-        self.page.setSuffix(f" of {count}")
-        self.page.setVisible(count > 1)
-        self.plot.show_chart(self._make(state, self.page.value() - 1))
+        count = len(self.pages_of(state))
+        for box in self.pages:
+            box.setMaximum(count)
+            box.setSuffix(f" / {count}")
+        self._controls.setVisible(count > 1)
+        numbers = [int(box.value()) for box in self.pages]
+        self.plot.export_name = f"{self.key}:{','.join(map(str, numbers))}" if count > 1 else self.key
+        self.plot.show_chart(self.chart_of(state, *numbers))
+
+
+class _Distributions(_ColumnsView):
+    key = "distributions"
+    pages_of, chart_of = staticmethod(explore.distribution_pages), staticmethod(explore.distributions_chart)
+
+    def __init__(self, session: Session) -> None:
+        sentence = tr("Each column's histogram, over a box that holds the middle half of its values.")
+        super().__init__(session, tr("Distributions"), sentence, [tr("Page")])
+
+
+class _Correlations(_ColumnsView):
+    key = "correlations"
+    pages_of, chart_of = staticmethod(explore.correlation_pages), staticmethod(explore.correlations_chart)
+
+    def __init__(self, session: Session) -> None:
+        sentence = tr(
+            "How closely each pair follows a line, from -1 to 1. "
+            "Click a cell to fit its row against its column."
+        )
+        super().__init__(session, tr("Correlations"), sentence, [tr("Rows"), tr("Columns")])
 
 
 def explore_page(session: Session) -> LazyTabs:
-    shapes = "Each column's histogram, over a box that holds the middle half of its values."
-    pairs = (
-        "How closely each pair follows a line, from -1 to 1. Click a cell to fit its row against its column."
-    )
     return LazyTabs(
-        "Explore",
+        tr("Explore"),
         {
-            "Distributions": lambda: _ColumnsView(
-                session, "Distributions", shapes, explore.distributions_chart
-            ),
-            "Correlations": lambda: _ColumnsView(session, "Correlations", pairs, explore.correlations_chart),
+            "distributions": Page(tr("Distributions"), lambda: _Distributions(session)),
+            "correlations": Page(tr("Correlations"), lambda: _Correlations(session)),
         },
     )

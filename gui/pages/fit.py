@@ -1,18 +1,19 @@
 """The first screen: the fit plot, and beneath it the residuals or one of the panels."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter
 
-from gui.live import LazyTabs, Live
+from gui.live import LazyTabs, Live, Page
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
 from gui.widgets import column
+from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart
 from model.charts.geometry import Extent
 from model.document import View
+from model.messages import tr
 from model.session import Session
 from model.state import State
 
@@ -21,7 +22,7 @@ _DRAWER_SHARES = (0.31, 0.5)
 
 
 class FitPage(Live):
-    def __init__(self, session: Session, panels: dict[str, Callable[[], QWidget]]) -> None:
+    def __init__(self, session: Session, panels: dict[str, Page]) -> None:
         super().__init__(session)
         self.plot = FitPlot(session, "Fit plot", session.worker)
         self.residuals = Plot(session, "Residual plot", session.worker)
@@ -36,34 +37,40 @@ class FitPage(Live):
         self.residuals.margin_needed.connect(self.plot.share_margin)
         self.residuals.moved.connect(self._follow_residuals)
         self.residuals.share_x(self.plot.port.extent)
-        self.drawer = LazyTabs("Below the plot", {"Residuals": lambda: self.residuals, **panels})
+        self.drawer = LazyTabs(
+            tr("Below the plot"), {"residuals": Page(tr("Residuals"), lambda: self.residuals), **panels}
+        )
         self.drawer.opened.connect(self._opened)
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._splitter.setAccessibleName("Plot and panels")
         self._splitter.addWidget(self.plot)
         self._splitter.addWidget(self.drawer)
         self._share = 0.0
-        self._resize_drawer("Residuals")
+        self._resize_drawer("residuals")
         self._scene = session.state.scene
         self.setLayout(column(self._splitter))
 
     def view_to_save(self) -> View:
+        """Diagnostics of terms that are gone are forgotten, as they name columns and levels."""
+        state = self.session.state
         return replace(
-            self.session.state.view, extent=(*self.plot.port.extent,) if self.plot.by_hand else None
+            state.view,
+            extent=(*self.plot.port.extent,) if self.plot.by_hand else None,
+            diagnostics=(*chosen_diagnostics(state),),
         )
 
     def _follow_residuals(self, extent: Extent) -> None:
         if extent[:2] != self.plot.port.extent[:2] and self.residuals.by_hand:
             self.plot.move_by_hand(Extent(*extent[:2], *self.plot.port.extent[2:]))
 
-    def _resize_drawer(self, title: str) -> None:
-        if (share := _DRAWER_SHARES[title != "Residuals"]) != self._share:
+    def _resize_drawer(self, key: str) -> None:
+        if (share := _DRAWER_SHARES[key != "residuals"]) != self._share:
             self._share = share
             self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
-    def _opened(self, title: str) -> None:
-        self._resize_drawer(title)
-        self.session.show(panel=title)
+    def _opened(self, key: str) -> None:
+        self._resize_drawer(key)
+        self.session.show(panel=key)
 
     def refresh(self, state: State) -> None:
         self.drawer.open(state.view.panel)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from gui.live import LazyTabs, Live
+from gui.live import LazyTabs, Live, Page
 from gui.plots.lesson_plots import LossPlot, SquaresPlot
 from gui.widgets import STRETCH, column, label, link, row
 from model import modelling
@@ -13,6 +13,7 @@ from model.charts.shapes import Ink
 from model.data.entry import typed_number
 from model.errors import InputError
 from model.formatting import exact, percent, share, short
+from model.messages import tr
 from model.session import Session
 from model.state import State
 
@@ -77,8 +78,8 @@ class Lesson(Live):
     def _use_straight_line(self) -> None:
         state = self.session.state
         if state.formula and state.axis is not None:
-            spec = modelling.straight_line(state.document, state.axis, state.formula.response.column)
-            self.session.apply("Change model", state.document.with_spec(spec))
+            x, y = state.axis, state.formula.response.column
+            self.session.edit(tr("Change model"), lambda d: d.with_spec(modelling.straight_line(d, x, y)))
 
     def refresh(self, state: State) -> None:
         chart = squares_chart(state, flat=self._flat)
@@ -126,11 +127,11 @@ class Lesson(Live):
 
 def learn_page(session: Session) -> LazyTabs:
     return LazyTabs(
-        "Learn",
+        tr("Learn"),
         {
-            "Your line": lambda: Lesson(session, _YOUR_LINE),
-            "R²": lambda: Lesson(session, _FLAT, flat=True),
-            "Loss surface": lambda: Lesson(session, _SURFACE, surface=True),
-            "The working": lambda: WorkingView(session),
+            "line": Page(tr("Your line"), lambda: Lesson(session, _YOUR_LINE)),
+            "r_squared": Page("R²", lambda: Lesson(session, _FLAT, flat=True)),
+            "loss": Page(tr("Loss surface"), lambda: Lesson(session, _SURFACE, surface=True)),
+            "working": Page(tr("The working"), lambda: WorkingView(session)),
         },
     )

@@ -2,14 +2,13 @@
 
 from html import escape
 
-from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from gui import theme
+from gui import clipboard, theme
 from gui.live import Live
 from gui.widgets import column, label, link, row
 from model.files.writing.working import as_text, in_one_line, working
+from model.messages import tr
 from model.session import Session
 from model.state import State
 
@@ -41,11 +40,11 @@ class WorkingView(Live):
         self.setLayout(column(heading, self.text, margin=(10, 6)))
 
     def copy(self) -> None:
-        if (inference := self.session.state.inference) and self.session.state.shown_fit:
-            data = QMimeData()
-            data.setHtml(f'<meta charset="utf-8">{in_one_line(working(inference))}')
-            data.setText(as_text(working(inference)))
-            QGuiApplication.clipboard().setMimeData(data)
+        def content(state: State) -> clipboard.RichText:
+            html = working(state.shown())
+            return clipboard.RichText(as_text(html), f'<meta charset="utf-8">{in_one_line(html)}')
+
+        clipboard.copy(self.session, content, tr("Copied the working."))
 
     def refresh(self, state: State) -> None:
         body = (

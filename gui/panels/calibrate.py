@@ -1,15 +1,19 @@
 """Unknowns read off the line, with the limits and the back-calculated standards."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from gui.table.sheet_view import Entries
 from gui.widgets import label, link, row
-from model import worksheets
+from model.errors import InputError
+from model.messages import tr
 from model.regression.calibration import Calibration
 from model.reports.sheet import Sheet
 from model.reports.unknowns import calibration_tables
-from model.session import Session
+from model.session import IN_BACKGROUND, Refused, Session
 from model.state import State
+from model.unknown_entries import ReplicatesOrDilution, UnknownsPaste, remove_unknowns, type_unknown
 
 from .sheet_panel import SheetPanel
 
@@ -17,7 +21,7 @@ from .sheet_panel import SheetPanel
 class CalibratePanel(SheetPanel):
     def __init__(self, session: Session, export: Callable[[], None]) -> None:
         controls = row(
-            label("Type or paste unknowns. Separate replicate readings with spaces.", wrap=True),
+            label(tr("Type or paste unknowns. Type replicate readings with spaces between them."), wrap=True),
             link("Export…", export),
         )
         controls.setStretch(0, 1)
@@ -32,12 +36,35 @@ class CalibratePanel(SheetPanel):
     def entries(self, state: State) -> Entries:
         session, weighted = self.session, Calibration(state.required()).needs_weight
 
-        def enter(line: int, position: int, texts: list[list[str]]) -> None:
-            session.apply(
-                "Type", worksheets.enter_unknowns(session.document, line, position, texts, weighted=weighted)
+        def type_in(row: int, position: int, text: str, refused: Refused) -> None:
+            session.edit(
+                tr("Type"), partial(type_unknown, row=row, position=position, text=text), refused=refused
             )
 
-        def remove(lines: list[int]) -> None:
-            session.apply("Delete unknowns", worksheets.remove_unknowns(session.document, lines))
+        def paste(row: int, position: int, text: str, refused: Refused) -> None:
+            self._paste(UnknownsPaste(row, position, text, weighted), refused, session.state)
 
-        return Entries(3 + weighted, enter, remove)
+        def remove(rows: list[int]) -> None:
+            session.edit(tr("Delete unknowns"), partial(remove_unknowns, rows=rows))
+
+        return Entries(3 + weighted, type_in, paste, remove)
+
+    def _paste(self, paste: UnknownsPaste, refused: Refused, seen: State) -> None:
+        def tell() -> None:
+            if paste.unread:
+                sentence = tr(
+                    "Readings that are not numbers, such as “{text}”, were left blank.", text=paste.unread
+                )
+                self.session.announced.emit(sentence)
+
+        def ask(error: InputError) -> None:
+            if not isinstance(error, ReplicatesOrDilution):
+                refused(error)
+                return
+            answers = {
+                title: partial(self._paste, replace(paste, as_replicates=answer), refused, seen)
+                for title, answer in ((tr("Another reading"), True), (tr("A dilution"), False))
+            }
+            self.session.asked.emit(str(error), answers)
+
+        self.session.edit(tr("Paste"), paste.applied_to, IN_BACKGROUND, seen=seen, then=tell, refused=ask)

@@ -1,10 +1,12 @@
 """A pinned fit beside the live one."""
 
 from dataclasses import replace
+from functools import partial
 
 from gui.widgets import STRETCH, link, row
 from model import operations
 from model.errors import InputError
+from model.messages import tr
 from model.reports.comparison import comparison_table
 from model.reports.sheet import Sheet
 from model.session import Session
@@ -15,8 +17,8 @@ from .sheet_panel import SheetPanel
 
 class ComparePanel(SheetPanel):
     def __init__(self, session: Session) -> None:
-        self.pin = link("Pin this fit", lambda: session.apply("Pin fit", operations.pin(session.document)))
-        self.unpin = link("Unpin", lambda: session.apply("Unpin fit", replace(session.document, pinned=None)))
+        self.pin = link("Pin this fit", lambda: session.edit(tr("Pin fit"), operations.pin))
+        self.unpin = link("Unpin", lambda: session.edit(tr("Unpin fit"), partial(replace, pinned=None)))
         super().__init__(session, row(self.pin, self.unpin, STRETCH))
 
     def refresh(self, state: State) -> None:
@@ -28,6 +30,8 @@ class ComparePanel(SheetPanel):
         return super().work(state) + state.pinned_fit.work if state.pinned_fit else 0
 
     def sheets(self, state: State) -> list[Sheet]:
+        if state.document.pinned and state.pinned_fit is None:
+            raise InputError(state.pinned_outcome.problem if state.pinned_outcome else state.waiting_text)
         if state.pinned_fit is None:
             raise InputError(
                 "Pin the fit, then change the model or the data: the pinned line stays, with its figures."

@@ -11,6 +11,7 @@ from gui.widgets import Choice, Count, item, menu_button
 from model import limits
 from model.data.column import Kind
 from model.formatting import counted, percent
+from model.messages import tr
 from model.regression.naming import variable_name
 from model.regression.spec import ROBUST_KINDS, Variable
 from model.session import Session
@@ -48,10 +49,13 @@ class Options(Live):
             form.addRow(title, field)
 
     def _set(self, field: str, value: Any) -> None:
-        change_model(self.session, "Change model", replace(self.session.document.spec, **{field: value}))
+        change_model(self.session, tr("Change model"), lambda d: replace(d.spec, **{field: value}))
 
     def refresh(self, state: State) -> None:
         spec = state.document.spec
+        if state.edits_waiting:  # The controls are ahead of the document.
+            self._shown = None
+            return
         if (
             state.before_gesture is not None
             or (shown := (spec, state.axis, state.table.headings)) == self._shown
@@ -84,7 +88,7 @@ class Options(Live):
     def _edit_filter(self, column_id: int | None) -> None:
         from gui.dialogs.row_filter import FilterDialog
 
-        FilterDialog(self, self.session, column_id).open()
+        FilterDialog(self, self.session, column_id).open_about(self.session)
 
 
 def _weightings(state: State) -> list[tuple[str, Variable | None]]:

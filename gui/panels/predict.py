@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from gui.table.sheet_view import Entries
 from gui.widgets import STRETCH, label, link, row
-from model import worksheets
+from model.data.column import Column
+from model.messages import tr
+from model.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row
 from model.reports import predictions
 from model.reports.sheet import Sheet
-from model.session import Session
+from model.session import IN_BACKGROUND, Refused, Session
 from model.state import State
 
 from .sheet_panel import SheetPanel
@@ -18,7 +21,7 @@ class PredictPanel(SheetPanel):
     def __init__(self, session: Session, pick_file: Callable[[], None], export: Callable[[], None]) -> None:
         self._source = label()
         self._clear = link(
-            "Clear", lambda: session.apply("Clear predictions", replace(session.document, new_rows=None))
+            "Clear", lambda: session.edit(tr("Clear predictions"), partial(replace, new_rows=None))
         )
         super().__init__(
             session,
@@ -35,24 +38,34 @@ class PredictPanel(SheetPanel):
 
     def work(self, state: State) -> int:
         side, fit = state.document.new_rows, state.fit
-        return (side.table.size if side else 0) + (fit.work if fit and fit.survey.left_out else 0)
+        return (20 * side.table.size if side else 0) + (fit.work if fit and fit.survey.left_out else 0)
 
     def sheets(self, state: State) -> list[Sheet]:
         inference = state.required()
-        typed = predictions.new_rows_table(
-            inference, worksheets.rows_to_predict(state.document, inference.fit)
-        )
+        typed = predictions.new_rows_table(inference, rows_to_predict(state.document, _inputs(state)))
         blank = predictions.blank_rows_table(inference)
         return [typed, blank] if blank.rows else [typed]
 
     def entries(self, state: State) -> Entries:
-        session = self.session
+        session, inputs = self.session, _inputs(state)
 
-        def enter(line: int, position: int, texts: list[list[str]]) -> None:
-            fit = session.state.required().fit
-            session.apply("Type", worksheets.enter_new_rows(session.document, fit, line, position, texts))
+        def type_in(row: int, position: int, text: str, refused: Refused) -> None:
+            session.edit(tr("Type"), lambda d: type_new_row(d, inputs, row, position, text), refused=refused)
 
-        def remove(lines: list[int]) -> None:
-            session.apply("Delete rows", worksheets.remove_new_rows(session.document, lines))
+        def paste(row: int, position: int, text: str, refused: Refused) -> None:
+            session.edit(
+                tr("Paste"),
+                lambda d: paste_new_rows(d, inputs, row, position, text),
+                IN_BACKGROUND,
+                refused=refused,
+            )
 
-        return Entries(len(predictions.input_columns(state.required().fit)), enter, remove)
+        def remove(rows: list[int]) -> None:
+            session.edit(tr("Delete rows"), partial(remove_new_rows, rows=rows))
+
+        return Entries(len(inputs), type_in, paste, remove)
+
+
+def _inputs(state: State) -> list[Column]:
+    fit = state.required().fit
+    return [fit.table[i] for i in predictions.input_columns(fit)]

@@ -23,8 +23,10 @@ from gui.widgets import (
 )
 from model import modelling
 from model.data.column import Kind
+from model.document import Document
+from model.messages import tr
 from model.regression.naming import term_name, transformed_name
-from model.regression.spec import LOG, Category, Spec, Term, power_term
+from model.regression.spec import LOG, Category, Spec, Term, Variable, power_term
 from model.session import Session
 from model.state import State
 
@@ -33,8 +35,10 @@ _MOST_ROWS = 30
 _MENU_LENGTH = 30
 
 
-def change_model(session: Session, label: str, spec: Spec) -> None:
-    session.apply(label, session.document.with_spec(spec))
+def change_model(
+    session: Session, label: str, spec: Callable[[Document], Spec], seen: State | None = None
+) -> None:
+    session.edit(label, lambda document: document.with_spec(spec(document)), seen=seen)
 
 
 def _column_items(parent: QMenu, options: list[tuple[str, Callable[[], object]]]) -> None:
@@ -69,75 +73,83 @@ def _power_items(parent: QMenu, name: str, present: float, choose: Callable[[flo
 
 
 class _TermRow(QWidget):
-    def __init__(self, session: Session, index: int) -> None:
+    def __init__(self, session: Session, number: int) -> None:
         super().__init__()
-        self._session, self._index = session, index
-        self.choice = Choice(f"Predictor {index + 1}", self._choose)
-        self.options = menu_button("f( )", f"Transform or combine predictor {index + 1}", self._fill)
-        self.remove = link("✕", partial(self._set, None), f"Remove predictor {index + 1}")
+        self._session = session
+        self.term: Term = ()
+        self.choice = Choice(tr("Predictor {number}", number=number), self._choose)
+        self.options = menu_button(
+            "f( )", tr("Transform or combine predictor {number}", number=number), self._fill
+        )
+        self.remove = link(
+            "✕",
+            lambda: self._set(session.state, self.term, None),
+            tr("Remove predictor {number}", number=number),
+        )
         self.setLayout(row(self.choice, self.options, self.remove, spacing=0))
-
-    @property
-    def _spec(self) -> Spec:
-        return self._session.document.spec
 
     def _choose(self, column_id: int | None) -> None:
         if column_id is not None:
-            change_model(
-                self._session,
-                "Choose predictor",
-                modelling.with_predictor(self._session.document, self._index, column_id),
-            )
+            choose = partial(modelling.with_predictor, old=self.term, column_id=column_id)
+            change_model(self._session, tr("Choose predictor"), choose)
 
-    def _set(self, term: Term | None) -> None:
-        change_model(self._session, "Change predictor", modelling.with_term(self._spec, self._index, term))
+    def _set(self, seen: State, old: Term, new: Term | None) -> None:
+        change_model(
+            self._session, tr("Change predictor"), lambda d: modelling.with_term(d.spec, old, new), seen
+        )
 
     def _fill(self, offer: QMenu) -> None:
-        state, spec = self._session.state, self._spec
-        term = spec.terms[self._index]
+        state, term = self._session.state, self.term
+        if len(set(term)) == 1:
+            self._offer_forms(offer, state, term)
+
+        def add_product(other: Term) -> None:
+            change_model(
+                self._session,
+                tr("Add product"),
+                lambda d: modelling.with_more_terms(d.spec, [term + other]),
+                state,
+            )
+
+        if others := [other for other in state.document.spec.terms if not set(other) & set(term)]:
+            offer.addMenu(products := menu(offer, tr("Add its product with")))
+            _column_items(products, [(term_name(state.table, t), partial(add_product, t)) for t in others])
+        item(offer, tr("Remove"), partial(self._set, state, term, None))
+
+    def _offer_forms(self, offer: QMenu, state: State, term: Term) -> None:
         source = state.table[term[0].column]
         is_category = modelling.is_category(state.document, source.id)
-        change = partial(change_model, self._session)
-        if len(set(term)) == 1:
-            if not is_category:
-                _power_items(
-                    offer,
-                    source.name,
-                    term[0].power * len(term),
-                    lambda p: self._set(power_term(source.id, p)),
-                )
-                offer.addSeparator()
-            if source.kind is not Kind.TEXT:
-                toggled = modelling.as_category(spec, source.id, on=not is_category)
-                item(
-                    offer,
-                    "Treat as a category",
-                    partial(change, "Change predictor", toggled),
-                    checked=is_category,
-                )
-            if levels := state.fit.basis.levels.get(source.id) if state.fit else None:
-                offer.addMenu(references := menu(offer, "Reference level"))
-                for level in sorted(levels):
-                    chosen = spec.with_category(source.id, Category(source.id, level))
-                    item(
-                        references,
-                        source.name_of(level),
-                        partial(change, "Choose reference", chosen),
-                        checked=level == levels[0],
-                    )
-        if others := [other for other in spec.terms if not set(other) & set(term)]:
-            offer.addMenu(products := menu(offer, "Add its product with"))
-            _column_items(
-                products,
-                [
-                    (
-                        term_name(state.table, t),
-                        partial(change, "Add product", replace(spec, terms=(*spec.terms, term + t))),
-                    )
-                    for t in others
-                ],
+
+        def toggle_category() -> None:
+            toggled = partial(modelling.as_category, column_id=source.id, on=not is_category)
+            change_model(self._session, tr("Change predictor"), lambda d: toggled(d.spec), state)
+
+        def choose_reference(level: float) -> None:
+            category = Category(source.id, level)
+            change_model(
+                self._session,
+                tr("Choose reference"),
+                lambda d: d.spec.with_category(source.id, category),
+                state,
             )
-        item(offer, "Remove", partial(self._set, None))
+
+        if not is_category:
+            power = term[0].power * len(term)
+            _power_items(
+                offer, source.name, power, lambda p: self._set(state, term, power_term(source.id, p))
+            )
+            offer.addSeparator()
+        if not source.has_levels:
+            item(offer, tr("Treat as a category"), toggle_category, checked=is_category)
+        if levels := state.fit.basis.levels.get(source.id) if state.fit else None:
+            offer.addMenu(references := menu(offer, tr("Reference level")))
+            for level in source.in_order(levels):
+                item(
+                    references,
+                    source.name_of(level),
+                    partial(choose_reference, level),
+                    checked=level == levels[0],
+                )
 
 
 class Predictors(QWidget):
@@ -186,12 +198,13 @@ class Predictors(QWidget):
         self._guess.setVisible(state.document.source.guessed)
         shown = spec.terms[:_MOST_ROWS]
         while len(self.rows) < len(shown):
-            self.rows.append(_TermRow(self._session, len(self.rows)))
+            self.rows.append(_TermRow(self._session, len(self.rows) + 1))
             self._list.addWidget(self.rows[-1])
             put_in_tab_order(self.rows[-2].remove if len(self.rows) > 1 else self.add, self.rows[-1])
         for index, line in enumerate(self.rows):
             line.setVisible(index < len(shown))
         for line, term in zip(self.rows, shown, strict=False):
+            line.term = term
             own = term[0].column if len({variable.column for variable in term}) == 1 else None
             name = term_name(table, term) + " (category)" * (
                 own is not None and modelling.is_category(state.document, own)
@@ -204,43 +217,46 @@ class Predictors(QWidget):
 
     def _choose_response(self, column_id: int) -> None:
         change_model(
-            self._session, "Choose response", modelling.with_response(self._session.document, column_id)
+            self._session, tr("Choose response"), partial(modelling.with_response, column_id=column_id)
         )
 
     def _swap(self) -> None:
-        change_model(self._session, "Swap x and y", modelling.swapped(self._session.document))
+        change_model(self._session, tr("Swap x and y"), modelling.swapped)
 
     def _fill_response(self, offer: QMenu) -> None:
-        spec = self._session.document.spec
-        if (response := spec.response) is not None:
-            _power_items(
-                offer,
-                self._session.state.table[response.column].name,
-                response.power,
-                lambda p: change_model(
-                    self._session, "Transform response", replace(spec, response=replace(response, power=p))
-                ),
+        state = self._session.state
+        if (response := state.document.spec.response) is None:
+            return
+
+        def transform(power: float) -> None:
+            variable = replace(response, power=power)
+            change_model(
+                self._session, tr("Transform response"), lambda d: replace(d.spec, response=variable), state
             )
 
+        _power_items(offer, state.table[response.column].name, response.power, transform)
+
     def _fill_additions(self, offer: QMenu) -> None:
-        document = self._session.document
-        spec, unused = document.spec, modelling.unused_columns(document)
+        state = self._session.state
+        unused = modelling.unused_columns(state.document)
 
         def add(*column_ids: int) -> None:
-            change_model(self._session, "Add predictor", modelling.with_more_predictors(spec, column_ids))
+            terms = [(Variable(column_id),) for column_id in column_ids]
+            change_model(
+                self._session, tr("Add predictor"), lambda d: modelling.with_more_terms(d.spec, terms), state
+            )
+
+        def keep_first() -> None:
+            change_model(
+                self._session, tr("Remove predictors"), lambda d: replace(d.spec, terms=d.spec.terms[:1])
+            )
 
         _column_items(offer, [(c.name, partial(add, c.id)) for c in unused])
         if len(numbers := [c.id for c in unused if c.kind is Kind.NUMBER]) > 1:
             offer.addSeparator()
-            item(offer, "All numeric columns", partial(add, *numbers))
+            item(offer, tr("All numeric columns"), partial(add, *numbers))
         if not unused:
-            offer.addAction("Every column is in use").setEnabled(False)
-        if len(spec.terms) > 1:
+            offer.addAction(tr("Every column is in use")).setEnabled(False)
+        if len(state.document.spec.terms) > 1:
             offer.addSeparator()
-            item(
-                offer,
-                "Keep only the first",
-                partial(
-                    change_model, self._session, "Remove predictors", replace(spec, terms=spec.terms[:1])
-                ),
-            )
+            item(offer, tr("Keep only the first"), keep_first)

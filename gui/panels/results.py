@@ -1,13 +1,16 @@
 """The equation, the four metrics and the coefficients."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gui import clipboard
-from gui.table.sheet_view import SheetView
+from gui.table.sheet_view import Excerpt, SheetView
 from gui.widgets import STRETCH, column, label, link, row, say, tooltip
 from model.formatting import DASH
+from model.messages import tr
 from model.regression import distributions
 from model.regression.equation import equation
 from model.reports import summary
@@ -27,6 +30,10 @@ def _enlarged(widget: QLabel, factor: float) -> QLabel:
     widget.setFont(font)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return widget
+
+
+def copy_coefficients(session: Session) -> None:
+    clipboard.copy(session, lambda s: summary.coefficient_export(s.shown()), tr("Copied the coefficients."))
 
 
 class Results(QWidget):
@@ -51,10 +58,10 @@ class Results(QWidget):
         card.setProperty("role", "card")
         card.setLayout(column(self.equation, grid, margin=11, spacing=10))
         self.coefficients = SheetView("Coefficients", digits=4, most_rows=13)
-        self.coefficients.whole = self._whole_table
+        self.coefficients.copier = self._copy_cells
         self.notes = label(role="muted", wrap=True)
         self.notes.setAccessibleName("Notes on the fit")
-        self._copy = link("Copy", self.copy, "Copy the coefficients")
+        self._copy = link("Copy", partial(copy_coefficients, session), "Copy the coefficients")
         heading = row(label("Coefficients", "heading"), STRETCH, self._copy)
         self.setLayout(column(card, heading, self.coefficients, self.notes, spacing=5))
         if not distributions.is_loaded():
@@ -66,18 +73,17 @@ class Results(QWidget):
             "scipy", distributions.load, lambda _: self.refresh(self._session.state)
         )
 
-    def _whole_table(self) -> Sheet:
-        inference = self._session.state.inference
-        return summary.coefficient_export(inference) if inference else Sheet("", (), ())
-
-    def copy(self) -> None:
-        self.coefficients.clearSelection()
-        clipboard.copy_sheet(self._whole_table())
-        self._session.announced.emit("Copied the coefficients.")
+    def _copy_cells(self, excerpt: Excerpt | None) -> None:
+        if excerpt is None:
+            copy_coefficients(self._session)
+        else:
+            clipboard.copy(
+                self._session, lambda s: excerpt(summary.brief_coefficients(s.shown(), with_p=True))
+            )
 
     def refresh(self, state: State) -> None:
         fit, inference = state.shown_fit, state.inference
-        self._copy.setEnabled(fit is not None and state.rows_are_current)
+        self._copy.setEnabled(fit is not None)
         self.equation.setEnabled(state.fit_is_current)
         text = equation(fit) if fit else state.problem
         if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.

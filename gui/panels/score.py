@@ -7,6 +7,8 @@ from typing import Any
 
 from gui.widgets import STRETCH, Choice, Count, column, label, link, row
 from model import operations
+from model.document import Document
+from model.messages import tr
 from model.reports.scores import scores_table
 from model.reports.sheet import Sheet
 from model.session import Session
@@ -27,10 +29,10 @@ class ScorePanel(SheetPanel):
             "Folds",
             2,
             50,
-            lambda folds: session.apply("Change folds", replace(session.document, folds=folds)),
+            lambda folds: session.edit(tr("Change folds"), partial(replace, folds=folds)),
         )
         self._remove = link(
-            "Remove it", lambda: session.apply("Remove test file", replace(session.document, test=None))
+            "Remove it", lambda: session.edit(tr("Remove test file"), partial(replace, test=None))
         )
         choices = row(
             label("Hold out"), self.share, self.which, label("Seed"), self.seed, label("Folds"), self.folds
@@ -41,16 +43,18 @@ class ScorePanel(SheetPanel):
         )
 
     def _hold_out(self, field: str, value: Any) -> None:
-        document = self.session.document
-        choice = replace(document.hold_out, **{field: value})
-        self.session.edit("Hold out rows", partial(operations.hold_out, choice=choice), document.table.size)
+        def held_out(document: Document) -> Document:
+            return operations.hold_out(document, replace(document.hold_out, **{field: value}))
+
+        self.session.edit(tr("Hold out rows"), held_out, self.session.state.table.size)
 
     def refresh(self, state: State) -> None:
         document = state.document
-        self.share.offer(round(100 * document.hold_out.share))
-        self.which.offer([("at random", False), ("the last rows", True)], document.hold_out.last)
-        self.seed.offer(document.hold_out.seed)
-        self.folds.offer(document.folds)
+        if not state.edits_waiting:  # Or else the controls are ahead of the document.
+            self.share.offer(round(100 * document.hold_out.share))
+            self.which.offer([(tr("at random"), False), (tr("the last rows"), True)], document.hold_out.last)
+            self.seed.offer(document.hold_out.seed)
+            self.folds.offer(document.folds)
         self._remove.setVisible(document.test is not None)
         super().refresh(state)
 

@@ -2,37 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QToolButton, QWidget
 
 from gui import clipboard
 from gui.live import Latest, Live
-from gui.table.sheet_view import Entries, SheetView
+from gui.table.sheet_view import Entries, Excerpt, SheetView
 from gui.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
 from model.errors import InputError
+from model.messages import tr
 from model.reports.sheet import Sheet
 from model.session import Session
 from model.state import State
 
-_BUDGET = 10_000
-
 
 class _Section(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, copy_sheet: Callable[[str, Excerpt | None], None]) -> None:
         super().__init__()
-        self._session = session
         self.title, self.notes, self.view = (
             label(role="heading"),
             label(role="muted", wrap=True),
             SheetView("Results", 5),
         )
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        copy = link("Copy", self._copy, "Copy this table")
+        self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)
+        copy = link(tr("Copy"), lambda: self.view.copier(None), tr("Copy this table"))
         self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
-
-    def _copy(self) -> None:
-        clipboard.copy_sheet(self.view.whole())
-        self._session.announced.emit(f"Copied the table “{self.title.text()}”.")
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
         self.title.setText(sheet.title)
@@ -47,8 +44,9 @@ class SheetPanel(Live):
         super().__init__(session)
         self.message = label(role="muted", wrap=True)
         self.sections: list[_Section] = []
-        self._latest = Latest(session.slow_worker, _BUDGET)
+        self._latest = Latest(session.slow_worker, lambda: session.budget.panel)
         self._asked: object = None
+        self._shown: tuple[object, list[Sheet]] = (None, [])
         self._list = column(spacing=8)
         content, scroll = QWidget(), QScrollArea()
         content.setLayout(
@@ -73,15 +71,8 @@ class SheetPanel(Live):
         return state.fit.work if state.fit else 0
 
     def refresh(self, state: State) -> None:
-        if (
-            wanted := (
-                state.document,
-                state.inference,
-                state.pinned_fit,
-                state.problem,
-                state.rows_are_current,
-            )
-        ) == self._asked:
+        if (wanted := _inputs(state)) == self._asked:
+            self._dim(state)
             return
         self._asked = wanted
 
@@ -94,6 +85,20 @@ class SheetPanel(Live):
         self._latest.run(self.work(state), job, lambda result: self._show(result, state))
         self._dim(state)
 
+    def _copy(self, title: str, excerpt: Excerpt | None) -> None:
+        def is_shown(state: State) -> bool:
+            return state.is_complete and self._shown[0] == _inputs(state)
+
+        def content(state: State) -> Sheet:
+            state.shown()
+            inputs, shown = self._shown
+            for sheet in shown if inputs == _inputs(state) else self.sheets(state):
+                if sheet.title == title:
+                    return excerpt(sheet) if excerpt else sheet
+            raise InputError(tr("The table “{title}” no longer applies.", title=title))
+
+        clipboard.copy(self.session, content, tr("Copied from “{title}”.", title=title), is_quick=is_shown)
+
     def _last_control(self) -> QWidget:
         controls = [w for w in self.findChildren(QToolButton) if not self.sections[-1].isAncestorOf(w)]
         return controls[-1] if controls else self
@@ -102,13 +107,14 @@ class SheetPanel(Live):
         for section in self.sections:
             section.view.dim(1 if self._latest.waiting or not state.rows_are_current else None)
         if not self.sections and self._latest.waiting:
-            say(self.message, "Working…")
+            say(self.message, state.waiting_text)
 
     def _show(self, result: list[Sheet] | str, state: State) -> None:
         sheets = [] if isinstance(result, str) else result
+        self._shown = (_inputs(state), sheets)
         say(self.message, result if isinstance(result, str) else "")
         while len(self.sections) < len(sheets):
-            self.sections.append(_Section(self.session))
+            self.sections.append(_Section(self._copy))
             self._list.addWidget(self.sections[-1])
             put_in_tab_order(
                 self.sections[-2].view if len(self.sections) > 1 else self._last_control(), self.sections[-1]
@@ -120,3 +126,8 @@ class SheetPanel(Live):
                 section.show_sheet(sheets[index], state)
             section.setVisible(index < len(sheets))
         self._dim(self.session.state)
+
+
+def _inputs(state: State) -> object:
+    """Return all that the sheets depend on."""
+    return state.document, state.inference, state.pinned_outcome, state.problem, state.rows_are_current

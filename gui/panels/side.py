@@ -62,6 +62,7 @@ class SidePanel(QScrollArea):
             state.axis,
             state.group,
             state.table.headings,
+            state.edits_waiting,
         )
         if model != self._model:
             self._model = model

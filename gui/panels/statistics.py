@@ -12,10 +12,13 @@ class StatisticsPanel(SheetPanel):
     def sheets(self, state: State) -> list[Sheet]:
         inference = state.required()
         fit = inference.fit
+        checks = Checks.of(fit)
+        outliers = statistics.outliers(fit, checks)
         return [
             summary.coefficients(inference),
             statistics.anova_table(fit),
             summary.metrics(inference),
             statistics.collinearity(fit),
-            statistics.assumptions(Checks.of(fit)),
+            statistics.assumptions(checks),
+            *([outliers] if outliers.rows else []),
         ]

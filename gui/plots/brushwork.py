@@ -16,6 +16,7 @@ from model.charts.cloud import Cloud
 from model.charts.geometry import Viewport
 from model.charts.shapes import Area, Boxes, Ink, Key, Label, Line, Marks, Points, Segments, Shape, Style
 from model.charts.ticks import Ticks
+from model.formatting import printable
 
 from . import markers
 
@@ -144,7 +145,9 @@ class Brushwork:
         painter, font = self.painter, QFont(self._font)
         font.setBold(label.bold)
         metrics = QFontMetricsF(font, painter.device())
-        text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, label.room)
+        text = metrics.elidedText(
+            printable(" ".join(label.text.splitlines())), Qt.TextElideMode.ElideRight, label.room
+        )
         painter.save()
         painter.setFont(font)
         painter.setPen(self.theme.colour(label.colour))

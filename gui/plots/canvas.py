@@ -15,7 +15,7 @@ from model.charts.chart import Chart, Notice
 from model.charts.cloud import Cloud, gather
 from model.charts.geometry import BLANK_EXTENT, Extent, Viewport
 from model.charts.ticks import ticks
-from model.session import PASS_BUDGET, Session
+from model.session import Session
 from model.worker import Worker
 
 from .axes import PlainAxis
@@ -47,7 +47,7 @@ class Canvas(pg.PlotWidget):
         self.shared_x: tuple[float, float] | None = None
         self._least_margin = 0
         self._axes = (bottom, left)
-        self._latest = Latest(worker or session.slow_worker, PASS_BUDGET)
+        self._latest = Latest(worker or session.slow_worker, lambda: session.budget.rows)
         self._framing = _Framing.AFRESH
         self._gathered: tuple[Chart, Cloud] | None = None
         self._asked: object = None
@@ -185,9 +185,9 @@ class Canvas(pg.PlotWidget):
         gathered, cloud = self._gathered or (None, None)
         current = gathered is not None and gathered.key == chart.key
         if not chart.quick_shapes:
-            chart = gathered or Notice("Working…")
+            chart = gathered or Notice(self.session.state.waiting_text)
         elif gathered is None:
-            chart = Notice("Drawing…" if chart.work else chart.message)
+            chart = Notice(self.session.state.waiting_text if chart.work else chart.message)
         if (
             self.chart.framed
             and (layout := (self.chart.x, self.chart.y, port, self._least_margin)) != self._laid_out

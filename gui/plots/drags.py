@@ -11,8 +11,10 @@ from model.charts.cloud import points_inside
 from model.charts.geometry import Extent
 from model.charts.ticks import round_step
 from model.data.column import Kind
+from model.document import Document
 from model.formatting import SECONDS_PER_DAY
-from model.session import PASS_BUDGET
+from model.messages import tr
+from model.session import Change
 from model.state import State
 
 from ..live import Latest
@@ -61,7 +63,7 @@ class BoxSelect(Drag):
         if box is not None:
             extent = Extent(port.x(box.left()), port.x(box.right()), port.y(box.bottom()), port.y(box.top()))
             table = session.state.table
-            Latest(session.worker, PASS_BUDGET).run(
+            Latest(session.worker, lambda: session.budget.rows).run(
                 chart.work,
                 lambda: points_inside(chart, extent, table.size),
                 lambda selection: session.select(selection) if session.state.table is table else None,
@@ -95,12 +97,13 @@ class MovePoints(Drag):
     def __init__(self, canvas: Canvas, start: QPointF, slot: int) -> None:
         super().__init__(canvas, start)
         state = self.session.state
-        self._document = state.document
+        self._seen = state
+        self._change: Change = lambda document: document
         self._columns = movable_columns(state)
         self._slots: Ints = state.selection.slots if slot in state.selection else np.array([slot])
 
     def move(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        axes, step, table = [0, 1], position - self.start, self._document.table
+        axes, step, table = [0, 1], position - self.start, self._seen.table
         if modifiers & Qt.KeyboardModifier.ControlModifier:
             axes = [int(abs(step.y()) >= abs(step.x()))]
         distances, alone = self.travelled(position), len(self._slots) == 1
@@ -113,12 +116,18 @@ class MovePoints(Drag):
                         placing.to_pixel_precision(table[column].kind, np.array([distance]), pixel)[0]
                     )
                 shifts[column] = (distance, pixel)
-        moved = placing.move_points(table, self._slots, shifts, rounded=alone)
-        self.session.preview(self._document.with_table(moved), self._slots)
+
+        def moved(document: Document) -> Document:
+            return document.with_table(
+                placing.move_points(document.table, self._slots, shifts, rounded=alone)
+            )
+
+        self._change = moved
+        self.session.preview(moved, self._slots)
 
     def finish(self) -> None:
-        label = "Move point" if len(self._slots) == 1 else "Move points"
-        self.session.apply(label, self.session.document, self._slots, on_canvas=True)
+        label = tr("Move point") if len(self._slots) == 1 else tr("Move points")
+        self.session.edit(label, self._change, touched=self._slots, on_canvas=True, seen=self._seen)
 
     def cancel(self) -> None:
         self.session.cancel()

@@ -1,8 +1,12 @@
 """The plot on which points are added, moved and nudged."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, Qt
 
 from model import placing
+from model.formatting import listed
+from model.messages import tr
 
 from .drags import Drag, MovePoints, movable_columns, nudge_step
 from .plot import Plot
@@ -41,9 +45,23 @@ class FitPlot(Plot):
         return super().drag_from(position, modifiers)
 
     def click_on_nothing(self, position: QPointF) -> None:
+        if not self._is_editable():
+            return
+        if invented := placing.invented_columns(self.session.state):
+            sentence = tr(
+                "A point here would need made-up values of {columns}; Ctrl+click adds one at their means.",
+                columns=listed([column.name for column in invented], 3),
+            )
+            self.session.announced.emit(sentence)
+        else:
+            self.control_click_on_nothing(position)
+
+    def control_click_on_nothing(self, position: QPointF) -> None:
         if self._is_editable():
-            table, slots = placing.add_point(self.session.state, *self.data_at(position), self.port.pixel)
-            self.session.apply("Add point", self.session.document.with_table(table), slots, on_canvas=True)
+            cells = placing.new_point(self.session.state, *self.data_at(position), self.port.pixel)
+            self.session.edit(
+                tr("Add point"), lambda d: d.with_table(placing.add_point(d.table, cells)), on_canvas=True
+            )
 
     def arrow(self, across: int, up: int, times: int) -> None:
         state = self.session.state
@@ -57,5 +75,9 @@ class FitPlot(Plot):
             pixel = self.port.pixel[abs(up)]
             distance = (across + up) * times * nudge_step(state.table[column].kind, pixel)
             slots = state.selection.slots
-            table = placing.move_points(state.table, slots, {column: (distance, pixel)}, rounded=False)
-            self.session.apply("Nudge", state.document.with_table(table), slots, on_canvas=True)
+            nudge = partial(
+                placing.move_points, slots=slots, shifts={column: (distance, pixel)}, rounded=False
+            )
+            self.session.edit(
+                tr("Nudge"), lambda d: d.with_table(nudge(d.table)), touched=slots, on_canvas=True
+            )

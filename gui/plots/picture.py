@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
@@ -41,6 +42,7 @@ class Picture(QGraphicsRectItem):
         self._font = font
         self._cached: tuple[object, QPixmap] | None = None
 
+    @np.errstate(all="ignore")  # What overflows is out of sight, and is not drawn.
     def paint(
         self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
     ) -> None:

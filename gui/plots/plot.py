@@ -38,7 +38,7 @@ class Plot(Canvas):
         """Its chart's name in the catalogue."""
         self._pressed: tuple[QPointF, Qt.KeyboardModifier] | None = None
         self._drag: Drag | None = None
-        self._dragged_from: object = None
+        self._dragged_in = session.state
         self._was_inactive = self._dismissing = self._spent = False
         self._raised_at = 0.0
         app = QApplication.instance()
@@ -60,6 +60,9 @@ class Plot(Canvas):
     def click_on_nothing(self, position: QPointF) -> None:
         """With no point under the mouse, no selection to clear, and no other purpose."""
 
+    def control_click_on_nothing(self, position: QPointF) -> None:
+        """This is called for such a click with Ctrl held."""
+
     def is_grabbable(self, position: QPointF) -> bool:
         return self.point_at(position) is not None
 
@@ -70,8 +73,11 @@ class Plot(Canvas):
         elif selection and self.navigable:
             if not modifiers:
                 self.session.select(NOTHING)
-        elif not spent and not modifiers and self.picture.rect().contains(self.local(position)):
-            self.click_on_nothing(position)
+        elif not spent and self.picture.rect().contains(self.local(position)):
+            if modifiers == Qt.KeyboardModifier.ControlModifier:
+                self.control_click_on_nothing(position)
+            elif not modifiers:
+                self.click_on_nothing(position)
 
     def _focus_changed(self, old: QWidget | None, new: QWidget | None) -> None:
         if new is self and isinstance(old, QLineEdit):
@@ -106,7 +112,7 @@ class Plot(Canvas):
         self._drop_overtaken_drag()
         if self._pressed and (position - self._pressed[0]).manhattanLength() >= _DRAG_PIXELS:
             self._drag, self._pressed = self.drag_from(*self._pressed), None
-            self._dragged_from = self.session.settled_document
+            self._dragged_in = self.session.state
         if self._drag:
             self._drag.move(position, event.modifiers())
         else:
@@ -126,8 +132,8 @@ class Plot(Canvas):
                 self._click(*pressed, self._spent)
 
     def _drop_overtaken_drag(self) -> None:
-        """A shortcut, or a file that has just opened, may have changed the data under the hand."""
-        if self._drag and self.session.settled_document is not self._dragged_from:
+        """An edit that was waiting, or a file that has just opened, may have taken the points away."""
+        if self._drag and not self.session.state.still_has(self._dragged_in):
             self._drag, self.picture.box = None, None
 
     def cancel_drag(self) -> bool:

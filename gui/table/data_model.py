@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from gui.widgets import tooltip
 from model.arrays import Ints
 from model.data import edits
 from model.data.column import Column, Kind
-from model.data.entry import typed_cell
+from model.data.entry import check_typed, typed_cell
 from model.data.table import Flag
+from model.document import Document
 from model.errors import InputError
 from model.formatting import ever_shorter, short
+from model.messages import tr
 from model.regression.rows import Rows, Why
 from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
 from model.session import Session
 from model.state import State
 
 from .display_order import DisplayOrder
-from .grid import ROOT, GridModel, Index, Look
+from .grid import GridModel, Index, Look
 
 _PAGE = 64
 _ROLE = Qt.ItemDataRole
@@ -66,6 +69,8 @@ class DataModel(GridModel):
         self.keys: tuple[str, ...] = ()
         self._headers: list[str] = []
         self._pages: dict[int, _Page] = {}
+        self._promised: dict[int, list[int]] = {}
+        """New rows that were typed while other edits were waiting, by line."""
         self.follow(self.state)
 
     @property
@@ -81,15 +86,16 @@ class DataModel(GridModel):
             self.order = self.order.following(table)
         keys = (*ALWAYS_SHOWN, *(key for key in INFLUENCE if key in state.view.row_figures))
         headers = [column.name for column in table.columns] + [figure_name(key, state.fit) for key in keys]
-        if len(headers) != len(self._headers) or state.scene != earlier.scene:
+        if state.scene != earlier.scene:
             self.beginResetModel()
-            self.keys, self._headers, self._row_count = keys, headers, self.order.count + 1
+            self.keys, self._headers = keys, headers
+            self._row_count, self._column_count = self.order.count + 1, len(headers)
             self.endResetModel()
-        else:
-            if headers != self._headers:
-                self.keys, self._headers = keys, headers
-                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
-            self.set_row_count(self.order.count + 1)
+        elif headers != self._headers:
+            self.keys, self._headers = keys, headers
+            self.set_column_count(len(headers))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
+        self._count_rows()
         if state.before_gesture is None or earlier.before_gesture is None:
             self._all_changed()
         else:
@@ -104,9 +110,6 @@ class DataModel(GridModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.sortRequested.emit(column, order == Qt.SortOrder.DescendingOrder)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._headers)
 
     def _page(self, row: int) -> _Page:
         if (number := row // _PAGE) not in self._pages:
@@ -213,19 +216,39 @@ class DataModel(GridModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if 0 <= index.column() < len(self.columns) else _READ_ONLY
 
-    def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
-        row, text, table = index.row(), str(value), self.state.table
-        if role != _ROLE.EditRole or not 0 <= index.column() < len(self.columns):
-            return False
-        column, slots = self.columns[index.column()], self.order.slots(row, row + 1)
-        try:
-            cell = typed_cell(column, text)
-            if not len(slots) and text.strip():
-                table, slots = edits.add_rows(table, 1)
-        except InputError as error:
-            self.refused.emit(row, index.column(), str(error))
-            return False
-        self.session.apply(
-            "Type", self.state.document.with_table(edits.set_cells(table, slots, {column.id: cell})), slots
-        )
-        return True
+    def entry_at(self, row: int, column: int) -> Callable[[str], None]:
+        seen, source, slot = self.state, self.columns[column], self.slot(row)
+
+        def enter(text: str) -> None:
+            try:
+                check_typed(source, text)
+            except InputError as error:
+                self.refused.emit(row, column, str(error))
+                return
+            if slot is not None:
+                self._type([slot], source.id, text, seen)
+            elif text.strip() or row in self._promised:
+                self._type(self._promised.setdefault(row, []), source.id, text, seen)
+
+        return enter
+
+    def _type(self, slots: list[int], column_id: int, text: str, seen: State) -> None:
+        """`slots` has the row's slot, or is given it by the first entry that reaches a new row."""
+
+        def typed(document: Document) -> Document:
+            table = document.table
+            if not slots:
+                table, added = edits.add_rows(table, 1)
+                slots.append(int(added[0]))
+            if not table.is_live(slots[0]):
+                raise InputError(tr("“{text}” was not entered, as its row has been deleted.", text=text))
+            cells = {column_id: typed_cell(table[column_id], text)}
+            return document.with_table(edits.set_cells(table, np.array(slots), cells))
+
+        self.session.edit(tr("Type"), typed, touched=np.array(slots, np.intp), seen=seen)
+        self._count_rows()
+
+    def _count_rows(self) -> None:
+        if not self.state.edits_waiting:
+            self._promised = {}
+        self.set_row_count(max(self.order.count, max(self._promised, default=-1) + 1) + 1)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from model.arrays import NO_SLOTS, Ints
+from model.arrays import NO_SLOTS
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
 from model.session import Session
@@ -138,15 +138,10 @@ class DataView(Grid):
         self.setCurrentIndex(self.rows.index(0, 0))
         self.setFocus()
 
-    def selected_block(self) -> tuple[Ints, list[int]]:
-        """The selected slots in the order shown, and the positions of the selected columns."""
-        selection, order = self.session.state.selection, self.rows.order
-        columns = sorted({c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)})
-        slots = selection.slots
-        if selection and (order.ranking is not None or len(self.session.state.table.runs) > 1):
-            shown = order.slots(0, order.count)
-            slots = shown[selection.among(shown)]
-        return slots, columns or [*range(self.rows.columnCount())]
+    def selected_positions(self) -> list[int]:
+        """A selection that was made on a plot has every column."""
+        columns = {c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)}
+        return sorted(columns) or [*range(self.rows.columnCount())]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys, editing = QKeySequence.StandardKey, self.state() == Grid.State.EditingState

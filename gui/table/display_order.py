@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from model.arrays import Ints
+from model.data.selection import Selection
 from model.data.table import Table
 
 
@@ -32,6 +33,12 @@ class DisplayOrder:
         return (
             self._order.slots_at(np.arange(start, stop)) if self._sorted is None else self._sorted[start:stop]
         )
+
+    def arranged(self, selection: Selection) -> Ints:
+        """Return the selected slots in the order in which they are shown."""
+        if self._sorted is None:
+            return selection.slots[np.argsort(self._order.rows_of(selection.slots), kind="stable")]
+        return self._sorted[selection.among(self._sorted)]
 
     def lines_of(self, slots: Ints) -> Ints:
         """In rising order."""

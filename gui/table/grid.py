@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import (
@@ -31,6 +31,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from gui.widgets import label
+from model.messages import tr
 
 from .row_numbers import RowNumbers
 
@@ -61,6 +62,17 @@ class GridModel(QAbstractTableModel):
     def look(self, row: int, column: int) -> Look:
         raise NotImplementedError
 
+    def entry_at(self, row: int, column: int) -> Callable[[str], None]:
+        """Return what takes text for the cell that is here now, wherever it may be by then."""
+        raise NotImplementedError
+
+    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if editable := role == Qt.ItemDataRole.EditRole and bool(
+            self.flags(index) & Qt.ItemFlag.ItemIsEditable
+        ):
+            self.entry_at(index.row(), index.column())(str(value))
+        return editable
+
     def shortened(self, row: int, column: int) -> Iterator[str]:
         """Ever shorter forms of a number that does not fit its cell."""
         return iter(())
@@ -76,30 +88,57 @@ class GridModel(QAbstractTableModel):
             self._row_count = count
             self.endRemoveRows()
 
-    _row_count = 0
+    def set_column_count(self, count: int) -> None:
+        """The same goes for columns. A reset would drop the text that is being typed."""
+        if count > self._column_count:
+            self.beginInsertColumns(ROOT, self._column_count, count - 1)
+            self._column_count = count
+            self.endInsertColumns()
+        elif count < self._column_count:
+            self.beginRemoveColumns(ROOT, count, self._column_count - 1)
+            self._column_count = count
+            self.endRemoveColumns()
+
+    _row_count = _column_count = 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._column_count
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._row_count
 
 
+class _CellEditor(QLineEdit):
+    """It is always text, as Qt's editor for numbers would round them."""
+
+    def __init__(self, parent: QWidget, text: str, enter: Callable[[str], None]) -> None:
+        super().__init__(text, parent)
+        self.setAccessibleName(tr("Cell"))
+        self._entered, self._enter = text, enter
+        self.is_entering = False
+
+    def enter(self) -> None:
+        if self.text() != self._entered:
+            self._entered, self.is_entering = self.text(), True
+            try:
+                self._enter(self._entered)
+            finally:
+                self.is_entering = False
+
+
 class _TextEditing(QStyledItemDelegate):
-    """Always text: Qt's editor for numbers would round them."""
+    def createEditor(self, parent: QWidget, _option: QStyleOptionViewItem, index: Index) -> QWidget:
+        model = index.model()
+        assert isinstance(model, GridModel)
+        text = index.data(Qt.ItemDataRole.EditRole) or ""
+        return _CellEditor(parent, text, model.entry_at(index.row(), index.column()))
 
-    def createEditor(self, parent: QWidget, _option: QStyleOptionViewItem, _index: Index) -> QWidget:
-        editor = QLineEdit(parent)
-        editor.setAccessibleName("Cell")
-        return editor
+    def setEditorData(self, _editor: QWidget, _index: Index) -> None:
+        """Do nothing, as a result that arrives meanwhile must not wipe what is being typed."""
 
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        # Only once: a result that arrives meanwhile must not wipe what is being typed.
-        if isinstance(editor, QLineEdit) and editor.property("original") is None:
-            editor.setProperty("original", text := index.data(Qt.ItemDataRole.EditRole) or "")
-            editor.setText(text)
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, QLineEdit) and editor.text() != editor.property("original"):
-            editor.setProperty("original", editor.text())
-            model.setData(index, editor.text())
+    def setModelData(self, editor: QWidget, _model: QAbstractItemModel, _index: Index) -> None:
+        if isinstance(editor, _CellEditor):
+            editor.enter()
 
 
 class Grid(QTableView):
@@ -145,6 +184,16 @@ class Grid(QTableView):
         self.refusal.show()
         self.refusal.raise_()
         self._refusal_timer.start()
+
+    def finish_typing(self) -> bool:
+        """Take in the cell that is being typed, if there is one, and tell whether it was valid."""
+        editor = self.indexWidget(self.currentIndex())
+        if not isinstance(editor, _CellEditor) or editor.is_entering:
+            return True
+        editor.enter()
+        accepted = not self._just_refused
+        self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+        return accepted
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         self.refusal.hide()

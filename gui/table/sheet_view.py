@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,11 +13,11 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gui import clipboard
 from gui.widgets import item, menu, tooltip
-from model.errors import InputError
 from model.formatting import ever_shorter
 from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
+from model.session import Refused
 
-from .grid import PADDING, ROOT, SCROLL_BAR, Grid, GridModel, Index, Look
+from .grid import PADDING, SCROLL_BAR, Grid, GridModel, Index, Look
 
 _EMPTY = Sheet("", (), ())
 _MEASURED_ROWS = 30
@@ -25,12 +26,17 @@ _ALWAYS_FITTED = 4
 """So few columns never scroll: their numbers are shortened instead."""
 
 
+Excerpt = Callable[[Sheet], Sheet]
+"""Picks the selected cells out of a sheet."""
+
+
 @dataclass(frozen=True)
 class Entries:
-    """How a sheet takes entries. It gets a blank last row."""
+    """How a sheet takes entries. It gets a blank last row. Both kinds come as row, column and text."""
 
     columns: int
-    enter: Callable[[int, int, list[list[str]]], None]
+    type: Callable[[int, int, str, Refused], None]
+    paste: Callable[[int, int, str, Refused], None]
     remove: Callable[[list[int]], None]
 
 
@@ -42,23 +48,19 @@ class SheetModel(GridModel):
         self.dimmed_from: int | None = None
         self.why_undefined = ""
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.sheet.headers)
-
     def show(self, sheet: Sheet) -> None:
-        count = len(sheet.rows) + bool(self.entries)
-        if len(sheet.headers) != len(self.sheet.headers):
-            self.beginResetModel()
-            self.sheet, self._row_count = sheet, count
-            self.endResetModel()
-        else:
-            renamed, self.sheet = sheet.headers != self.sheet.headers, sheet
-            if renamed and sheet.headers:
-                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headers) - 1)
-            self.set_row_count(count)
+        renamed, self.sheet = sheet.headers != self.sheet.headers, sheet
+        self.set_column_count(len(sheet.headers))
+        self.set_row_count(len(sheet.rows) + bool(self.entries))
+        if renamed and sheet.headers:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headers) - 1)
 
     def entry(self, row: int, column: int) -> Entry:
-        return self.sheet.rows[row][column] if row < len(self.sheet.rows) else ""
+        return (
+            self.sheet.rows[row][column]
+            if row < len(self.sheet.rows) and column < len(self.sheet.headers)
+            else ""
+        )
 
     def is_editable(self, column: int) -> bool:
         return self.entries is not None and 0 <= column < self.entries.columns
@@ -98,17 +100,13 @@ class SheetModel(GridModel):
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
 
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        return self.enter(index.row(), index.column(), [[str(value)]])
+    def entry_at(self, row: int, column: int) -> Callable[[str], None]:
+        return partial(self.enter, row, column)
 
-    def enter(self, row: int, column: int, texts: list[list[str]]) -> bool:
-        try:
-            if self.entries and texts and self.is_editable(column):
-                self.entries.enter(row, column, texts)
-                return True
-        except InputError as error:
-            self.refused.emit(row, column, str(error))
-        return False
+    def enter(self, row: int, column: int, text: str, *, pasted: bool = False) -> None:
+        if self.entries and self.is_editable(column):
+            take = self.entries.paste if pasted else self.entries.type
+            take(row, column, text, lambda error: self.refused.emit(row, column, str(error)))
 
 
 class SheetView(Grid):
@@ -118,8 +116,8 @@ class SheetView(Grid):
         super().__init__(self.sheets, name)
         self._most_rows = most_rows
         self._widths: list[tuple[int, int]] = []
-        self.whole: Callable[[], Sheet] = lambda: self.sheets.sheet
-        """What is copied when nothing is selected."""
+        self.copier: Callable[[Excerpt | None], None] = self._copy_as_shown
+        """Copies an excerpt, or the whole. A table of results replaces it with one that waits for the fit."""
         self.verticalHeader().hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -177,21 +175,24 @@ class SheetView(Grid):
             {r for top, bottom, _, _ in ranges for r in range(top, min(bottom + 1, len(sheet.rows)))}
         )
         columns = sorted({c for _, _, left, right in ranges for c in range(left, right + 1)})
-        if not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers)):
-            clipboard.copy_sheet(self.whole())
-        else:
-            clipboard.copy_sheet(
-                replace(sheet, headers=(), rows=[[sheet.rows[r][c] for c in columns] for r in rows])
+
+        def excerpt(fresh: Sheet) -> Sheet:
+            picked = (fresh.rows[r] for r in rows if r < len(fresh.rows))
+            return replace(
+                fresh, headers=(), rows=[[row[c] for c in columns if c < len(row)] for row in picked]
             )
 
+        whole = not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers))
+        self.copier(None if whole else excerpt)
+
+    def _copy_as_shown(self, excerpt: Excerpt | None) -> None:
+        clipboard.put(excerpt(self.sheets.sheet) if excerpt else self.sheets.sheet)
+
     def paste(self) -> None:
-        index, texts = (
-            self.currentIndex(),
-            [line.split("\t") for line in clipboard.text().splitlines() if line.strip()],
-        )
-        self.sheets.enter(
-            index.row() if index.isValid() else len(self.sheets.sheet.rows), max(index.column(), 0), texts
-        )
+        index = self.currentIndex()
+        row = index.row() if index.isValid() else len(self.sheets.sheet.rows)
+        if (text := clipboard.text()).strip():
+            self.sheets.enter(row, max(index.column(), 0), text, pasted=True)
 
     def delete(self) -> None:
         rows = {r for top, bottom, _, _ in self.selected_ranges() for r in range(top, bottom + 1)}
@@ -208,7 +209,7 @@ class SheetView(Grid):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         offer = menu(self, "Table")
         offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        item(offer, "Copy table", lambda: clipboard.copy_sheet(self.whole()))
+        item(offer, "Copy table", lambda: self.copier(None))
         if self.sheets.entries:
             item(offer, "Paste", self.paste)
             item(offer, "Delete rows", self.delete)

@@ -1,14 +1,16 @@
 """Every chart by name, for exports."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from ..errors import InputError
 from ..formatting import listed
+from ..messages import tr
 from ..state import State
 from .chart import Chart, Notice
 from .diagnostics import diagnostics_of
-from .explore import correlations_chart, distributions_chart
+from .explore import correlation_pages, correlations_chart, distributions_chart
 from .fit_charts import FitChart, ResidualChart, row_chart
 from .lessons import loss_chart, squares_chart
 from .plane import plane_chart
@@ -33,8 +35,24 @@ def charts_of(state: State) -> dict[str, tuple[str, Callable[[], Chart]]]:
 
 
 def chart_named(state: State, name: str) -> Chart:
-    if name not in (charts := charts_of(state)):
-        raise InputError(f"There is no plot “{name}”; choose from {listed([*charts], 30)}.")
-    if isinstance(chart := charts[name][1](), Notice):
+    """Pages count from 1 and follow the name, as in distributions:2 and correlations:1,2."""
+    if pages := re.fullmatch("distributions:([1-9][0-9]{0,5})", name):
+        chart = distributions_chart(state, int(pages[1]))
+    elif pages := re.fullmatch("correlations:([1-9][0-9]{0,5}),([1-9][0-9]{0,5})", name):
+        chart = correlations_chart(state, int(pages[1]), int(pages[2]))
+    elif name == "correlations" and (count := len(correlation_pages(state))) > 1:
+        raise InputError(
+            tr(
+                "The columns fill {count} pages; name two to set against each other, as in correlations:1,2.",
+                count=count,
+            )
+        )
+    elif name in (charts := charts_of(state)):
+        chart = charts[name][1]()
+    else:
+        raise InputError(
+            tr("There is no plot “{name}”; choose from {names}.", name=name, names=listed([*charts], 30))
+        )
+    if isinstance(chart, Notice):
         raise InputError(chart.message)
     return chart

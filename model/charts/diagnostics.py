@@ -8,7 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, norm
+from ..document import View
 from ..lazy import lazy
+from ..messages import tr
 from ..regression import distributions
 from ..regression.fit import Fit
 from ..regression.prediction import Held
@@ -138,7 +140,7 @@ class ScaleLocation(Diagnostic):
 
 class Leverage(Diagnostic):
     title = "Leverage and Cook's distance"
-    reading = "A point beyond a dashed contour moves the fit on its own. None in view: all is well."
+    reading = tr("A point beyond a dashed contour moves the fit on its own.")
     needs_error = True
 
     def axes(self) -> tuple[Axis, Axis]:
@@ -263,3 +265,10 @@ def diagnostics_of(fit: Fit) -> dict[str, tuple[str, type[Diagnostic], int]]:
             column.id,
         )
     return found
+
+
+def chosen_diagnostics(state: State) -> list[str]:
+    """Return the names of the view's four, with the usual one in place of any that the fit lacks."""
+    known = diagnostics_of(state.fit) if state.fit else _PLAIN
+    wanted = zip((*state.view.diagnostics, *[""] * 4), View().diagnostics, strict=False)
+    return [name if name in known else usual for name, usual in wanted]

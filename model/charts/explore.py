@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from ..data.column import Column, Kind
 from ..data.description import Distribution, correlations
 from ..formatting import DASH, counted, date_text, short
 from ..lazy import lazy
+from ..messages import tr, trn
 from ..regression.rows import Rows
 from ..state import State
 from .chart import Chart, Notice
 from .geometry import Extent, Viewport
 from .shapes import Boxes, Ink, Label, Marker, Marks, Segments, Shape
 
-PAGE = 12
+DISTRIBUTIONS_PAGE = 12
+CORRELATIONS_PAGE = 16
+_WHOLE_LABEL_PIXELS = 38
 
 
 class _ColumnsChart(Chart):
@@ -108,62 +112,59 @@ class CorrelationsChart(_ColumnsChart):
     _NAMES = 0.22
     """The share of the width, and of the height, that the names take."""
 
-    def __init__(self, state: State, columns: list[Column]) -> None:
-        super().__init__(state, columns)
+    def __init__(self, state: State, down: list[Column], across: list[Column]) -> None:
+        super().__init__(state, [*dict.fromkeys(down + across)])
         response = state.document.spec.response
+        self._down, self._across = down, across
         self._chosen = (state.axis, response and response.column)
-        self.key = (self.key, self._chosen)
-        self._cell = (0.99 - self._NAMES) / len(columns)
+        self.key = (self.key, self._chosen, len(down))
+        self._cell = (0.99 - self._NAMES) / max(len(down), len(across))
+        self._top = self._NAMES + len(down) * self._cell
 
     @lazy
     def matrix(self) -> Floats:
-        return correlations(self.table, self.columns)
+        down, across = ([*map(self.columns.index, side)] for side in (self._down, self._across))
+        return np.asarray(correlations(self.table, self.columns)[np.ix_(down, across)])
 
     def prepare(self) -> None:
         _ = self.matrix
 
     def pair_at(self, x: float, y: float) -> tuple[Column, Column] | None:
-        """The columns for x and for y."""
-        across, down = (math.floor(v / self._cell) for v in (x - self._NAMES, 0.99 - y))
-        inside = 0 <= across < len(self.columns) and 0 <= down < len(self.columns)
-        return (self.columns[across], self.columns[down]) if inside and across != down else None
+        """Return the columns for x and for y."""
+        across, down = (math.floor(v / self._cell) for v in (x - self._NAMES, self._top - y))
+        if 0 <= across < len(self._across) and 0 <= down < len(self._down):
+            pair = self._across[across], self._down[down]
+            return None if pair[0] is pair[1] else pair
+        return None
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         cell, (x_pixel, y_pixel) = self._cell, viewport.pixel
-        shapes: list[Shape] = []
-        for down, row in enumerate(self.columns):
-            top, middle = 0.99 - down * cell, (down + 0.5) * cell
-            shapes += [
-                Label(
-                    self._NAMES - 6 * x_pixel,
-                    0.99 - middle,
-                    row.name,
-                    Ink.TEXT,
-                    (1, 0.5),
-                    self._NAMES / x_pixel - 10,
-                ),
-                Label(
-                    self._NAMES + middle,
-                    self._NAMES - 6 * y_pixel,
-                    row.name,
-                    Ink.TEXT,
-                    (1, 0.5),
-                    self._NAMES / y_pixel * 1.15,
-                    -50,
-                ),
-            ]
-            for across, column in enumerate(self.columns):
-                r, left = float(self.matrix[down, across]), self._NAMES + across * cell
-                box = (left + x_pixel, top - y_pixel, left + cell - x_pixel, top - cell + y_pixel)
-                if across == down or math.isnan(r):
-                    shapes.append(Boxes(*box, Ink.FAINT, 0.15, outlined=False))
-                else:
-                    shapes.append(Boxes(*box, 0 if r > 0 else Ink.LINE, 0.04 + 0.6 * abs(r), outlined=False))
-                if (column.id, row.id) == self._chosen:
-                    shapes.append(Boxes(*box, Ink.TEXT, 0))
-                if across != down:
-                    shapes.append(Label(left + cell / 2, top - cell / 2, _spelled(r), Ink.TEXT))
+        shapes = self._names(x_pixel, y_pixel)
+        for (down, across), value in np.ndenumerate(self.matrix):
+            row, column, r = self._down[down], self._across[across], float(value)
+            left, top = self._NAMES + across * cell, self._top - down * cell
+            box = (left + x_pixel, top - y_pixel, left + cell - x_pixel, top - cell + y_pixel)
+            if row is column or math.isnan(r):
+                shapes.append(Boxes(*box, Ink.FAINT, 0.15, outlined=False))
+            else:
+                shapes.append(Boxes(*box, 0 if r > 0 else Ink.LINE, 0.04 + 0.6 * abs(r), outlined=False))
+            if (column.id, row.id) == self._chosen:
+                shapes.append(Boxes(*box, Ink.TEXT, 0))
+            if row is not column:
+                text = _spelled(r) if cell / x_pixel > _WHOLE_LABEL_PIXELS else _spelled(r).replace("0.", ".")
+                shapes.append(Label(left + cell / 2, top - cell / 2, text, Ink.TEXT))
         return shapes
+
+    def _names(self, x_pixel: float, y_pixel: float) -> list[Shape]:
+        edge, cell = self._NAMES, self._cell
+        beside = partial(
+            Label, edge - 6 * x_pixel, colour=Ink.TEXT, anchor=(1, 0.5), room=edge / x_pixel - 10
+        )
+        below = partial(Label, colour=Ink.TEXT, anchor=(1, 0.5), room=edge / y_pixel * 1.15, angle=-50)
+        return [
+            *(beside(self._top - (i + 0.5) * cell, row.name) for i, row in enumerate(self._down)),
+            *(below(edge + (i + 0.5) * cell, edge - 6 * y_pixel, c.name) for i, c in enumerate(self._across)),
+        ]
 
 
 def _spelled(r: float) -> str:
@@ -172,30 +173,36 @@ def _spelled(r: float) -> str:
     return "≈0" if 0 < abs(r) < 0.005 else f"{r:.2f}"
 
 
-def page_count(state: State, *, numeric: bool) -> int:
-    return max(math.ceil(len(_columns(state, numeric)) / PAGE), 1)
+def distribution_pages(state: State) -> list[list[Column]]:
+    return _paged([*state.table.columns], DISTRIBUTIONS_PAGE)
 
 
-def _columns(state: State, numeric: bool) -> list[Column]:
-    return [column for column in state.table.columns if not numeric or column.kind is not Kind.TEXT]
-
-
-def distributions_chart(state: State, page: int = 0) -> Chart:
-    columns = _columns(state, False)[page * PAGE : (page + 1) * PAGE]
-    return (
-        DistributionsChart(state, columns)
-        if columns and state.table.order.count
-        else Notice("There is no data yet.")
+def correlation_pages(state: State) -> list[list[Column]]:
+    """Any page can be set against any other, so that every pair can be reached."""
+    return _paged(
+        [column for column in state.table.columns if column.kind is not Kind.TEXT], CORRELATIONS_PAGE
     )
 
 
-def correlations_chart(state: State, page: int = 0) -> Chart:
-    """The response is on every page, so that each column of a wide table can be set against it."""
-    columns = _columns(state, True)[page * PAGE : (page + 1) * PAGE]
-    if (response := state.document.spec.response) and state.table[response.column] not in columns:
-        columns.append(state.table[response.column])
-    return (
-        CorrelationsChart(state, columns)
-        if len(columns) > 1
-        else Notice("Correlations need two columns of numbers.")
-    )
+def _paged(columns: list[Column], length: int) -> list[list[Column]]:
+    return [columns[start : start + length] for start in range(0, max(len(columns), 1), length)]
+
+
+def distributions_chart(state: State, page: int = 1) -> Chart:
+    if page > len(pages := distribution_pages(state)):
+        return _no_page(len(pages))
+    if not pages[0] or not state.table.order.count:
+        return Notice(tr("There is no data yet."))
+    return DistributionsChart(state, pages[page - 1])
+
+
+def correlations_chart(state: State, down: int = 1, across: int = 1) -> Chart:
+    if max(down, across) > len(pages := correlation_pages(state)):
+        return _no_page(len(pages))
+    if len(pages[0]) < 2:
+        return Notice(tr("Correlations need two columns of numbers."))
+    return CorrelationsChart(state, pages[down - 1], pages[across - 1])
+
+
+def _no_page(count: int) -> Notice:
+    return Notice(trn("The columns fill only {count} page.", "The columns fill only {count} pages.", count))

@@ -118,7 +118,7 @@ def readings(state: State, viewport: Viewport) -> list[Shape]:
     """The unknowns or the predictions, while their table is open."""
     document, inference, axis = state.document, state.required(), state.axis
     try:
-        if state.view.panel == "Calibrate" and (
+        if state.view.panel == "calibrate" and (
             unknowns := [u for u in document.unknowns[:_MOST_READINGS] if u.readings]
         ):
             y = np.array([np.mean(unknown.readings) for unknown in unknowns])
@@ -134,7 +134,7 @@ def readings(state: State, viewport: Viewport) -> list[Shape]:
                 *names,
             ]
         if (
-            state.view.panel == "Predict"
+            state.view.panel == "predict"
             and document.new_rows
             and document.new_rows.table.size <= 10 * _MOST_READINGS
         ):

@@ -4,13 +4,15 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
 
-from .. import operations
+from .. import limits, operations
 from ..data.column import Column, Kind
-from ..data.entry import typed_value
+from ..data.entry import is_whole_day, typed_value
 from ..data.table import Table
-from ..document import Document, SideTable, View
-from ..errors import InputError, Progress, about_file
-from ..files.project import Project, is_project, open_project
+from ..document import Document, Project, SideTable, View
+from ..errors import InputError, about_file
+from ..files.project.file import ProjectFile, is_project
+from ..messages import tr
+from ..reading.notes import Note
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
 from ..regression.calibration import Unknown
@@ -33,40 +35,46 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
-def load(arguments: Namespace, progress: Progress) -> Project:
+def load(arguments: Namespace) -> Project:
     path: Path = arguments.file
     reading = None
     if is_project(path):
-        project = open_project(path, progress)
+        project = ProjectFile(path).open()
     else:
-        reading = read_table(path, read_options(arguments), progress)
+        reading = read_table(path, read_options(arguments))
         project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
     with about_file(path.name):
         document = _with_choices(project.document, arguments)
         columns = Formula.of(document.spec, document.table).columns
     if reading:
-        _refuse_doubts(path, reading, columns)
+        notes = _notes_with_doubts(path, reading, columns)
+        document = replace(document, source=replace(document.source, notes=notes))
     if arguments.test:
         document = replace(document, test=side_table(arguments.test, arguments, document))
     return replace(project, document=document)
 
 
-def side_table(
-    path: Path, arguments: Namespace, document: Document, *, keep_blank_rows: bool = False
-) -> SideTable:
+def side_table(path: Path, arguments: Namespace, document: Document, *, every_row: bool = False) -> SideTable:
     """Spellings are overruled as for the main file. Its rows and sheet are its own."""
     given = read_options(arguments)
-    options = ReadOptions(decimal=given.decimal, date_order=given.date_order, keep_blank_rows=keep_blank_rows)
+    options = ReadOptions(decimal=given.decimal, date_order=given.date_order, every_row=every_row)
     reading = read_table(path, options)
     names = [document.table[i].name for i in Formula.of(document.spec, document.table).columns]
-    _refuse_doubts(path, reading, tuple(c.id for name in names if (c := match_name(reading.table, name))))
-    return SideTable(path.name, reading.table)
+    used = tuple(column.id for name in names if (column := match_name(reading.table, name)))
+    return replace(SideTable.of(path, reading), notes=_notes_with_doubts(path, reading, used))
 
 
-def _refuse_doubts(path: Path, reading: Reading, columns: tuple[int, ...]) -> None:
+def _notes_with_doubts(path: Path, reading: Reading, used: tuple[int, ...]) -> tuple[Note, ...]:
+    """A doubt about a column that the model uses is a refusal."""
+    notes = [*reading.notes]
     for doubt in reading.doubts:
-        if doubt.column in columns:
-            raise InputError(f"{path.name}: {doubt.question}; say which with {_CURES[doubt.option]}.")
+        sentence = tr(
+            "{question}; say which with {options}.", question=doubt.question, options=_CURES[doubt.option]
+        )
+        if doubt.column in used:
+            raise InputError(f"{path.name}: {sentence}")
+        notes.append(Note("text", {"text": sentence}, doubt.column))
+    return tuple(notes)
 
 
 def _with_choices(document: Document, arguments: Namespace) -> Document:
@@ -96,6 +104,7 @@ def _with_choices(document: Document, arguments: Namespace) -> Document:
         unknowns=tuple(unknowns) or document.unknowns,
     )
     seed = document.hold_out.seed if arguments.seed is None else arguments.seed
+    limits.SEED.check(seed, "--seed")
     if share := arguments.hold_out or arguments.hold_out_last:
         return operations.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
     return replace(document, hold_out=replace(document.hold_out, seed=seed))
@@ -128,8 +137,8 @@ def _assignment(table: Table, text: str) -> tuple[Column, str]:
 
 def _level(column: Column, name: str) -> float:
     if column.kind is not Kind.TEXT:
-        return typed_value(column.kind, name)
-    if (code := column.labels.series().index_of(name)) is None:
+        return typed_value(column, name)
+    if (code := column.labels.find(name)) is None:
         raise InputError(f"“{column.name}” has no level “{name}”; check its spelling.")
     return float(code)
 
@@ -139,8 +148,7 @@ def _filter(table: Table, text: str) -> Filter:
     if not wanted:
         raise InputError(f"Write the filter as {column.name}=A,B or {column.name}=LOW..HIGH.")
     if ".." in wanted and column.kind is not Kind.TEXT:
-        low, high = (typed_value(column.kind, end) if end.strip() else None for end in wanted.split("..", 1))
-        return Filter(column.id, None, low, high)
-    return Filter(
-        column.id, tuple(_level(column, name.strip()) for name in wanted.split(",") if name.strip())
-    )
+        return Filter.between(column, *wanted.split("..", 1))
+    names = [name.strip() for name in wanted.split(",") if name.strip()]
+    whole_days = all(is_whole_day(column, name) for name in names)
+    return Filter(column.id, tuple(_level(column, name) for name in names), whole_days=whole_days)

@@ -1,21 +1,24 @@
 """fit and predict. Results go to standard output, and notes to standard error."""
 
+import errno
+import io
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from threading import Thread
 from typing import BinaryIO
 
 import numpy as np
 
-from ..errors import about_file
+from ..errors import InputError, about_file
 from ..files.atomic import writing
+from ..files.project.file import is_project
 from ..files.writing import sheets
-from ..formatting import counted
-from ..regression import distributions
+from ..formatting import counted, printable
+from ..messages import tr
 from ..regression.calibration import Calibration
 from ..regression.equation import equation
 from ..regression.naming import term_name
@@ -29,28 +32,45 @@ from .loading import load, side_table
 
 
 def note(text: str) -> None:
-    print(sheets.printable(text), file=sys.stderr)
+    with suppress(OSError):  # There is nowhere left to say that this failed.
+        print(printable(text), file=sys.stderr or io.StringIO())
 
 
 @contextmanager
 def _output(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
+    if path is not None:
         with writing(path) as file:
             yield file
+        return
+    try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        if sys.stdout:  # Or else Python would try the rest again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(
+                tr("The results could not be written ({reason}).", reason=error.strerror)
+            ) from error
+
+
+def _spare_inputs(arguments: Namespace) -> None:
+    if (output := arguments.output) is None or not output.exists():
+        return
+    inputs = (arguments.file, arguments.test, getattr(arguments, "new", None))
+    if any(path and path.exists() and path.samefile(output) for path in inputs):
+        raise InputError(
+            tr("--output names {name}, which is being read; choose another name.", name=output.name)
+        )
+    if is_project(output):
+        raise InputError(tr("--output names the project {name}; choose another name.", name=output.name))
 
 
 def solved(arguments: Namespace) -> State:
-    loader = Thread(target=distributions.load)
-
-    def load_scipy_meanwhile(_share: float) -> None:
-        """polars is loaded by now, and needs no interpreter while it parses."""
-        if loader.ident is None:
-            loader.start()
-
-    project = load(arguments, load_scipy_meanwhile)
+    _spare_inputs(arguments)
+    project = load(arguments)
     state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
     with about_file(arguments.file.name):
         inference = state.required()
@@ -82,7 +102,7 @@ def fit(arguments: Namespace) -> None:
     elif arguments.format == "csv":
         text = sheets.delimited(summary.coefficient_export(inference))
     else:
-        heading = sheets.printable(f"{equation(inference.fit)}\n{summary.account(inference.fit)}\n")
+        heading = printable(f"{equation(inference.fit)}\n{summary.account(inference.fit)}\n")
         text = "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=arguments.details))])
     with _output(arguments.output) as file:
         file.write(text.encode())
@@ -93,12 +113,15 @@ def predict(arguments: Namespace) -> None:
     from ..files.writing.data import RowExport, write_delimited
 
     state = solved(arguments)
-    table = side_table(arguments.new, arguments, state.document, keep_blank_rows=True).table
+    side = side_table(arguments.new, arguments, state.document, every_row=True)
+    table = side.table
     with about_file(arguments.new.name):
         predictor = Predictor(state.required(), table)
     slots = table.order.slots()
     with _output(arguments.output) as file:
         write_delimited(file, RowExport(table, slots, table.columns, predictor.figures))
     tell_notes(state)
+    for sentence in side.sentences:
+        note(sentence)
     if len(outside := np.flatnonzero(predictor.at(slots).outside())):
         note(f"{counted(len(outside), 'new row')} outside the data's range, first row {outside[0] + 1:,}.")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Ints
+from ..progress import checkpoint
 
 BLOCK_BITS = 14
 BLOCK = 1 << BLOCK_BITS
@@ -118,5 +119,6 @@ def _by_block(slots: Ints) -> Iterator[tuple[int, slice | Ints, Ints]]:
     cuts = rising.searchsorted(np.arange(first, last + 2) * BLOCK).tolist()
     for index, start, stop in zip(range(first, last + 1), cuts, cuts[1:], strict=False):
         if start < stop:
+            checkpoint()
             where = slice(start, stop) if order is None else order[start:stop]
             yield index, where, rising[start:stop] - index * BLOCK

@@ -6,14 +6,15 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask
-from ..formatting import date_text, exact
+from ..formatting import date_text, duration_text, exact
 from .blocks import Blocks, differ
+from .collation import in_natural_order
 from .labels import MISSING_LEVELS, Labels
 
 NO_TEXT = -1
@@ -23,7 +24,8 @@ NO_VALUES = Blocks(np.float64("nan"))
 NO_CODES = Blocks(np.int32(NO_TEXT))
 NO_EDITS = Blocks(np.int32(UNEDITED))
 
-LAYERS = ("values", "codes", "old_values", "old_codes")
+Layer = Literal["values", "codes", "old_values", "old_codes"]
+LAYERS: tuple[Layer, ...] = ("values", "codes", "old_values", "old_codes")
 """The fields of a column that hold something for each slot."""
 
 
@@ -31,6 +33,20 @@ class Kind(StrEnum):
     NUMBER = "number"
     DATE = "date"
     TEXT = "text"
+
+
+class Notation(StrEnum):
+    """How a column's values were written, where that was not as plain numbers or dates."""
+
+    PLAIN = "plain"
+    DURATION = "duration"
+    """The value counts seconds."""
+    BOOLEAN = "boolean"
+    """The value is 0 or 1, and the first two labels spell those."""
+    COMPACT_DATE = "compact_date"
+    """The date was written as one number, such as 20240131 or 202401."""
+    DOTTED_MONTH = "dotted_month"
+    """The date was written like a number, as 10.2023."""
 
 
 class Cells(NamedTuple):
@@ -55,10 +71,19 @@ class Column:
     old_values: Blocks = NO_VALUES
     old_codes: Blocks = NO_EDITS
     from_file: bool = False
+    notation: Notation = Notation.PLAIN
+
+    @property
+    def has_levels(self) -> bool:
+        """As a predictor, such a column is always a category."""
+        return self.kind is Kind.TEXT or self.notation is Notation.BOOLEAN
 
     def text(self, slot: int) -> str:
         """A cell with all its digits."""
         return self._spell(self.values.at(slot), int(self.codes.at(slot)))
+
+    def is_plain_number(self, slot: int) -> bool:
+        return (self.kind, self.notation, self.codes.at(slot)) == (Kind.NUMBER, Notation.PLAIN, NO_TEXT)
 
     def original_text(self, slot: int) -> str | None:
         """What an edited cell held before; None if it is not edited."""
@@ -71,17 +96,20 @@ class Column:
         return self._spell(value, int(value) if is_label else NO_TEXT)
 
     def in_order(self, levels: Iterable[float]) -> list[float]:
-        """Texts go by the alphabet and then with small letters first, as R sorts them."""
         if self.kind is not Kind.TEXT:
             return sorted(levels)
-        names = {level: self.name_of(level) for level in levels}
-        return sorted(names, key=lambda level: (names[level].casefold(), names[level].swapcase()))
+        by_name = {self.name_of(level): level for level in levels}
+        return [by_name[name] for name in in_natural_order(by_name)]
 
     def _spell(self, value: float, code: int) -> str:
         if code != NO_TEXT:
             return self.labels[code]
         if math.isnan(value):
             return ""
+        if self.notation is Notation.BOOLEAN and value in (0, 1):
+            return self.labels[int(value)]
+        if self.notation is Notation.DURATION:
+            return duration_text(value)
         return date_text(value) if self.kind is Kind.DATE else exact(value)
 
     def text_cells(self, texts: Sequence[str]) -> Cells:
@@ -109,6 +137,9 @@ class Column:
             old_values=self.old_values.put(slots, np.where(edited, old_values, np.nan)),
             old_codes=self.old_codes.put(slots, np.where(edited, old_codes, UNEDITED)),
         )
+
+    def emptied(self) -> Column:
+        return replace(self, values=NO_VALUES, codes=NO_CODES, old_values=NO_VALUES, old_codes=NO_EDITS)
 
     def reverted(self, slots: Ints) -> Column:
         slots = slots[self.old_codes.take(slots) != UNEDITED]

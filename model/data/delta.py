@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array
-from .blocks import Blocks, differ
-from .column import LAYERS, Column
+from ..progress import checkpoint
+from .blocks import BLOCK, Blocks, differ
+from .column import LAYERS, Column, Layer
 from .table import NO_FLAGS, Table
 
 _OVERHEAD = 400
@@ -18,13 +19,17 @@ class _BlocksDelta:
 
     def __init__(self, wanted: Blocks, given: Blocks) -> None:
         self._patches: dict[int, tuple[int, Array | slice, Array]] = {}
-        self.nbytes = 0
+        self.nbytes = self.work = 0
         for index in wanted.changed_since(given):
+            checkpoint()
             part = wanted.part(index)
             length = 0 if part is None else len(part)
             values = wanted.read(index, length)
-            differing = np.flatnonzero(differ(values, given.read(index, length)))
-            where = differing.astype(np.uint16) if len(differing) < length // 4 else slice(None)
+            where: Array | slice = slice(None)
+            if given.part(index) is not None:
+                differing = np.flatnonzero(differ(values, given.read(index, length)))
+                where = differing.astype(np.uint16) if len(differing) < length // 4 else where
+            self.work += BLOCK
             self._patches[index] = (length, where, values[where])
             self.nbytes += values[where].nbytes + _OVERHEAD
 
@@ -39,7 +44,7 @@ class _BlocksDelta:
 @dataclass(frozen=True)
 class _ColumnDelta:
     shell: Column
-    layers: dict[str, _BlocksDelta]
+    layers: dict[Layer, _BlocksDelta]
 
 
 class TableDelta:
@@ -51,14 +56,14 @@ class TableDelta:
         self._ids = np.array([column.id for column in wanted.columns], np.int32)
         self._columns: dict[int, _ColumnDelta] = {}
         self.nbytes = self._flags.nbytes + self._ids.nbytes + 16 * len(wanted.runs) + _OVERHEAD
+        self.work = self._flags.work
+        """The values that restoring passes over."""
         for column in wanted.columns:
             if column is not given.by_id.get(column.id):
                 other = _column_or_blank(given, column.id)
                 layers = {n: _BlocksDelta(getattr(column, n), getattr(other, n)) for n in LAYERS}
-                shell = Column(
-                    column.id, column.name, column.kind, labels=column.labels, from_file=column.from_file
-                )
-                self._columns[column.id] = _ColumnDelta(shell, layers)
+                self._columns[column.id] = _ColumnDelta(column.emptied(), layers)
+                self.work += sum(layer.work for layer in layers.values())
                 self.nbytes += sum(layer.nbytes + _OVERHEAD for layer in layers.values())
 
     def restore(self, given: Table) -> Table:

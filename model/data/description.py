@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Ints
+from ..progress import checkpoint
 from .blocks import BLOCK
 from .column import Column, Kind
 from .table import Flag, Table
@@ -33,6 +34,7 @@ class Distribution:
 
     @staticmethod
     def of(table: Table, column: Column) -> Distribution:
+        checkpoint()
         values = column.values.whole(table.size)
         values = values[table.live() & ~np.isnan(values)]
         n, missing = len(values), table.order.count - len(values)
@@ -78,6 +80,7 @@ def correlations(table: Table, columns: Sequence[Column]) -> Floats:
             units[i] = max(known.max() - centres[i, 0], centres[i, 0] - known.min()) or 1
     n, sums, squares, products = np.zeros((4, count, count))
     for index in table.blocks:
+        checkpoint()
         length = table.block_length(index)
         values = np.array([column.values.read(index, length) for column in columns])
         present = ~np.isnan(values) & live[index * BLOCK : index * BLOCK + length]

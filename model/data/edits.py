@@ -1,14 +1,16 @@
 """Changes to a table. Each returns a new one, and marks whatever departs from a measurement."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from .. import limits
-from ..arrays import Ints
+from ..arrays import NO_SLOTS, Ints
 from ..errors import InputError
-from .column import UNEDITED, Cells, Column, Kind
+from .column import UNEDITED, Cells, Column, Kind, Notation
+from .labels import Labels
 from .order import with_run
 from .table import Flag, Table
 
@@ -71,12 +73,21 @@ def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: s
     number = len(table.columns) + 1
     while not name or table.named(name):
         name, number = f"Column {number}", number + 1
-    column = Column(max(table.by_id, default=-1) + 1, name, kind)
+    column = Column(table.next_id, name, kind)
     return replace(table, columns=(*table.columns[:position], column, *table.columns[position:]))
 
 
+def insert_like(table: Table, position: int, model: Column, name: str) -> Table:
+    """Insert a blank column that takes the same kind of entries as `model`."""
+    table = insert_column(table, position, model.kind, name)
+    spellings = model.labels.between(0, 2) if model.notation is Notation.BOOLEAN else []
+    column = replace(table.columns[position], notation=model.notation, labels=Labels(spellings))
+    return replace(table, columns=(*table.columns[:position], column, *table.columns[position + 1 :]))
+
+
 def delete_column(table: Table, column_id: int) -> Table:
-    return replace(table, columns=tuple(c for c in table.columns if c.id != column_id))
+    columns = tuple(column for column in table.columns if column.id != column_id)
+    return replace(table, columns=columns, retired_ids=table.next_id)
 
 
 def rename_column(table: Table, column_id: int, name: str) -> Table:
@@ -89,7 +100,25 @@ def rename_column(table: Table, column_id: int, name: str) -> Table:
     return replace(table, columns=columns)
 
 
+def with_gaps_for(table: Table, code: str, value: float) -> Table:
+    """Empty the cells that hold a code for "missing", such as -999. They keep its text, and are no edit."""
+
+    def marked(column: Column) -> Column:
+        if column.kind is Kind.TEXT:
+            wanted = math.nan if (level := column.labels.find(code)) is None else level
+        else:
+            wanted = value if (column.kind, column.notation) == (Kind.NUMBER, Notation.PLAIN) else math.nan
+        found = [start + np.flatnonzero(part == wanted) for start, part in column.values.stored()]
+        if not len(slots := np.concatenate([NO_SLOTS, *found])):
+            return column
+        codes = column.codes.put(slots, column.labels.code_of(code))
+        return replace(column, values=column.values.put(slots, math.nan), codes=codes)
+
+    columns = tuple(map(marked, table.columns))
+    return table if columns == table.columns else replace(table, columns=columns)
+
+
 def cleared(table: Table) -> Table:
     """The same columns without any rows."""
     columns = tuple(Column(c.id, c.name, c.kind) for c in table.columns)
-    return Table(columns, 0, ())
+    return Table(columns, 0, (), retired_ids=table.retired_ids)

@@ -3,19 +3,23 @@
 import math
 import re
 import unicodedata
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from decimal import Decimal
 
 from ..errors import InputError
 from ..formatting import SECONDS_PER_DAY
-from .column import Cells, Column, Kind
+from .column import Cells, Column, Kind, Notation
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_DURATION = re.compile(r"(-?)([0-9]{1,9}):([0-5]?[0-9])(?::([0-5]?[0-9](?:[.][0-9]+)?))?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def typed_number(text: str) -> float:
-    plain = re.sub("[０-９．，＋－]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
+    plain = re.sub("[０-９．，＋－％]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
     plain = plain.replace("−", "-").strip()
+    if plain.endswith("%") and _NUMBER.fullmatch(number := plain[:-1].strip()):
+        return float(Decimal(repr(typed_number(number))).scaleb(-2))
     if _THOUSANDS_OR_DECIMAL.fullmatch(plain):
         whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
         raise InputError(f"“{text}” could be {whole} or {decimal}: type one of those.")
@@ -34,14 +38,37 @@ def typed_date(text: str) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_PER_DAY
 
 
-def typed_value(kind: Kind, text: str) -> float:
-    """A number or a date; NaN for a blank."""
-    if not text.strip():
+def typed_value(column: Column, text: str) -> float:
+    """Return the value for a column that is not text, or NaN for a blank."""
+    if not (text := text.strip()):
         return math.nan
-    return typed_date(text) if kind is Kind.DATE else typed_number(text)
+    if column.notation is Notation.BOOLEAN:
+        spellings = [column.name_of(0).lower(), column.name_of(1).lower(), "false", "true"]
+        if text.lower() in spellings:
+            return float(spellings.index(text.lower()) % 2)
+    if column.notation is Notation.DURATION and (parts := _DURATION.fullmatch(text)):
+        seconds = int(parts[2]) * 3600 + int(parts[3]) * 60 + float(parts[4] or 0)
+        return -seconds if parts[1] else seconds
+    return typed_date(text) if column.kind is Kind.DATE else typed_number(text)
+
+
+def is_whole_day(column: Column, text: str) -> bool:
+    """Tell whether the text names a day, and not a moment in it."""
+    try:
+        return column.kind is Kind.DATE and bool(
+            date.fromisoformat(unicodedata.normalize("NFKC", text).strip())
+        )
+    except ValueError:
+        return False
+
+
+def check_typed(column: Column, text: str) -> None:
+    """Refuse text that `typed_cell` would refuse."""
+    if column.kind is not Kind.TEXT:
+        typed_value(column, text)
 
 
 def typed_cell(column: Column, text: str) -> Cells:
     if column.kind is Kind.TEXT:
         return column.text_cells([text.strip()])
-    return Cells(typed_value(column.kind, text))
+    return Cells(typed_value(column, text))

@@ -1,14 +1,23 @@
-"""The texts of a column, numbered. They only grow, so every version of the column shares them."""
+"""The texts of a column, numbered. Equal texts have one number.
+
+They only grow, so every version of the column shares them.
+"""
 
 from __future__ import annotations
 
+import unicodedata
 from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array
 
 if TYPE_CHECKING:
     import polars as pl
 
 MISSING_LEVELS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
 """Texts that mark a gap in a category. "None" and "-" are not here: they can be real levels."""
+_MOST_AS_STRINGS = 5000
 
 
 class Labels:
@@ -19,6 +28,21 @@ class Labels:
         self._texts = texts or []
         self._codes: dict[str, int] = {}
 
+    @staticmethod
+    def of(texts: pl.Series) -> tuple[Labels, Array]:
+        """Return the labels of texts without nulls, and the code of each text."""
+        import polars as pl
+
+        distinct = texts.unique(maintain_order=True)
+        if not distinct.str.len_bytes().equals(distinct.str.len_chars()):
+            texts = texts.str.normalize("NFC")  # An accent may be written as a character of its own.
+            distinct = texts.unique(maintain_order=True)
+        if len(distinct) <= _MOST_AS_STRINGS:
+            labels = Labels((distinct := distinct.sort()).to_list())
+        elif len(labels := Labels(bulk=distinct)) == len(texts):
+            return labels, np.arange(len(texts), dtype=np.int32)
+        return labels, texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+
     def __len__(self) -> int:
         return self._first + len(self._texts)
 
@@ -27,14 +51,33 @@ class Labels:
             return str(self._bulk[code])
         return self._texts[code - self._first]
 
-    def code_of(self, text: str) -> int:
-        """The number of `text`, which is added if it is new."""
+    def find(self, text: str) -> int | None:
+        text = unicodedata.normalize("NFC", text)
         if not self._codes:
             self._codes = {known: self._first + i for i, known in enumerate(self._texts)}
-        if text not in self._codes:
-            self._codes[text] = len(self)
-            self._texts.append(text)
-        return self._codes[text]
+        return (
+            self._codes.get(text) if text in self._codes or self._bulk is None else self._bulk.index_of(text)
+        )
+
+    def code_of(self, text: str) -> int:
+        """Return the number of `text`, which is added if it is new."""
+        if (code := self.find(text)) is None:
+            self._texts.append(text := unicodedata.normalize("NFC", text))
+            code = self._codes[text] = len(self) - 1
+        return code
+
+    def codes_of(self, other: Labels) -> Array:
+        """Return the number here of each of the other's labels, adding those that are new."""
+        import polars as pl
+
+        known = pl.DataFrame({"text": self.series()}).with_row_index("code").unique("text", keep="last")
+        given = pl.DataFrame({"text": other.series()})
+        found = given.join(known, on="text", how="left", maintain_order="left")["code"]
+        codes, new = found.fill_null(0).to_numpy().astype(np.int32), found.is_null().to_numpy()
+        codes[new] = len(self) + np.arange(np.count_nonzero(new))
+        self._texts += given["text"].filter(new).to_list()
+        self._codes = {}
+        return codes
 
     def between(self, start: int, stop: int) -> list[str]:
         early = [] if self._bulk is None else self._bulk[start:stop].to_list()

@@ -53,6 +53,8 @@ class Table:
     flags: Blocks = NO_FLAGS
     measured: bool = False
     """Whether values were opened, pasted or typed, so that changes on the canvas must be marked."""
+    retired_ids: int = 0
+    """The column ids below this are never given again, as the view or a pinned fit may still name one."""
 
     @staticmethod
     def of(numbers: Mapping[str, ArrayLike], *, measured: bool = False) -> Table:
@@ -74,6 +76,10 @@ class Table:
     @lazy
     def headings(self) -> list[tuple[int, str, Kind]]:
         return [(column.id, column.name, column.kind) for column in self.columns]
+
+    @property
+    def next_id(self) -> int:
+        return max(max(self.by_id, default=-1) + 1, self.retired_ids)
 
     def named(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)

@@ -1,38 +1,72 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Writing a file so that it is either whole or untouched, and leaves nothing behind."""
 
 import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import InputError
+from ..messages import tr
+from ..progress import last_checkpoint
+
+_DRAFTS = ".slopewise-draft-"
+_LOCK = "lock"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a path beside `path` to write to, which takes its place once it is safely on disk."""
+    """Give a path to write to, which takes the place of `path` once it is safely on disk.
+
+    It lies in a folder of its own beside `path`, where the writer may keep other scratch files.
+    """
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    folder = target.with_name(_DRAFTS + secrets.token_hex(4))
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise PermissionError(errno.EACCES, "It is read-only, or not a plain file")
-        draft.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
+            raise PermissionError(errno.EACCES, tr("It is read-only, or not a plain file"))
+        clear_abandoned_drafts(target.parent)
+        folder.mkdir()
+        with (folder / _LOCK).open("wb") as lock:
+            with suppress(OSError):  # Some network drives have no locks.
+                _hold(lock)
+            (draft := folder / "draft").touch()
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            last_checkpoint()
+            draft.replace(target)
     except OSError as error:
         reason = error.strerror or error
-        raise InputError(f"{path.name} could not be written ({reason}); nothing was changed.") from error
+        raise InputError(
+            tr("{name} could not be written ({reason}); nothing was changed.", name=path.name, reason=reason)
+        ) from error
     finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def clear_abandoned_drafts(folder: Path) -> None:
+    """Remove what a program left here when it was killed while writing."""
+    for lock in folder.glob(f"{_DRAFTS}*/{_LOCK}"):
         with suppress(OSError):
-            draft.unlink()
+            with lock.open("r+b") as file:
+                _hold(file)
+            lock.unlink()  # Windows refuses this while the writer has it open.
+            shutil.rmtree(lock.parent)
+
+
+def _hold(file: BinaryIO) -> None:
+    """Lock a file until it is closed or its process ends. Raise OSError if another holds it."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager
@@ -43,4 +77,4 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     with writing(path) as file:
-        file.write(text.encode(encoding))
+        file.write(text.encode(encoding, "replace"))

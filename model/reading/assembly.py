@@ -15,6 +15,7 @@ from ..guarding import GUARDED, unguarded
 from .grid import Grid
 from .kinds import type_columns
 from .layout import Layout
+from .notes import as_notes
 from .options import NO_HEADER, STATUS_COLUMN, Reading, ReadOptions
 from .raw import RawColumn
 from .spellings import VALUES, classify
@@ -34,7 +35,7 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
     kept = trimmer.trim(find_end=options.last_row is None)
     if not kept.any():
         raise InputError("There are no rows of data.")
-    if options.keep_blank_rows:
+    if options.every_row:
         inside = slice(len(kept) - int(kept[::-1].argmax()))
         kept[inside] |= trimmer.blank[inside]
     names = layout.names(grid)
@@ -71,7 +72,9 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
     head = tuple(
         "  │  ".join(row[:30]).rstrip(" │").replace("\n", " ") for row in grid.texts[: layout.first + 20]
     )
-    return Reading(table, found, (*_capped(notes), *_capped(typed.notes)), tuple(typed.doubts), head=head)
+    return Reading(
+        table, found, as_notes(*_capped(notes), *_capped(typed.notes)), tuple(typed.doubts), head=head
+    )
 
 
 def table_of(columns: list[Column], excluded: Mask) -> Table:

@@ -7,7 +7,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
 
 from ..arrays import Floats, Mask
 from ..data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
@@ -33,9 +32,18 @@ class Typed:
     date_order: str | None = None
 
 
-def type_columns(raws: list[RawColumn], names: list[str], options: ReadOptions, first_id: int = 0) -> Typed:
+def type_columns(
+    raws: list[RawColumn],
+    names: list[str],
+    options: ReadOptions,
+    first_id: int = 0,
+    expected: list[Kind | None] | None = None,
+) -> Typed:
     """`raws` is emptied on the way, so that the data is never in memory twice."""
-    kinds = [_kind(raw) for raw in raws]
+    kinds = [
+        Cell.TEXT if e is Kind.TEXT else _kind(raw, e is not None)
+        for raw, e in zip(raws, expected or [None] * len(raws), strict=True)
+    ]
     texts = [(i, raw.texts, kind) for i, (raw, kind) in enumerate(zip(raws, kinds, strict=True), first_id)]
     numerals = {i: Numerals(cells) for i, cells, kind in texts if kind is Cell.NUMBER and len(cells)}
     dates = {i: Dates(cells) for i, cells, kind in texts if kind is Cell.DATE}
@@ -76,7 +84,7 @@ def _only(choices: set[str]) -> str | None:
     return next(iter(choices)) if len(choices) == 1 else None
 
 
-def _kind(raw: RawColumn) -> Cell:
+def _kind(raw: RawColumn, lenient: bool) -> Cell:
     """A few stray words do not make text of a column, and gaps count for nothing."""
     if not len(raw.texts):
         return Cell.NUMBER
@@ -90,7 +98,7 @@ def _kind(raw: RawColumn) -> Cell:
     kind = max(VALUES, key=counts.__getitem__)
     words = {text for text in sample if classify(text) is Cell.TEXT}
     varied = len({*sample} - words) >= 3 or raw.mark is not None
-    if counts[kind] > counts[Cell.TEXT] or (counts[kind] and len(words) == 1 and varied):
+    if counts[kind] > counts[Cell.TEXT] or (counts[kind] and (lenient or (len(words) == 1 and varied))):
         return kind
     only_gaps = not words and all(text.lower() not in ("none", "unknown") for text in sample)
     return Cell.NUMBER if only_gaps or not np.isnan(raw.values).all() else Cell.TEXT
@@ -146,18 +154,10 @@ def _stray_note(name: str, kind: Kind, raw: RawColumn, values: Floats) -> list[s
     return [f"“{name}” has {counted(len(strays), 'cell')} without a {kind}, such as “{strays[0][:40]}”."]
 
 
-def _coded(texts: pl.Series) -> tuple[Labels, Floats]:
-    """The labels and each text's code. Texts that hardly repeat are not worth looking up."""
-    if texts.head(_REPEAT_SAMPLE).n_unique() > 0.9 * _REPEAT_SAMPLE:
-        return Labels(bulk=texts), np.arange(len(texts), dtype=float)
-    distinct = texts.unique().sort()
-    return Labels(distinct.to_list()), texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(float)
-
-
 def _value_column(i: int, name: str, kind: Kind, raw: RawColumn, values: Floats, spelled: Mask) -> Column:
     labels, codes = Labels(), NO_CODES
     if (kept := spelled | np.isnan(values)).any():
-        labels, found = _coded(raw.texts.filter(kept))
+        labels, found = Labels.of(raw.texts.filter(kept))
         all_codes = np.full(len(raw.values), NO_TEXT, np.int32)
         all_codes[raw.places[kept]] = found
         codes = NO_CODES.holding(all_codes)
@@ -165,7 +165,7 @@ def _value_column(i: int, name: str, kind: Kind, raw: RawColumn, values: Floats,
 
 
 def text_column(i: int, name: str, raw: RawColumn) -> Column:
-    labels, found = _coded(raw.texts)
+    labels, found = Labels.of(raw.texts)
     codes = np.full(len(raw.values), NO_TEXT, np.int32)
     codes[raw.places] = found
     raw.values[raw.places] = np.where(raw.texts.is_in(MISSING_LEVELS).to_numpy(), np.nan, found)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..data.table import Table
+from .notes import Note
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
@@ -25,7 +26,12 @@ class ReadOptions:
     first_row: int | None = None
     last_row: int | None = None
     sheet: str | None = None
-    keep_blank_rows: bool = False
+    transpose: bool = False
+    missing: tuple[str, ...] = ()
+    """Codes such as -999 that stand for a gap."""
+    mixed_units: str | None = None
+    times: str | None = None
+    every_row: bool = False
     """For rows to predict, where the results must line up with the file."""
 
 
@@ -43,7 +49,7 @@ class Doubt:
 class Reading:
     table: Table
     found: ReadOptions = field(default_factory=ReadOptions)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     sheets: tuple[str, ...] = ()
     head: tuple[str, ...] = ()

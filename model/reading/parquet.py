@@ -8,15 +8,17 @@ import polars as pl
 from .. import limits
 from ..arrays import LARGEST_EXACT_INTEGER
 from ..data.column import NO_VALUES, Column, Kind
-from ..errors import InputError, Progress
+from ..errors import InputError
+from ..progress import checkpoint
 from .assembly import table_of, unique_names
 from .dates import days_of
 from .kinds import text_column, type_columns
+from .notes import as_notes
 from .options import Doubt, Reading, ReadOptions
 from .raw import raw_texts
 
 
-def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+def read_parquet(path: Path, options: ReadOptions) -> Reading:
     columns: list[Column] = []
     notes: list[str] = []
     doubts: list[Doubt] = []
@@ -27,7 +29,7 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Readin
         if not size or not schema:
             raise InputError("There are no rows of data.")
         for i, name in enumerate(unique_names(schema.names(), len(schema))):
-            progress(i / len(schema))
+            checkpoint(i / len(schema))
             series = source.select(pl.nth(i)).collect().to_series()
             if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object):
                 notes.append(f"“{name}” holds neither numbers, dates nor text, and is left blank.")
@@ -45,7 +47,7 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Readin
                 doubts += typed.doubts
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError("This Parquet file is damaged or cut short.") from error
-    return Reading(table_of(columns, np.zeros(size, bool)), options, tuple(notes), tuple(doubts))
+    return Reading(table_of(columns, np.zeros(size, bool)), options, as_notes(*notes), tuple(doubts))
 
 
 def _typed(i: int, name: str, series: pl.Series) -> Column | None:

@@ -14,7 +14,8 @@ import polars as pl
 
 from .. import limits
 from ..arrays import Ints
-from ..errors import InputError, Progress
+from ..errors import InputError
+from ..progress import checkpoint
 from . import decoding
 from .assembly import assemble
 from .grid import Grid
@@ -33,7 +34,7 @@ _INTEGER = re.compile(r"[+-]?[0-9]+")
 _FITS = {mark: re.compile(pattern(mark)).match for mark in OTHER_MARK}
 
 
-def read_text(file: BinaryIO, options: ReadOptions, progress: Progress) -> Reading:
+def read_text(file: BinaryIO, options: ReadOptions) -> Reading:
     size = file.seek(0, os.SEEK_END)
     encoding = options.encoding or decoding.find_encoding(file)
     dialect, grid, layout = _find_table(file, encoding, options)
@@ -48,7 +49,7 @@ def read_text(file: BinaryIO, options: ReadOptions, progress: Progress) -> Readi
         while (piece := coming.result()) is not None:
             share = file.tell() / size
             coming = ahead.submit(lambda: next(pieces, None))
-            progress(0.9 * share)
+            checkpoint(0.9 * share)
             if not body.add(piece):
                 break
             if share < 1 and not options.last_row:

@@ -10,11 +10,13 @@ import polars as pl
 
 from .. import limits
 from ..data.column import Kind
-from ..errors import InputError, Progress
+from ..errors import InputError
 from ..formatting import listed
+from ..progress import checkpoint
 from .assembly import assemble
 from .grid import Grid
 from .layout import find_layout
+from .notes import as_notes
 from .numbers import IDENTIFIER
 from .options import Reading, ReadOptions
 from .raw import ColumnBuilder
@@ -28,7 +30,7 @@ _DURATION_DAYS = {f"{date(1899, 12, 31) + timedelta(days)} ": 24 * days for days
 """A time or a duration comes as a moment in the first days of the spreadsheet's calendar."""
 
 
-def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+def read_workbook(path: Path, options: ReadOptions) -> Reading:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -42,9 +44,9 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
         for sheet in (
             [_chosen(sheets, options.sheet)] if options.sheet else sheets if len(sheets) == 1 else shown
         ):
-            progress(0.1)
+            checkpoint(0.1)
             try:
-                readings.append(_read_sheet(book, sheet, replace(options, sheet=sheet), progress))
+                readings.append(_read_sheet(book, sheet, replace(options, sheet=sheet)))
             except InputError as error:
                 problem = error
             if readings and _can_be_fitted(readings[-1]):
@@ -54,7 +56,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
         reading = readings[-1] if _can_be_fitted(readings[-1]) else readings[0]
         others = [f"“{name}”" for name in sheets if name != reading.found.sheet and not options.sheet]
         notes = (f"Read the sheet “{reading.found.sheet}”, and not {listed(others)}.",) if others else ()
-        return replace(reading, sheets=sheets, notes=notes + reading.notes)
+        return replace(reading, sheets=sheets, notes=as_notes(*notes) + reading.notes)
     except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         raise InputError("This workbook is damaged, cut short or locked with a password.") from error
 
@@ -74,7 +76,7 @@ def _chosen(sheets: tuple[str, ...], wanted: str) -> str:
     raise InputError(f"There is no sheet “{wanted}”; the sheets are {listed([*sheets])}.")
 
 
-def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, progress: Progress) -> Reading:
+def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Reading:
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
     limits.check_table(sheet.height, sheet.width)
     if not sheet.width:
@@ -83,10 +85,10 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, options: ReadOptions, pr
         0
     ].absolute_index
     texts = blank + [_with_durations(column) for column in sheet.to_polars()]
-    progress(0.5)
+    checkpoint(0.5)
     # As text, fastexcel keeps only nine decimals, so the numbers are read a second time.
     numbers = [*blank, *book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()]
-    progress(0.9)
+    checkpoint(0.9)
     head_rows = max(min(_HEAD_ROWS, _HEAD_CELLS // len(texts)), 12) + (
         options.first_row or options.header_row or 0
     )

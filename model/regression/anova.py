@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Mask, norm
 from . import distributions
-from .fit import Fit, ratio
+from .fit import NEGLIGIBLE_ALIAS, Fit, ratio
 from .naming import term_name
 from .spec import Term
 
@@ -39,19 +39,31 @@ def anova(fit: Fit) -> list[Source]:
 
 
 def _columns_of(fit: Fit, terms: list[Term]) -> Mask:
-    pairs = zip(fit.basis.regressors, fit.solution.kept, strict=True)
-    return np.array([kept and regressor.term in terms for regressor, kept in pairs], bool)
+    return np.array([regressor.term in terms for regressor in fit.basis.regressors], bool)
 
 
 def _dropped(fit: Fit, term: Term) -> tuple[int, float]:
-    """Setting coefficients to 0 gives up the effects along their rows of the root."""
-    root = fit.solution.root
-    above = root[_columns_of(fit, [t for t in fit.formula.terms if Counter(term) < Counter(t)])]
-    own = root[_columns_of(fit, [term])]
-    if not len(own):
+    """Return the df and the sum of squares that are lost without the term, as R's `drop1` does.
+
+    Only combinations of its coefficients that no redundant column can stand in for are tested.
+    """
+    containing = _columns_of(fit, [t for t in fit.formula.terms if Counter(term) < Counter(t)])
+    above = _at_right_angles(fit.aliases, containing)
+    own = _at_right_angles(np.hstack([fit.aliases, above]), containing | _columns_of(fit, [term]))
+    if not own.size:
         return 0, math.nan
-    directions = np.linalg.qr(np.vstack([above, own]).T).Q[:, len(above) :]
-    return len(own), float(np.sum((fit.solution.effects @ directions) ** 2))
+    root = fit.solution.root * fit.column_lengths[:, None]
+    directions = np.linalg.qr(root.T @ np.hstack([above, own])).Q[:, above.shape[1] :]
+    return own.shape[1], float(np.sum((fit.solution.effects @ directions) ** 2))
+
+
+def _at_right_angles(vectors: Floats, chosen: Mask) -> Floats:
+    """Return a basis of the combinations of the chosen coefficients that are orthogonal to `vectors`."""
+    left, sizes, _ = np.linalg.svd(vectors[chosen])
+    free = left[:, np.count_nonzero(sizes > NEGLIGIBLE_ALIAS) :]
+    basis = np.zeros((len(chosen), free.shape[1]))
+    basis[chosen] = free
+    return basis
 
 
 def _slope_root(fit: Fit) -> tuple[Mask, Floats, Floats]:
@@ -63,16 +75,18 @@ def _slope_root(fit: Fit) -> tuple[Mask, Floats, Floats]:
 
 
 def variance_inflation(fit: Fit) -> dict[Term, float]:
-    """For a category, the generalised VIF of Fox and Monette. Undefined without an intercept."""
+    """A category gets the generalised VIF of Fox and Monette. It needs an intercept and no redundancy."""
     if not fit.formula.intercept:
         return dict.fromkeys(fit.formula.terms, math.nan)
     slopes, root, inverse = _slope_root(fit)
     factors = {}
     for term in fit.formula.terms:
-        own = _columns_of(fit, [term])[slopes]
+        columns = _columns_of(fit, [term])
+        own = columns[slopes]
         blocks = (root[own] @ root[own].T, inverse[:, own].T @ inverse[:, own])
         logs = sum(np.linalg.slogdet(block).logabsdet for block in blocks)
-        factors[term] = math.exp(logs) if own.any() and logs < 700 else math.nan
+        is_aliased = (np.abs(fit.aliases[columns]) > NEGLIGIBLE_ALIAS).any()
+        factors[term] = math.exp(logs) if logs < 700 and not is_aliased else math.nan
     return factors
 
 

@@ -57,7 +57,8 @@ class Calibration:
     def x_at(self, y: Floats) -> Floats:
         basis, coefficients = self.fit.basis, self.fit.solution.coefficients.high
         offset = coefficients[0] if self.fit.formula.intercept else 0
-        return basis.scales[self._x].undo((basis.response_scale.plain(y) - offset) / coefficients[-1])
+        with np.errstate(over="ignore"):
+            return basis.scales[self._x].undo((basis.response_scale.plain(y) - offset) / coefficients[-1])
 
     @property
     def limit_basis(self) -> str:

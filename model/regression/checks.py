@@ -8,20 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import NO_SLOTS, Floats, Ints
 from . import distributions
 from .fit import Fit, ratio
 from .residuals import Residuals
 
+_NOTABLE_COOKS_DISTANCE = 0.5
+_OUTLIER_P = 0.05
 
-class Extreme(NamedTuple):
-    size: float = 0.0
-    slot: int = -1
 
-    def or_larger(self, sizes: Floats, rows: Residuals) -> Extreme:
-        sizes = np.fmax(sizes, 0)
-        largest = int(sizes.argmax())
-        return max(self, Extreme(float(sizes[largest]), int(rows.rows.slots[largest])))
+class Standouts(NamedTuple):
+    """Some rows with a figure for each, the largest first."""
+
+    slots: Ints = NO_SLOTS
+    sizes: Floats = np.empty(0)
+
+    @staticmethod
+    def of(parts: list[tuple[Ints, Floats]]) -> Standouts:
+        slots, sizes = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(-np.abs(sizes), kind="stable")
+        return Standouts(slots[order], sizes[order])
 
 
 @dataclass(frozen=True)
@@ -32,33 +38,47 @@ class Checks:
     durbin_watson: float = math.nan
     curvature_p: float = math.nan
     """Tukey's test: whether the square of the fitted value would improve the fit."""
-    most_influential: Extreme = Extreme()
-    furthest: Extreme = Extreme()
+    influential: Standouts = Standouts()
+    """These have a notable Cook's distance."""
+    outliers: Standouts = Standouts()
+    """These have a studentised residual that is significant after Bonferroni's correction."""
+    deciding: Standouts = Standouts()
+    """These have a leverage of 1."""
 
     @staticmethod
     def of(fit: Fit) -> Checks:
         if not fit.sse:
             return Checks()
         variance, curvature = np.zeros((fit.rank + 2,) * 2), np.zeros(fit.rank + 2)
-        influential = furthest = Extreme()
+        influential, outliers, deciding = (list[tuple[Ints, Floats]]() for _ in range(3))
         by_slot = np.full(fit.table.size, np.nan)
+        # The same bound for standardised residuals, which stay finite however far out a row is.
+        t = distributions.t_multiplier(1 - _OUTLIER_P / fit.n, fit.df_residual - 1)
+        bound = t * math.sqrt(fit.df_residual / (fit.df_residual - 1 + t * t))
         for rows in Residuals.of_used_rows(fit):
             squares = rows.weighted**2 * (fit.n / fit.sse) - 1
             sides = np.vstack([rows.orthonormal * math.sqrt(fit.weight), np.ones(len(squares)), squares])
             variance += sides @ sides.T
-            bend = rows.times_weight(rows.scaled**2, 0.5)
+            bend = rows.times_weight((rows.scaled / fit.solution.size) ** 2, 0.5)
             curvature += (*(rows.weighted_orthonormal @ bend), bend @ bend, bend @ rows.weighted)
-            influential = influential.or_larger(rows.cooks_distance, rows)
-            furthest = furthest.or_larger(np.abs(rows.studentised), rows)
-            by_slot[rows.rows.slots] = rows.weighted
+            slots = rows.rows.slots
+            for found, figures, notable in (
+                (influential, rows.cooks_distance, rows.cooks_distance > _NOTABLE_COOKS_DISTANCE),
+                (outliers, rows.standardised, np.abs(rows.standardised) > bound),
+                (deciding, rows.leverage, np.isnan(rows.slack)),
+            ):
+                found.append((slots[notable], figures[notable]))
+            by_slot[slots] = rows.weighted
         in_order = by_slot if len(fit.table.runs) == 1 else by_slot[fit.table.order.slots()]
         steps = np.diff(in_order[~np.isnan(in_order)])
+        far = Standouts.of(outliers).slots
         return Checks(
             *_breusch_pagan(variance, fit.n),
             float(steps @ steps) / fit.sse,
             _curvature_p(curvature, fit),
-            influential,
-            furthest,
+            Standouts.of(influential),
+            Standouts(far, Residuals.at(fit, far).studentised),
+            Standouts.of(deciding),
         )
 
 

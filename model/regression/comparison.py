@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..messages import tr
 from . import distributions
 from .fit import Fit, ratio
 from .residuals import Residuals
@@ -22,18 +23,30 @@ class FTest(NamedTuple):
 def obstacle(first: Fit, second: Fit) -> str:
     """Why their R², errors and information criteria do not measure the same thing, if so."""
     a, b = first.formula, second.formula
+    other_rows = tr(
+        "R², the errors, AIC and BIC cannot be compared, and there is no F test: they use different rows."
+    )
     if a.response != b.response:
-        return "they explain different responses"
+        return tr(
+            "R², the errors, AIC and BIC cannot be compared, and there is no F test: "
+            "they explain different responses."
+        )
     if first.n != second.n:
-        return "they use different rows"
+        return other_rows
     for one, other in zip(first.blocks(), second.blocks(), strict=False):
         one, other = one.used(), other.used()
         if not np.array_equal(one.slots, other.slots):
-            return "they use different rows"
+            return other_rows
         if not np.array_equal(one[a.response], other[b.response]):
-            return "the response has been edited"
+            return tr(
+                "R², the errors, AIC and BIC cannot be compared, and there is no F test: "
+                "the response has been edited."
+            )
         if not np.array_equal(_weights(one), _weights(other)):
-            return "they have different weights"
+            return tr(
+                "R², the errors, AIC and BIC cannot be compared, and there is no F test: "
+                "they have different weights."
+            )
     return ""
 
 
@@ -42,16 +55,16 @@ def _weights(rows: Rows) -> Floats:
 
 
 def nested_test(first: Fit, second: Fit) -> FTest | None:
-    """For fits without an `obstacle`. None unless one's columns can be made of the other's."""
+    """Test fits without an `obstacle`, if one's columns are mixes of the other's. Equals have df 0."""
     small, large = sorted((first, second), key=lambda fit: fit.rank)
     df = large.rank - small.rank
-    if not df:
-        return None
     overlap = np.zeros((small.rank, large.rank))
     for inner, outer in zip(Residuals.of_used_rows(small), Residuals.of_used_rows(large), strict=True):
         overlap += inner.weighted_orthonormal @ outer.weighted_orthonormal.T
     if not math.isclose(float(np.sum(overlap**2)), small.rank, rel_tol=1e-9):
         return None
+    if not df:
+        return FTest(math.nan, 0, large.df_residual, math.nan)
     rescale = (small.unit / large.unit) ** 2 * small.basis.weight_scale.unit / large.basis.weight_scale.unit
     f = ratio(max(small.sse * rescale - large.sse, 0) / df, large.variance)
     return FTest(f, df, large.df_residual, distributions.upper_f(f, df, large.df_residual))

@@ -15,16 +15,20 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Floats
 from ..data.blocks import BLOCK
+from ..data.table import Table
 from ..errors import InputError
-from .fitting import ALWAYS_PRECISE_VALUES, MANY_COEFFICIENTS
+from .far_values import Bulk
+from .fitting import ALWAYS_PRECISE_VALUES, MANY_COEFFICIENTS, refit
 from .metrics import check_finite, check_lengths, numbers, r2_score, vector
 from .pairs import Pair, total
 from .products import plain_products, precise_products
 from .scaling import Scale
 from .solver import Centring, Demand, Solution, solve
+from .spec import Spec, Variable
 from .survey import Spread
 
 _SAMPLE_ROWS = 256
+_SUSPECT_CANCELLATION = 1e10
 _FEW_BLOCKS = 16
 """So few add up without a rounding error that matters."""
 _CACHED_VALUES = 1 << 16
@@ -58,6 +62,8 @@ def _fit(x: Floats, y: Floats, intercept: bool) -> _Plane:
     small = x.size + len(y) <= ALWAYS_PRECISE_VALUES and x.shape[1] < MANY_COEFFICIENTS
     solved = None if small else _solve_plainly(x, y, intercept)
     scales, solution = solved or _solve_precisely(x, y, intercept)
+    if solution.cancellation > _SUSPECT_CANCELLATION and _has_far_values(x, y):
+        scales, solution = _solve_as_table(x, y, intercept)
     if not solution.kept[int(intercept) :].any():
         raise InputError("X does not vary, so there is no line.")
     *x_scales, y_scale = scales
@@ -69,6 +75,18 @@ def _fit(x: Floats, y: Floats, intercept: bool) -> _Plane:
         np.array([scale.centre for scale in x_scales]),
         float(y_scale.undo(solution.coefficients.high[0])) if intercept else 0.0,
     )
+
+
+def _has_far_values(x: Floats, y: Floats) -> bool:
+    step = len(y) // _SAMPLE_ROWS + 1
+    return any(Bulk.of(v[::step], v.min(), v.max()).has_far_values for v in (*x.T, y))
+
+
+def _solve_as_table(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], Solution]:
+    table = Table.of({f"X[:, {j}]": column for j, column in enumerate(x.T)} | {"y": y})
+    *predictors, response = variables = [Variable(column.id) for column in table.columns]
+    fit = refit(table, Spec(response, tuple((v,) for v in predictors), intercept=intercept)).required()
+    return [fit.basis.scales[variable] for variable in variables], fit.solution
 
 
 def _centring(scales: list[Scale], whole: list[bool], intercept: bool) -> Centring:

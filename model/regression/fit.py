@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, norm
 from ..data.table import Table
 from ..lazy import lazy
 from .basis import Basis
@@ -18,6 +18,8 @@ from .rows import Rows
 from .solver import Solution
 from .spec import Spec
 from .survey import Survey
+
+NEGLIGIBLE_ALIAS = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,17 @@ class Fit:
     @property
     def redundant(self) -> list[str]:
         return [name for name, kept in zip(self.names, self.solution.kept, strict=True) if not kept]
+
+    @property
+    def column_lengths(self) -> Floats:
+        """An empty column counts as 1."""
+        return np.where(self.solution.lengths > 0, self.solution.lengths, 1)
+
+    @lazy
+    def aliases(self) -> Floats:
+        """These mixes of unit-length columns are 0 in every row. They are orthonormal: (p, redundant)."""
+        mixes = self.solution.aliases * self.column_lengths[:, None]
+        return np.asarray(np.linalg.qr(mixes / norm(mixes.T)).Q)
 
     def in_user_units(self, scaled: Floats) -> Floats:
         """Estimates or their errors; undefined for a redundant term."""

@@ -9,6 +9,7 @@ from ..data.table import Table
 from ..errors import InputError
 from ..formatting import counted, listed
 from .basis import Basis
+from .far_values import MOST_CANCELLATION, bulks_of, solve_with_far_values
 from .fit import Fit
 from .formula import Formula
 from .naming import variable_name
@@ -25,6 +26,7 @@ MANY_COEFFICIENTS = 40
 """Past this, precise sums of a large table are too slow to take for an estimate near 0."""
 _PRECISE_COST = 6
 """Work is counted in values passed over in plain doubles."""
+_EXACT_COST = 40
 _DECIMAL_COST = 25
 
 
@@ -87,11 +89,15 @@ def refit(
         outcome = Outcome(table, spec, formula, job.surveys(previous.surveys, changed))
         _check_rows(outcome.survey, formula, table)
         sums, solution = job.solve(outcome.survey, previous.sums, changed, in_gesture)
-        outcome = replace(outcome, sums=sums, rough=in_gesture and not sums.precise)
+        basis, strained = sums.basis, sums.precise and solution.cancellation > MOST_CANCELLATION
+        rough = in_gesture and (not sums.precise or (strained and len(table.blocks) > 1))
+        outcome = replace(outcome, sums=sums, rough=rough)
+        if strained and not rough:
+            basis, solution = job.heed_far_values(outcome.survey, basis, solution)
         if not solution.kept[int(formula.intercept) :].any():
             names = [variable_name(table, variable) for variable in formula.predictors]
             raise InputError(f"{listed(names)} {'does' if len(names) == 1 else 'do'} not vary.")
-        return replace(outcome, fit=Fit(table, spec, outcome.survey, sums.basis, solution))
+        return replace(outcome, fit=Fit(table, spec, outcome.survey, basis, solution))
     except InputError as problem:
         return replace(outcome, problem=str(problem))
 
@@ -154,6 +160,20 @@ class _Job:
                 sums = _Sums(Basis.of(self.formula, self.table, survey, centred=False), True)
             else:
                 return sums, solution
+
+    def heed_far_values(self, survey: Survey, basis: Basis, solution: Solution) -> tuple[Basis, Solution]:
+        """Solve again without rounding, if a few values are the reason that so much cancels."""
+        bulks = bulks_of(self.table, self.formula, survey)
+        if not any(bulk.has_far_values for bulk in bulks.values()):
+            return basis, solution
+        count = len(basis.regressors) + 1
+        self._spend(set(self.table.blocks), count * _EXACT_COST, count**3 * _EXACT_COST * _DECIMAL_COST)
+        for centred in (True, False):
+            afresh = Basis.of(self.formula, self.table, survey, centred=centred)
+            basis, solution = solve_with_far_values(self.table, afresh, bulks)
+            if not _lost_lower_term(basis, solution):
+                break
+        return basis, solution
 
     def _summed(self, sums: _Sums, changed: set[int]) -> _Sums:
         blocks = changed if sums.products.levels else set(self.table.blocks)

@@ -40,7 +40,7 @@ class Formula:
         categories = {
             column: chosen.get(column, Category(column))
             for column in spec.predictor_columns
-            if column in chosen or table[column].kind is Kind.TEXT
+            if column in chosen or table[column].has_levels
         }
         terms = _written_out(spec, set(categories))
         for term in terms:

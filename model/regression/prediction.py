@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Mask, norm
 from ..lazy import lazy
 from .fit import Fit
 from .inference import Inference
@@ -53,8 +53,12 @@ class Prediction(Fitted):
         return response.undo(low), response.undo(high)
 
     def outside(self) -> Mask:
-        """Whether a predictor lies beyond the range of the data."""
+        """Tell where a predictor is beyond the data's range, or a row breaks a tie that all the data has."""
         outside = np.zeros(len(self.frame), bool)
+        if self.fit.redundant:
+            with np.errstate(all="ignore"):
+                rows = np.array(self.columns).T / self.fit.column_lengths
+                outside |= norm(rows @ self.fit.aliases) > 1e-6 * norm(rows)
         for variable in self.fit.formula.predictors:
             if variable.column not in self.fit.basis.levels:
                 spread, values = self.fit.survey.spreads[variable.plain], self.frame[variable.plain]

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from ..data.blocks import BLOCK_BITS
 from .pairs import Pair, total
 
@@ -60,3 +61,21 @@ def precise_products(columns: Sequence[Pair]) -> Pair:
     products[np.ix_(places, places)] = used @ used.T
     terms = products.reshape(_SLICES, count, _SLICES, count).transpose(0, 2, 1, 3)
     return total(terms.reshape(_SLICES**2, count, count))
+
+
+def exact_products(columns: Sequence[Pair]) -> Array:
+    """Cut the columns into as many slices as they need, and add up their products as decimals."""
+    slices, owners, units = [np.zeros(len(columns[0].high))], [0], [Decimal(0)]
+    for j, column in enumerate(columns):
+        for rest in (column.high, np.broadcast_to(column.low, column.high.shape)):
+            while largest := np.abs(rest).max():
+                exponent = math.frexp(largest)[1] - _SLICE_BITS
+                slices.append(np.rint(np.ldexp(rest, -exponent)))
+                owners.append(j)
+                units.append(Decimal(2) ** exponent)
+                rest = rest - np.ldexp(slices[-1], exponent)
+    flat = np.array(slices)
+    whole, products = flat @ flat.T, np.full((len(columns),) * 2, Decimal(0))
+    for a, b in np.argwhere(whole).tolist():
+        products[owners[a], owners[b]] += int(whole[a, b]) * units[a] * units[b]
+    return products

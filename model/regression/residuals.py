@@ -8,12 +8,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..lazy import lazy
+from .far_values import exact_residuals
 from .fit import Fit
 from .pairs import Pair
 from .rows import Frame, Rows
 
 _NEAR_PERFECT = 300
 """Past this much cancellation, residuals taken in plain doubles would have under 13 digits."""
+_BEYOND_PAIRS = 1e12
 _FULL_LEVERAGE = 1 - 1e-10
 
 
@@ -81,11 +83,16 @@ class Residuals(Fitted):
                 return np.where(self.rows.is_used, 0.0, residuals)
             if fit.solution.size < _NEAR_PERFECT * fit.sse**0.5:
                 return residuals
-            *columns, precise = fit.basis.precise_columns(self.rows)
+            *columns, precise = everything = fit.basis.precise_columns(self.rows)
             high, low = fit.solution.coefficients.high, np.asarray(fit.solution.coefficients.low)
             for j, column in enumerate(columns):
                 precise += column * Pair(-high[j], -low[j])
-        return np.where(np.isfinite(residuals), precise.high, np.nan)
+            residuals = np.where(np.isfinite(residuals), precise.high, np.nan)
+            if fit.solution.all_digits is not None:
+                sizes = np.abs(high) @ np.abs([column.high for column in columns])
+                far = np.flatnonzero((sizes > _BEYOND_PAIRS * fit.sse**0.5) & np.isfinite(residuals))
+                residuals[far] = exact_residuals(everything, fit.solution.all_digits, far)
+        return residuals
 
     @lazy
     def residuals(self) -> Floats:
@@ -126,7 +133,7 @@ class Residuals(Fitted):
 
     @lazy
     def studentised(self) -> Floats:
-        """Against the residual SD of the fit without the row."""
+        """These are against the residual SD of the fit without the row."""
         df = self.fit.df_residual
         rest = df - self.standardised**2
         return self.standardised * np.sqrt((df - 1 or np.nan) / np.where(rest > 1e-12 * df, rest, np.nan))

@@ -12,6 +12,7 @@ from ..arrays import Array, Floats, Ints, Mask
 from ..data.blocks import BLOCK
 from ..data.table import Flag, Table
 from ..lazy import lazy
+from ..progress import checkpoint
 from .formula import Formula
 from .naming import variable_name
 from .spec import Variable
@@ -76,6 +77,7 @@ class Rows(Frame):
 
     @staticmethod
     def of_block(table: Table, formula: Formula, index: int) -> Rows:
+        checkpoint()
         length = table.block_length(index)
         columns = {i: table[i].values.read(index, length) for i in formula.columns}
         flags = None if table.flags.part(index) is None else table.flags.read(index, length)

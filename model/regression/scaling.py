@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Floats
 from .pairs import Pair
 from .survey import Spread
@@ -49,7 +51,8 @@ class Scale:
         return Pair.sum_of(scaled, -self.scaled_centre) if self.centre else Pair(scaled)
 
     def undo(self, scaled: Floats) -> Floats:
-        return (scaled + self.scaled_centre) * self.unit
+        with np.errstate(over="ignore"):
+            return (scaled + self.scaled_centre) * self.unit
 
 
 def _reach(centre: float, low: float, high: float) -> int:

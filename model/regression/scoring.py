@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats, Ints
 from ..data import edits
 from ..data.table import Flag, Table
@@ -29,8 +30,12 @@ class HoldOut:
         count = round(self.share * len(slots))
         if not self.last:
             slots = np.random.default_rng(self.seed).permutation(slots)
-        table = edits.set_flag(table, table.flagged(Flag.HELD_OUT), Flag.HELD_OUT, False)
-        return edits.set_flag(table, np.sort(slots[len(slots) - count :]), Flag.HELD_OUT, True)
+        return with_held_out(table, np.sort(slots[len(slots) - count :]))
+
+
+def with_held_out(table: Table, slots: Ints) -> Table:
+    table = edits.set_flag(table, table.flagged(Flag.HELD_OUT), Flag.HELD_OUT, False)
+    return edits.set_flag(table, slots, Flag.HELD_OUT, True)
 
 
 def _score(fit: Fit, errors: Iterable[tuple[Rows, Floats]]) -> Score:
@@ -86,6 +91,7 @@ def k_fold(fit: Fit, folds: int, seed: int = 1) -> Score:
     """Each fold is taken out of the orthonormal sums, so nothing is fitted again."""
     if folds >= fit.n:
         return leave_one_out(fit)
+    limits.FOLDS.check(folds, "Cross-validation")
     fold_by_slot = np.zeros(fit.table.size, np.int16)
     fold_by_slot[np.concatenate([rows.used().slots for rows in fit.blocks()])] = assign_folds(
         fit.n, folds, seed

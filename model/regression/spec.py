@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Mask
+from ..data.column import Column
+from ..data.entry import is_whole_day, typed_value
 
 LOG = 0.0
 """The logarithm takes the place of power 0 on the ladder of powers."""
@@ -74,12 +76,26 @@ class Filter:
     levels: tuple[float, ...] | None = None
     low: float | None = None
     high: float | None = None
+    whole_days: bool = False
+    """Whether the levels, or the high end, are dates that stand for every moment of their day."""
+
+    @staticmethod
+    def between(column: Column, low: str, high: str) -> Filter:
+        """Make a range from its ends as they were typed. A blank end is open."""
+        first, last = (typed_value(column, end) if end.strip() else None for end in (low, high))
+        return Filter(column.id, None, first, last, is_whole_day(column, high))
+
+    def ends_as_text(self, column: Column) -> tuple[str, str]:
+        low, high = ("" if end is None else column.name_of(end) for end in (self.low, self.high))
+        at_midnight = is_whole_day(column, high) and not self.whole_days
+        return low, f"{high} 00:00:00" if at_midnight else high
 
     def keeps(self, values: Floats) -> Mask:
+        compared = np.floor(values) if self.whole_days else values
         if self.levels is not None:
-            return np.isin(values, self.levels)
+            return np.isin(compared, self.levels)
         low = -math.inf if self.low is None else self.low
-        return (values >= low) & (values <= (math.inf if self.high is None else self.high))
+        return (values >= low) & (compared <= (math.inf if self.high is None else self.high))
 
 
 @dataclass(frozen=True)
@@ -98,6 +114,12 @@ class Spec:
     @property
     def predictor_columns(self) -> list[int]:
         return list(dict.fromkeys(variable.column for term in self.terms for variable in term))
+
+    @property
+    def columns(self) -> set[int]:
+        """These are all the columns that the spec names."""
+        parts = (self.response, self.weights, *self.categories, *self.filters)
+        return {*self.predictor_columns, *(part.column for part in parts if part)}
 
     def without_column(self, column: int) -> Spec:
         def kept(variable: Variable | None) -> Variable | None:

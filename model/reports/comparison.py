@@ -3,10 +3,13 @@
 import math
 
 from ..formatting import p_clause, short
+from ..messages import tr
 from ..regression.comparison import nested_test, obstacle
 from ..regression.equation import equation
 from ..regression.fit import Fit
 from ..regression.inference import Inference
+from ..regression.rows import Why
+from ..regression.scoring import held_out_score
 from .sheet import Entry, Sheet
 from .summary import metric_rows
 
@@ -19,6 +22,8 @@ def comparison_table(pinned: Fit, live: Inference) -> Sheet:
     for key in _COMPARED:
         (old_name, old_value), (new_name, new_value) = old[key], new[key]
         rows.append((new_name if old_name == new_name else f"{old_name} | {new_name}", old_value, new_value))
+    if pinned.survey.count(Why.HELD_OUT) or live.fit.survey.count(Why.HELD_OUT):
+        rows.append((tr("Held-out RMSE"), held_out_score(pinned).rmse, held_out_score(live.fit).rmse))
     estimates = [dict(zip(fit.names, fit.estimates.tolist(), strict=True)) for fit in (pinned, live.fit)]
     rows += [(name, *(e.get(name, "") for e in estimates)) for name in estimates[0] | estimates[1]]
     return Sheet(
@@ -31,17 +36,24 @@ def comparison_table(pinned: Fit, live: Inference) -> Sheet:
 
 def _verdict(pinned: Fit, live: Fit) -> list[str]:
     if reason := obstacle(pinned, live):
-        return [f"R², the errors, AIC and BIC cannot be compared, and there is no F test: {reason}."]
-    if pinned.formula == live.formula and pinned.table is live.table:
-        return ["Now change the model or the data, to compare."]
-    notes = ["R² cannot be compared: one is uncentred."] * (
-        pinned.formula.intercept != live.formula.intercept
-    )
+        return [reason]
+    notes = []
+    if pinned.formula.intercept != live.formula.intercept:
+        notes.append(tr("R² cannot be compared: one is uncentred."))
     if (test := nested_test(pinned, live)) is None:
-        return ["Neither model extends the other, so there is no F test; the lower AIC is better.", *notes]
+        return [
+            tr("Neither model extends the other, so there is no F test; the lower AIC is better."),
+            *notes,
+        ]
+    if not test.df:
+        return [tr("The two are the same model. Change the model or the data, to compare."), *notes]
     if math.isnan(test.f):
-        return ["The larger model fits exactly, so the F test is undefined.", *notes]
-    larger = "live" if live.rank > pinned.rank else "pinned"
-    verdict = "fits better" if test.p < 1 - live.spec.level else "is not clearly better"
+        return [tr("The larger model fits exactly, so the F test is undefined."), *notes]
     figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, {p_clause(test.p)}"
-    return [f"The larger, {larger} model {verdict}: {figures}.", *notes]
+    verdicts = {
+        (True, True): tr("The larger, live model fits better: {figures}.", figures=figures),
+        (True, False): tr("The larger, live model is not clearly better: {figures}.", figures=figures),
+        (False, True): tr("The larger, pinned model fits better: {figures}.", figures=figures),
+        (False, False): tr("The larger, pinned model is not clearly better: {figures}.", figures=figures),
+    }
+    return [verdicts[live.rank > pinned.rank, test.p < 1 - live.spec.level], *notes]

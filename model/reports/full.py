@@ -21,6 +21,8 @@ def all_sheets(state: State, *, details: bool) -> list[Sheet]:
         checks = Checks.of(fit)
         sheets += [statistics.anova_table(fit), statistics.collinearity(fit), statistics.assumptions(checks)]
         sheets.append(Sheet("Findings", (), (), [finding.sentence for finding in findings(fit, checks)]))
+        if (outliers := statistics.outliers(fit, checks)).rows:
+            sheets.append(outliers)
         if (blank := predictions.blank_rows_table(inference)).rows:
             sheets.append(blank)
     if details or document.test or fit.survey.count(Why.HELD_OUT):
@@ -29,7 +31,7 @@ def all_sheets(state: State, *, details: bool) -> list[Sheet]:
         sheets.append(comparison_table(state.pinned_fit, inference))
     try:
         if document.new_rows:
-            sheets.append(predictions.new_rows_table(inference, document.new_rows.table))
+            sheets.append(predictions.new_rows_table(inference, document.new_rows))
     except InputError as error:
         sheets.append(Sheet("Predictions", (), (), [str(error)]))
     try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import NO_SLOTS, Floats, Ints
 from ..data.table import Table
+from ..document import SideTable
 from ..formatting import percent
 from ..regression.fit import Fit
 from ..regression.inference import Inference
@@ -95,12 +96,12 @@ def blank_rows_table(inference: Inference) -> Sheet:
     return Sheet("Rows without a response", ["Row", *headers(inference)], rows)
 
 
-def new_rows_table(inference: Inference, table: Table) -> Sheet:
-    count = table.order.count
+def new_rows_table(inference: Inference, side: SideTable) -> Sheet:
+    table, count = side.table, side.table.order.count
     rows = Predictor(inference, table, strict=False).rows(
         table.order.slots_at(np.arange(min(count, MOST_SHOWN)))
     )
     more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (
         count > MOST_SHOWN
     )
-    return Sheet("Predictions", headers(inference), rows, notes(inference) + more)
+    return Sheet("Predictions", headers(inference), rows, notes(inference) + more + side.sentences)

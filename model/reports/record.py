@@ -12,15 +12,20 @@ from ..regression.checks import Checks
 from ..regression.findings import findings
 from ..regression.inference import Inference
 from ..regression.rows import Why
-from .scores import unseen_scores
+from .scores import test_notes, unseen_scores
 from .sheet import Entry, is_undefined
-from .statistics import collinearity
+from .statistics import collinearity, outliers
 from .summary import COEFFICIENT_KEYS, coefficient_rows, departures, metric_rows, model_notes
 
 
 def all_notes(inference: Inference, document: Document) -> list[str]:
     rows = [f"{departure}." for departure in departures(inference.fit)]
-    return [*document.source.notes, *rows, *model_notes(inference)]
+    return [
+        *map(str, document.source.notes),
+        *rows,
+        *model_notes(inference),
+        *test_notes(inference, document),
+    ]
 
 
 def _keyed(keys: Sequence[str], rows: Iterable[Sequence[Entry]]) -> list[dict[str, Entry]]:
@@ -59,6 +64,7 @@ def as_json(inference: Inference, document: Document, *, details: bool = False) 
                 "p": checks.breusch_pagan_p,
             },
             "durbin_watson": checks.durbin_watson,
+            "outliers": _keyed(("row", "studentised", "p"), outliers(fit, checks).rows),
             "findings": [finding.sentence for finding in findings(fit, checks)],
         }
     return json.dumps(_with_nulls(record), indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -4,6 +4,7 @@ import math
 
 from ..document import Document
 from ..errors import InputError
+from ..messages import trn
 from ..regression import scoring
 from ..regression.inference import Inference
 from ..regression.metrics import Score
@@ -25,6 +26,23 @@ def unseen_scores(inference: Inference, document: Document, *, cross_validate: b
     return scores
 
 
+def test_notes(inference: Inference, document: Document) -> list[str]:
+    """Tell what the reader made of the test file, and how many of its rows have no score."""
+    if (test := document.test) is None:
+        return []
+    try:
+        unscored = test.table.order.count - scoring.score_on(inference.fit, test.table).n
+    except InputError:
+        unscored = 0  # The scores say what is wrong.
+    sentence = trn(
+        "{name}: {count} row is not scored, as it lacks a value or is excluded.",
+        "{name}: {count:,} rows are not scored, as they lack a value or are excluded.",
+        unscored,
+        name=test.name,
+    )
+    return [*test.sentences, sentence] if unscored else test.sentences
+
+
 def scores_table(inference: Inference, document: Document, *, cross_validate: bool = True) -> Sheet:
     fit = inference.fit
     own = "Rows in the fit" if fit.formula.intercept else "Rows in the fit (R² uncentred)"
@@ -36,7 +54,7 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
         "leave_one_out": "Leave-one-out",
     }
     scores = {"own": Score(fit.n, fit.mse, fit.rmse, inference.mae, fit.r_squared)}
-    notes = [scale_note(fit)]
+    notes = [scale_note(fit), *test_notes(inference, document)]
     try:
         scores |= unseen_scores(inference, document, cross_validate=cross_validate)
     except InputError as error:

@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from ..messages import tr
+from ..regression import distributions
 from ..regression.anova import anova, standardised_estimates, variance_inflation
 from ..regression.checks import Checks
 from ..regression.fit import Fit
@@ -15,6 +19,8 @@ def anova_table(fit: Fit) -> Sheet:
     )
     if not fit.formula.intercept:
         notes.append("Without an intercept, the sums and F are uncentred.")
+    if fit.redundant:
+        notes.append(tr("What other terms repeat cannot be tested, and counts for no df."))
     if fit.spec.robust:
         notes.append("These tests are classical, not robust.")
     return Sheet("ANOVA", ("Source", "df", "Sum of squares", "Mean square", "F", "p"), rows, notes)
@@ -44,3 +50,11 @@ def assumptions(checks: Checks) -> Sheet:
         ("Durbin-Watson", checks.durbin_watson, "", ""),
     ]
     return Sheet("Assumptions", ("Test", "Statistic", "df", "p"), rows)
+
+
+def outliers(fit: Fit, checks: Checks) -> Sheet:
+    slots, studentised = checks.outliers
+    numbers = fit.table.order.rows_of(slots) + 1
+    p = np.minimum(np.nan_to_num(distributions.two_sided_t(studentised, fit.df_residual - 1)) * fit.n, 1)
+    rows = [*zip(numbers.tolist(), studentised.tolist(), map(PValue, p), strict=True)]
+    return Sheet(tr("Outliers"), (tr("Row"), tr("Studentised residual"), tr("Bonferroni p")), rows)

@@ -4,6 +4,7 @@ import math
 
 from ..data.table import Changes, Table
 from ..formatting import counted, listed, percent, short
+from ..messages import tr
 from ..regression.equation import date_note
 from ..regression.fit import Fit
 from ..regression.inference import Inference
@@ -119,9 +120,19 @@ def _filter_note(row_filter: Filter, table: Table) -> str:
     column = table[row_filter.column]
     if row_filter.levels is not None:
         return f"Only rows where {column.name} is {listed([*map(column.name_of, row_filter.levels)])}."
-    ends = (("at least", row_filter.low), ("at most", row_filter.high))
-    bounds = " and ".join(f"{words} {column.name_of(end)}" for words, end in ends if end is not None)
-    return f"Only rows where {column.name} is {bounds or 'given'}."
+    low, high = row_filter.ends_as_text(column)
+    sentences = {
+        (True, True): tr(
+            "Only rows where {name} is at least {low} and at most {high}.",
+            name=column.name,
+            low=low,
+            high=high,
+        ),
+        (True, False): tr("Only rows where {name} is at least {low}.", name=column.name, low=low),
+        (False, True): tr("Only rows where {name} is at most {high}.", name=column.name, high=high),
+        (False, False): tr("Only rows where {name} is given.", name=column.name),
+    }
+    return sentences[bool(low), bool(high)]
 
 
 def model_notes(inference: Inference) -> list[str]:

@@ -75,7 +75,7 @@ def response(user, act):
     act()
     QApplication.processEvents()
     first = longest = (last := time.perf_counter()) - begun
-    while user.window.busy:
+    while user.session.busy:
         time.sleep(0.0005)
         QApplication.processEvents()
         longest, last = max(longest, time.perf_counter() - last), time.perf_counter()

@@ -47,7 +47,8 @@ def start(qtbot):
 
     yield start
     for window in windows:
-        window.jobs.cancel()
+        for worker in window.session.workers:
+            worker.cancel()
         User(window).settle()
         window.session.mark_saved(window.session.history.revision)
         assert window.close()

@@ -1,6 +1,8 @@
 """A user at the window: real mouse and key events, and reading what is on screen."""
 
+import threading
 import time
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
@@ -19,6 +21,10 @@ NONE, CTRL, SHIFT = (
 )
 
 
+def key_of(tabs, title):
+    return next(key for key, page in tabs.listed.items() if page.title == title)
+
+
 class User:
     def __init__(self, window):
         self.window = window
@@ -26,15 +32,39 @@ class User:
         self.table = window.table
         self.plot = window.fit_page.plot
         self.residuals = window.fit_page.residuals
+        self.hurried = False
+        """A hurried user does not wait for the window to catch up."""
 
     @property
     def state(self):
         return self.session.state
 
     def settle(self):
-        deadline = time.monotonic() + 120
+        if self.hurried:
+            QApplication.processEvents()
+        else:
+            self.wait()
+
+    def do_all_in_background(self):
+        self.session.budget.fit = self.session.budget.rows = self.session.budget.panel = -1
+
+    @contextmanager
+    def held_up(self, *workers):
+        """These workers, or all, start nothing until the end. Meanwhile the user hurries."""
+        gate, self.hurried = threading.Event(), True
+        for worker in workers or self.session.workers:
+            worker._executor.submit(gate.wait, 60)
+        try:
+            yield
+        finally:
+            gate.set()
+            self.hurried = False
+        self.wait()
+
+    def wait(self):
+        deadline = time.monotonic() + 50
         QApplication.processEvents()
-        while self.window.busy:
+        while self.session.busy:
             assert time.monotonic() < deadline, "the window never became idle"
             time.sleep(0.0005)
             QApplication.processEvents()
@@ -54,17 +84,19 @@ class User:
         self.settle()
 
     def tab(self, title, inner=None):
-        self.command(f"tab {title}")
-        page = self.window.tabs.pages[title]
+        page = self._turn_to("tab", self.window.tabs, title)
         if inner:
-            page.open(inner)
+            page.open(key := key_of(page, inner))
             self.settle()
-            return page.pages[inner]
+            return page.pages[key]
         return page
 
     def panel(self, title):
-        self.command(f"panel {title}")
-        return self.window.fit_page.drawer.pages[title]
+        return self._turn_to("panel", self.window.fit_page.drawer, title)
+
+    def _turn_to(self, kind, tabs, title):
+        self.command(f"{kind} {key_of(tabs, title)}")
+        return tabs.pages[key_of(tabs, title)]
 
     def pixel(self, x, y, plot=None):
         """By pyqtgraph's own mapping, not ours."""
@@ -162,6 +194,18 @@ class User:
     @property
     def metrics(self):
         return {key: label.text() for key, label in self.window.side.results.values.items()}
+
+    def accept_offer(self, banner, title):
+        next(button for button in banner._offers if button.text() == title).click()
+        self.settle()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.keys("Ctrl+V")
+
+    @property
+    def copied(self):
+        return [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
 
     @property
     def status(self):

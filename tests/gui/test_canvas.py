@@ -167,7 +167,7 @@ def test_several_predictors(user):
     columns = {"a": X, "b": [2, 1, 5, 3, 9], "y": Y, "w": [1, 2, 7, 3, 9], "other": X}
     user.load(spec_of(Table.of(columns), "a", "b", weights="w"), **columns)
     assert user.plot.chart.legend()[0].text == "at b = 4"
-    user.click(2.5, 4)
+    user.click(2.5, 4, modifiers=CTRL)
     assert [user.cell(5, column) for column in (1, 3, 4)] == ["4", "3", ""]
     user.choose(user.window.side.axis, "b")
     user.drag((9, 5), (8, 4))

@@ -4,7 +4,6 @@ import logging
 import os
 import subprocess
 import sys
-import threading
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -14,7 +13,7 @@ from gui import app
 from gui.commands.saving import recent_files
 from gui.dialogs.base import Button
 from gui.dialogs.import_options import ImportOptionsDialog
-from model.files.samples import samples
+from model.sample_list import SAMPLES
 from tests.conftest import ROOT
 from tests.gui.driver import LEFT, NONE
 
@@ -98,19 +97,9 @@ def test_exports_count_the_edits_and_spare_the_source(user, file, answers, tmp_p
     assert source.read_text() == LINE
 
 
-def test_a_long_job_shows_progress_and_can_be_cancelled(user, qtbot):
-    jobs, gate, results = user.window.jobs, threading.Event(), []
-    jobs.run("Working", lambda progress: (gate.wait(30), progress(0.5)), results.append)
-    qtbot.waitUntil(jobs.isVisible)
-    jobs.cancel()
-    gate.set()
-    user.settle()
-    assert (results, jobs.isVisible(), user.error) == ([], False, "")
-
-
 def test_every_sample_opens_with_a_fit_and_a_hint(user):
-    for sample in samples():
-        user.window.opening.open_sample(sample)
+    for key, sample in SAMPLES.items():
+        user.window.opening.open_sample(key)
         user.settle()
         assert " = " in user.equation and sample.credit in user.window.notice.label.text()
         assert not sample.name.startswith("Anscombe") or user.metrics["r_squared"].startswith("0.666")

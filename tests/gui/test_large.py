@@ -40,9 +40,7 @@ def test_a_lone_outlier_is_a_marker_that_can_be_dragged(user, data):
 
 @pytest.mark.parametrize("robust", [None, "HC3"])
 def test_once_the_hand_stops_figures_and_picture_are_those_of_a_fresh_fit(user, data, robust):
-    user.session.apply(
-        "Errors", user.state.document.with_spec(replace(user.state.document.spec, robust=robust))
-    )
+    user.session.edit("Errors", lambda d: d.with_spec(replace(d.spec, robust=robust)))
     user.settle()
     user.press(2, 400)
     for height in range(390, 200, -10):

@@ -30,7 +30,7 @@ def sums(lesson):
 
 def test_sliding_and_tilting_your_line(student):
     lesson = student.tab("Learn")
-    lesson = lesson.pages["Your line"]
+    lesson = lesson.pages["line"]
     assert sums(lesson) == pytest.approx([4, 2.4])
     x, y = lesson.plot.chart.handles(lesson.plot.port)[1]
     student.drag((x, y), (x, y + 1), lesson.plot)

@@ -1,7 +1,9 @@
 """A seeded random walk through the window. SLOPEWISE_WALK_STEPS makes it longer."""
 
+import csv
 import os
 import random
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +15,17 @@ from gui.live import LazyTabs
 from gui.plots.plot import Plot
 from gui.table.grid import Grid
 from gui.widgets import Choice, Count
+from model.files.project.archive import open_project
+from model.files.writing.exports import EXPORTS
 from model.regression.equation import equation
 from model.regression.inference import Inference
 from model.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
-from tests.model.helpers import bits, figures, to_digits
+from tests.model.helpers import bits, figures, texts, to_digits
 from tests.model.test_against_r import DATA
 
 STEPS = int(os.environ.get("SLOPEWISE_WALK_STEPS", "150"))
-NEEDS_AN_ANSWER = ("export", "open", "save", "new", "quit", "rename", "import", "about", "gestures")
+NEEDS_AN_ANSWER = ("export", "open", "save", "new", "quit", "rename", "import", "lock_m", "about", "gestures")
 ENTRIES = ["0", "-3", "2.5", "7", "1e12", "", "abc", "west", "0.5 0.6", "1e-300", "1e200"]
 KEYS = ["Delete", "Esc", "Up", "Left", "Shift+Down", "+", "-", "Ctrl+A", "F6", "Ctrl+Z", "Ctrl+Z"]
 
@@ -72,7 +76,16 @@ class Monkey:
             self.user.click_cell(
                 self.chance.randrange(model.rowCount()), self.chance.randrange(model.columnCount()), view
             )
-            self.user.type(self.chance.choice(ENTRIES) + self.chance.choice("\t\n"))
+            self.user.type(self.chance.choice(ENTRIES) + self.chance.choice(["\t", "\n", ""]))
+
+    def paste(self):
+        rows = (
+            self.chance.choices(ENTRIES, k=self.chance.choice([1, 2]))
+            for _ in range(self.chance.choice([1, 3]))
+        )
+        if view := self._any(Grid):
+            view.setFocus()
+            self.user.paste("\n".join(map("\t".join, rows)))
 
     def control(self):
         if (choice := self._any(Choice)) and choice.count():
@@ -109,8 +122,9 @@ class Monkey:
                 self.user.settle()
         self.user.session.show(hide_fit=False, locked=False)
 
-    def step(self):
-        moves = {
+    def moves(self):
+        return {
+            self.paste: 0.5,
             self.gesture: 6,
             self.key: 2,
             self.command: 5,
@@ -120,7 +134,91 @@ class Monkey:
             self.tab: 2,
             self.recover: 2,
         }
+
+    def step(self):
+        moves = self.moves()
         self.chance.choices([*moves], [*moves.values()])[0]()
+
+
+class HurriedMonkey(Monkey):
+    """It also sends things out of the window, and notes the document that each of them must show."""
+
+    def __init__(self, user, seed, folder):
+        super().__init__(user, seed)
+        self.folder, self.sent = folder, []
+
+    def moves(self):
+        return super().moves() | {self.save: 1, self.export: 1, self.copy: 1, self.pause: 1}
+
+    def pause(self):
+        time.sleep(self.chance.uniform(0, 0.02))
+
+    def _send(self, kind, command, read):
+        """The note waits in the queue behind the command, where no later edit can get between them."""
+        session = self.user.session
+        if session.finish_input():
+            command()
+            session.after_edits(
+                lambda: self.sent.append((kind, session.document, session.state.view, read()))
+            )
+
+    def _path(self, suffix):
+        return self.folder / f"{self.chance.getrandbits(64)}{suffix}"
+
+    def save(self):
+        path = self._path(".slopewise")
+        self._send("project", lambda: self.user.window.saving.save_to(path), lambda: path)
+
+    def export(self):
+        path = self._path(".csv")
+        self._send(
+            "export", lambda: self.user.window.exporting.write(EXPORTS["coefficients"], path), lambda: path
+        )
+
+    def copy(self):
+        def command():
+            self.user.session.after_edits(lambda: QApplication.clipboard().setText(""))
+            self.user.command("copy_coefficients")
+
+        self._send("copy", command, lambda: self.user.copied)
+
+
+def assert_sent_as_a_fresh_fit(kind, document, view, found):
+    fresh = State.solved(document)
+    if kind == "project":
+        opened = open_project(found).document
+        assert texts(opened.table) == texts(document.table) and opened.spec.terms == document.spec.terms
+        assert State.solved(opened).outcome.survey.n == fresh.outcome.survey.n
+        return
+    if kind == "export":
+        found = [*csv.reader(found.read_text("utf-8-sig").splitlines())] if found.exists() else []
+    if fresh.fit is None or (kind == "copy" and view.hide_fit):
+        assert not found
+    else:
+        assert [float(row[1] or "nan") for row in found[1:]] == to_digits([*fresh.fit.estimates], 12)
+        assert {int(row[8]) for row in found[1:]} == {fresh.fit.n}
+
+
+def assert_shows_a_fresh_fit(user):
+    state, fresh = user.state, State.solved(user.state.document)
+    assert state.is_complete and state.before_gesture is None and not state.edits_waiting
+    assert state.outcome.problem == fresh.outcome.problem
+    if fresh.fit:
+        # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
+        classical = Inference(
+            replace(state.fit, spec=replace(state.fit.spec, robust=None)), state.inference.row_sums
+        )
+        expected = Inference.of(replace(fresh.fit, spec=classical.fit.spec))
+        assert figures(classical) == to_digits(figures(expected), 12), state.document.spec
+        assert state.view.hide_fit or user.equation == equation(fresh.fit)
+
+
+def assert_undoes_to(user, first):
+    user.session.finish_input()
+    while user.session.history.undo_label:
+        user.session.undo()
+        user.wait()
+    assert bits(user.state.table) == first
 
 
 def load_large(user):
@@ -128,28 +226,34 @@ def load_large(user):
     user.load(a=a, b=b, k=np.arange(60_000) % 3, y=a + 2 * b + noise)
 
 
-@pytest.mark.parametrize(
-    ("seed", "load"), [(0, lambda user: None), (1, lambda user: user.open(DATA)), (2, load_large)]
-)
+STARTS = [(0, lambda user: None), (1, lambda user: user.open(DATA)), (2, load_large)]
+
+
+@pytest.mark.parametrize(("seed", "load"), STARTS)
 def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, load):
     load(user)
     user.window.side.more.click()
     monkey, first = Monkey(user, seed + STEPS), bits(user.state.table)
     for _ in range(STEPS):
         monkey.step()
-        user.settle()
-        state, fresh = user.state, State.solved(user.state.document)
-        assert state.rows_are_current and state.before_gesture is None
-        assert state.outcome.problem == fresh.outcome.problem
-        # 32 digits of sums leave 12 only while less than 20 cancel; the walk types 1e200 beside 1.
-        if fresh.fit and fresh.fit.solution.size**2 < 1e18 * (fresh.fit.sse or np.inf):
-            # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
-            classical = Inference(
-                replace(state.fit, spec=replace(state.fit.spec, robust=None)), state.inference.row_sums
-            )
-            expected = Inference.of(replace(fresh.fit, spec=classical.fit.spec))
-            assert figures(classical) == to_digits(figures(expected), 12), state.document.spec
-            assert state.view.hide_fit or user.equation == equation(fresh.fit)
-    while user.session.history.undo_label:
-        user.session.undo()
-    assert bits(user.state.table) == first
+        user.wait()
+        assert_shows_a_fresh_fit(user)
+    assert_undoes_to(user, first)
+
+
+@pytest.mark.parametrize(("seed", "load"), STARTS)
+def test_what_leaves_a_window_that_never_catches_up_is_what_was_done_last(user, seed, load, tmp_path):
+    load(user)
+    user.window.side.more.click()
+    user.do_all_in_background()
+    monkey, first = HurriedMonkey(user, seed + STEPS, tmp_path), bits(user.state.table)
+    user.hurried, behind = True, 0
+    for _ in range(STEPS):
+        monkey.step()
+        behind += user.state.edits_waiting
+    user.wait()
+    assert_shows_a_fresh_fit(user)
+    assert len(monkey.sent) > STEPS / 20 and behind > STEPS / 10
+    for sent in monkey.sent:
+        assert_sent_as_a_fresh_fit(*sent)
+    assert_undoes_to(user, first)

@@ -8,11 +8,6 @@ from tests.gui.driver import SHIFT
 from tests.gui.screen import assert_shows_line_through
 
 
-def paste(user, text):
-    QApplication.clipboard().setText(text)
-    user.keys("Ctrl+V")
-
-
 def test_typing_a_table_from_nothing(user):
     user.command("new")
     user.click_cell(0, 0)
@@ -55,7 +50,7 @@ def test_a_calibration_by_keyboard_alone(user):
     user.type("0\t0.02\n2\t0.21\n4\t0.39\n5\t0.9\n6\t0.62\n8\t0.81\n")
     user.keys("Up", "Up", "Up", "Ctrl+D", "Alt+4")
     user.type("A\t0.5\t10\nB\t0.5\n")
-    unknowns = user.window.fit_page.drawer.pages["Calibrate"].sections[0].view
+    unknowns = user.window.fit_page.drawer.pages["calibrate"].sections[0].view
     assert user.column(3, unknowns) == ["49.045", "4.9045", ""]
     user.keys("F6")
     assert QApplication.focusWidget() is user.window.side.predictors.response
@@ -125,7 +120,7 @@ def test_copy(user, rows):
 
 def test_a_pasted_table_replaces_the_untouched_example_in_one_step(user):
     user.click_cell(2, 0)
-    paste(user, "t\tv\r\n1\t2,5\r\n2\t4,5\r\n3\t6,5\r\n")
+    user.paste("t\tv\r\n1\t2,5\r\n2\t4,5\r\n3\t6,5\r\n")
     assert user.equation == "v = 2·t + 0.5" and not user.window.notice.isVisible()
     user.keys("Ctrl+Z")
     assert user.equation == "y = 0.8·x + 0.4" and user.window.notice.isVisible()
@@ -134,10 +129,10 @@ def test_a_pasted_table_replaces_the_untouched_example_in_one_step(user):
 def test_pasting_into_cells_grows_the_table_in_one_step(user):
     user.load(x=[1, 2, 3], y=[1, 2, 3])
     user.click_cell(2, 1)
-    paste(user, "1,234.5\tred\n\t\n7\tblue\n")
+    user.paste("1,234.5\tred\n\t\n7\tblue\n")
     assert (user.column(1), user.column(2)) == (["1", "2", "1234.5", "", "7"], ["", "", "red", "", "blue"])
     user.keys("Ctrl+Z")
     assert user.column(1) == ["1", "2", "3"] and user.session.history.undo_label is None
     user.click_cell(0, 0)
-    paste(user, "one\ntwo\n")
+    user.paste("one\ntwo\n")
     assert "not a number" in user.table.refusal.text() and user.column(0) == ["1", "2", "3"]

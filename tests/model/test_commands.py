@@ -2,6 +2,8 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -113,3 +115,39 @@ def test_the_command_line_loads_no_qt(file):
     done = subprocess.run([sys.executable, "-c", script, "fit", file(POINTS)], cwd=ROOT, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.decode().startswith("y = 0.8·x + 0.4\n")
+
+
+@pytest.mark.parametrize("victim", ["data.csv", "new.csv", "test.csv", "link.csv", "work.slopewise"])
+def test_the_output_never_replaces_an_input_or_a_project(slopewise, file, tmp_path, victim):
+    data, new, test, _ = (
+        file(POINTS, name) for name in ("data.csv", "new.csv", "test.csv", "work.slopewise")
+    )
+    os.link(data, tmp_path / "link.csv")
+    assert "choose another name" in slopewise.refusal(
+        "predict", data, new, "--test", test, "--output", tmp_path / victim
+    )
+    assert "being read" in slopewise.refusal("export", data, "data", "--output", data)
+    assert (tmp_path / victim).read_text() == POINTS
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+@pytest.mark.parametrize("command", ["fit data.csv", "predict data.csv data.csv"])
+def test_output_that_cannot_be_written_gets_one_sentence(file, tmp_path, command, redirection):
+    file(POINTS)
+    line = f"'{sys.executable}' '{ROOT}/main.py' {command} {redirection}"
+    done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "could not be written" in done.stderr
+
+
+def test_too_many_folds_are_refused(slopewise, columns_file):
+    path = columns_file(x=range(40_000), y=[i % 7 for i in range(40_000)])
+    assert "limit of 1,000 folds" in slopewise.refusal(
+        "fit", path, "--folds", 39_000, "--details", "--format", "json"
+    )
+
+
+def test_a_control_character_leaves_a_figure_well_formed(qapp, slopewise, file, tmp_path):
+    path = file("x\x01<,y\x1b\n1,1\n2,3\n3,2\n")
+    slopewise.output("export", path, "figure", "--title", "a\x02\uffff", "--output", tmp_path / "f.svg")
+    assert "x�<" in "".join(ElementTree.parse(tmp_path / "f.svg").getroot().itertext())

@@ -12,10 +12,17 @@ from model.data.entry import typed_number
 from model.data.table import Flag, Table
 from model.document import Document
 from model.errors import InputError
-from model.history import History
+from model.history import History, Step
 from model.regression.fitting import refit
 from model.regression.inference import Inference
 from tests.model.helpers import bits, figures, infer, spec_of, to_digits, values
+
+
+def travel(history, present, *, forward):
+    step = history.next_step(forward=forward)
+    document = step.followed_from(present)
+    history.record_travel(Step.back_to(step.label, present, document), forward=forward)
+    return document
 
 
 class Twin:
@@ -56,20 +63,20 @@ def test_edits_match_a_fresh_fit_and_undo_exactly(seed, size):
     outcome, versions = None, [bits(twin.table)]
     for _ in range(40):
         twin.edit()
-        history.record("edit", document, document := document.with_table(twin.table))
+        history.record(Step.back_to("edit", document, document := document.with_table(twin.table)))
         versions.append(bits(twin.table))
         outcome = refit(twin.table, document.spec, outcome)
         assert np.array_equal(values(twin.table, 0), twin.rows[:, 0], equal_nan=True)
         fresh = infer(dict(zip("aby", twin.rows[twin.rows[:, 3] == 0].T, strict=False)), "a", "b", **options)
         assert figures(Inference.of(outcome.required())) == to_digits(figures(fresh), 12)
     for version in reversed(versions[:-1]):
-        document = history.undo(document)
+        document = travel(history, document, forward=False)
         assert bits(document.table) == version
     assert figures(Inference.of(refit(document.table, document.spec, outcome).fit)) == to_digits(
         figures(Inference.of(refit(document.table, document.spec).fit)), 12
     )
     for version in versions[1:]:
-        document = history.redo(document)
+        document = travel(history, document, forward=True)
         assert bits(document.table) == version
 
 
@@ -101,9 +108,9 @@ def test_history_is_bounded_in_bytes(monkeypatch):
     document, history = Document(table, spec_of(table)), History()
     for value in range(1, 10):
         table = edits.set_cells(table, np.arange(4000), {0: Cells(value)})
-        history.record("edit", document, document := document.with_table(table))
+        history.record(Step.back_to("edit", document, document := document.with_table(table)))
     while history.undo_label:
-        document = history.undo(document)
+        document = travel(history, document, forward=False)
     assert 5 <= values(document.table, 0)[0] <= 7
 
 

@@ -16,7 +16,6 @@ from model.data import edits
 from model.data.column import Cells
 from model.data.table import Flag
 from model.document import Document
-from model.errors import unwatched
 from model.files.writing.exports import EXPORTS
 from model.reading.reader import read_table
 from model.state import State
@@ -94,9 +93,7 @@ def test_saved_data_loses_no_cell_and_no_mark(file, tmp_path, suffix):
     )
     table = edits.set_cells(read_table(file(source)).table, np.array([2]), {3: Cells(9.876)})
     table = edits.set_flag(table, np.array([1, 2]), Flag.EXCLUDED, True)
-    EXPORTS["data"].run(
-        State.solved(Document(table, spec_of(table))), path := tmp_path / f"out{suffix}", unwatched
-    )
+    EXPORTS["data"].run(State.solved(Document(table, spec_of(table))), path := tmp_path / f"out{suffix}")
     again = read_table(path).table
     assert texts(again) == texts(table)
     assert (again.flagged(Flag.EXCLUDED).tolist(), again.changes.rows) == ([1, 2], 1)
@@ -179,3 +176,10 @@ def test_a_spreadsheet_evaluates_the_formula(export, slopewise, tmp_path):
     )
     found = [float(cell) for cell in rows_of(tmp_path / "book.csv")[1][6:]]
     assert found == to_digits([predictions(slopewise, model)[0] for model in MODELS], 11)
+
+
+@pytest.mark.parametrize("rows", [2, 3000])
+def test_a_workbook_cuts_no_text_short(slopewise, columns_file, tmp_path, rows):
+    path = columns_file(x=range(rows), y=range(rows), note=["a"] * (rows - 1) + ["b" * 32_768])
+    refusal = slopewise.refusal("export", path, "data", "--output", tmp_path / "d.xlsx")
+    assert f"Row {rows:,} of column 3 has more than the 32,767" in refusal and [*tmp_path.iterdir()] == [path]

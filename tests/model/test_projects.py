@@ -13,9 +13,11 @@ from model import operations
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Flag, Table
-from model.document import Document, SideTable, Source, View
+from model.document import Document, Origin, Project, SideTable, Source, View
 from model.errors import InputError
-from model.files.project import FORMAT_VERSION, Project, open_project, save_project
+from model.files.project.archive import open_project, save_project
+from model.files.project.schema import VERSION as FORMAT_VERSION
+from model.reading.notes import Note
 from model.reading.reader import read_pasted
 from model.regression.calibration import Unknown
 from model.regression.scoring import HoldOut
@@ -33,7 +35,13 @@ TABLE = "id,day,g,x,y\n" + "".join(
 def rich_project():
     """Uses every part of the format. The fixtures were written from it, so it must not change."""
     table = read_pasted(TABLE).table
-    document = operations.pin(Document(table, spec_of(table, "x"), Source("runs.csv", notes=("A note.",))))
+    document = operations.pin(
+        Document(
+            table,
+            spec_of(table, "x"),
+            Source(Origin.FILE, "runs.csv", notes=(Note("text", {"text": "A note."}),)),
+        )
+    )
     table = edits.set_cells(table, np.array([0]), {4: Cells(0.1 + 0.2)}, on_canvas=True)
     table = edits.set_flag(edits.add_rows(table, 1, 2, on_canvas=True)[0], np.array([4]), Flag.EXCLUDED, True)
     table = edits.delete_rows(table, np.array([5]), on_canvas=True)
@@ -47,8 +55,9 @@ def rich_project():
         test=SideTable("test.csv", document.table),
         unknowns=(Unknown("S1", (0.5, 0.6), 10, 2),),
     )
-    view = View(3, 2, True, True, ("leverage",), True, False, (1, 2), "Learn", "Score", extent=(0, 1, 2, 3))
-    return Project(operations.hold_out(document, HoldOut(0.1, True, 4)), view)
+    view = View(3, 2, True, True, ("leverage",), True, False, (1, 2), "learn", "score", extent=(0, 1, 2, 3))
+    hold_out = HoldOut(0.1, True, 4)
+    return Project(replace(document, table=hold_out.applied_to(table), hold_out=hold_out), view)
 
 
 def contents(project):
@@ -82,7 +91,7 @@ def test_a_table_of_several_blocks(tmp_path):
 
 def test_what_was_deleted_for_good_and_the_sources_folder_stay_out(tmp_path):
     table = edits.delete_rows(read_pasted("who,x,y\nKept,1,2\nSecret,31337.5,4\n").table, np.array([1]))
-    document = Document(table, spec_of(table), Source("a.csv", "/private/a.csv"))
+    document = Document(table, spec_of(table), Source(Origin.FILE, "a.csv", "/private/a.csv"))
     save_project(path := tmp_path / "shared.slopewise", Project(document, View()))
     assert texts(open_project(path).document.table) == texts(table)
     assert not any(
@@ -151,12 +160,14 @@ def test_a_garbled_description_is_refused_or_usable(saved):
 def test_a_kill_during_a_save_leaves_the_old_project(saved):
     script = (
         "import sys, time; from pathlib import Path\n"
-        "from model.files.project import Project, save_project\n"
-        "from model.document import View; from model.files.samples import first_example\n"
-        "def stall(share): print('writing', flush=True); time.sleep(60)\n"
-        "save_project(Path(sys.argv[1]), Project(first_example(), View()), stall)"
+        "from model.files.atomic import writing\n"
+        "with writing(Path(sys.argv[1])) as file:\n"
+        "    file.write(b'PK'); print('writing', flush=True); time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script, saved], cwd=ROOT, stdout=subprocess.PIPE) as child:
         assert child.stdout.readline().strip() == b"writing"
+        save_project(saved, rich_project())
+        assert len([*saved.parent.iterdir()]) == 2, "the draft of a running program must stay"
         child.kill()
     assert contents(open_project(saved)) == contents(rich_project())
+    assert [*saved.parent.iterdir()] == [saved]

@@ -14,6 +14,7 @@ import xlsxwriter
 
 from model import limits
 from model.errors import Cancelled, InputError
+from model.progress import Job
 from model.reading import decoding
 from model.reading.options import ReadOptions
 from model.reading.reader import read_pasted, read_table
@@ -140,7 +141,10 @@ def test_a_row_shifted_by_an_unquoted_comma_is_excluded(file, slopewise):
 
 def test_what_was_passed_over_is_reported_and_can_be_taken_back(file):
     path = file("Run 4\n" + CLEAN + "Total,3251.25\n")
-    assert read_table(path).notes == ("Passed over line 1 (“Run 4”).", "Passed over line 7 (“Total”).")
+    assert [*map(str, read_table(path).notes)] == [
+        "Passed over line 1 (“Run 4”).",
+        "Passed over line 7 (“Total”).",
+    ]
     assert values(read_table(path, ReadOptions(first_row=4, last_row=7)).table, 1) == [*Y[1:], 3251.25]
     assert read_table(path, ReadOptions(header_row=3)).table.columns[0].name == "0.125"
 
@@ -266,11 +270,12 @@ def test_a_missing_file_and_too_many_rows(tmp_path, file, slopewise, monkeypatch
 
 
 def test_reading_can_be_cancelled(file):
-    def cancel(_share):
-        raise Cancelled
+    def read():
+        job.cancelled = True
+        read_table(file(CLEAN))
 
     with pytest.raises(Cancelled):
-        read_table(file(CLEAN), progress=cancel)
+        (job := Job()).run(read)
 
 
 def test_a_workbook(tmp_path):

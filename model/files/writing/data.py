@@ -12,9 +12,9 @@ import polars as pl
 from ...arrays import Floats, Ints
 from ...data.column import NO_TEXT, Column, Kind
 from ...data.table import Flag, Table
-from ...errors import Progress, unwatched
 from ...formatting import SECONDS_PER_DAY
 from ...guarding import GUARD, NEEDS_GUARD, guarded
+from ...progress import checkpoint
 from ...reading.options import STATUS_COLUMN
 
 _CELLS_AT_ONCE = 1_000_000
@@ -43,11 +43,11 @@ class RowExport:
         marked = table.changes.rows > 0 or len(table.flagged(Flag.EXCLUDED)) > 0
         return RowExport(table, table.order.slots(), table.columns, figures, marked)
 
-    def chunks(self, progress: Progress = unwatched) -> Iterator[list[Part]]:
+    def chunks(self) -> Iterator[list[Part]]:
         length = max(_CELLS_AT_ONCE // (len(self.columns) + 5), 1)
         labels = {column.id: column.labels.series() for column in self.columns if column.codes.parts}
         for start in range(0, max(len(self.slots), 1), length):
-            progress(start / max(len(self.slots), 1))
+            checkpoint(start / max(len(self.slots), 1))
             slots = self.slots[start : start + length]
             parts = [_part(column, slots, labels.get(column.id)) for column in self.columns]
             for name, values in self.figures(slots).items():
@@ -102,13 +102,12 @@ def _spelled(part: Part, decimal: str) -> pl.Series:
 def write_delimited(
     file: BinaryIO,
     export: RowExport,
-    progress: Progress = unwatched,
     *,
     delimiter: str = ",",
     decimal: str = ".",
     header: bool = True,
 ) -> None:
-    for parts in export.chunks(progress):
+    for parts in export.chunks():
         frame = pl.DataFrame({guarded(part.name): _spelled(part, decimal) for part in parts})
         # Through Python's file, so that a full disk is reported as for any other write.
         file.write(frame.write_csv(separator=delimiter, include_header=header).encode())

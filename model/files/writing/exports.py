@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import locale
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...arrays import Floats, Ints
-from ...errors import InputError, Progress
+from ...errors import InputError
 from ...formatting import listed
 from ...regression.calibration import Calibration
 from ...regression.equation import equation
@@ -22,7 +23,8 @@ from ...reports.unknowns import calibration_tables
 from ...state import State
 from ..atomic import write_text, writing
 from . import sheets
-from .expression import python_function, spreadsheet_formula
+from .expression import python_function
+from .spreadsheet_formula import spreadsheet_formula
 
 if TYPE_CHECKING:
     from .data import RowExport
@@ -38,14 +40,15 @@ FORMAT_NAMES = {
 class Export:
     label: str
     suffixes: tuple[str, ...]
-    write: Callable[[State, Path, Progress], None]
+    write: Callable[[State, Path], None]
+    needs_fit: bool = True
 
-    def run(self, state: State, path: Path, progress: Progress) -> None:
+    def run(self, state: State, path: Path) -> None:
         if path.suffix.lower() not in map(str.lower, self.suffixes):
             raise InputError(
                 f"{path.name}: {self.label.lower()} can be written as {listed([*self.suffixes])}."
             )
-        self.write(state, path, progress)
+        self.write(state, path)
 
 
 def _write_tables(path: Path, tables: list[Sheet]) -> None:
@@ -58,19 +61,19 @@ def _write_tables(path: Path, tables: list[Sheet]) -> None:
         write_text(path, sheets.delimited(tables[0]), "utf-8-sig")
 
 
-def _write_rows(path: Path, export: RowExport, progress: Progress) -> None:
+def _write_rows(path: Path, export: RowExport) -> None:
     from .data import write_delimited
     from .workbook import write_rows
 
     if path.suffix.lower() == ".xlsx":
-        write_rows(path, export, progress)
+        write_rows(path, export)
     else:
         with writing(path) as file:
             file.write(codecs.BOM_UTF8)
-            write_delimited(file, export, progress)
+            write_delimited(file, export)
 
 
-def _coefficients(state: State, path: Path, _progress: Progress) -> None:
+def _coefficients(state: State, path: Path) -> None:
     inference, suffix = state.required(), path.suffix.lower()
     notes = [
         f"Response: {inference.fit.response_name}. {summary.account(inference.fit)}",
@@ -87,13 +90,13 @@ def _coefficients(state: State, path: Path, _progress: Progress) -> None:
         )
 
 
-def _data(state: State, path: Path, progress: Progress) -> None:
+def _data(state: State, path: Path) -> None:
     from .data import RowExport
 
-    _write_rows(path, RowExport.of_all(state.table), progress)
+    _write_rows(path, RowExport.of_all(state.table))
 
 
-def _residuals(state: State, path: Path, progress: Progress) -> None:
+def _residuals(state: State, path: Path) -> None:
     from .data import RowExport
 
     fit = state.required().fit
@@ -102,7 +105,7 @@ def _residuals(state: State, path: Path, progress: Progress) -> None:
         found = row_figures(fit, fit.table, slots, [*ALWAYS_SHOWN, *INFLUENCE])
         return {key if key in INFLUENCE else figure_name(key, fit): values for key, values in found.items()}
 
-    _write_rows(path, RowExport.of_all(fit.table, figures), progress)
+    _write_rows(path, RowExport.of_all(fit.table, figures))
 
 
 def prediction_rows(state: State) -> RowExport:
@@ -117,7 +120,7 @@ def prediction_rows(state: State) -> RowExport:
     return RowExport(table, slots, table.columns, Predictor(inference, table).figures)
 
 
-def _unknowns(state: State, path: Path, _progress: Progress) -> None:
+def _unknowns(state: State, path: Path) -> None:
     inference = state.required()
     calibration = Calibration(inference)
     tables = calibration_tables(calibration, state.document.unknowns)
@@ -132,33 +135,39 @@ def _unknowns(state: State, path: Path, _progress: Progress) -> None:
     _write_tables(path, tables)
 
 
-def _r_script(state: State, path: Path, progress: Progress) -> None:
+def _decimal_mark() -> str:
+    return "," if locale.localeconv()["decimal_point"] == "," else "."
+
+
+def _r_script(state: State, path: Path) -> None:
     from .r_script import write_r_script
 
     fit = state.required().fit
     with writing(path) as file:
-        write_r_script(file, fit, progress)
+        write_r_script(file, fit)
 
 
 EXPORTS = {
     "coefficients": Export("Coefficients", (".csv", ".json", ".xlsx", ".md", ".tex"), _coefficients),
-    "data": Export("Data", (".csv", ".xlsx"), _data),
+    "data": Export("Data", (".csv", ".xlsx"), _data, needs_fit=False),
     "residuals": Export("Data with residuals and diagnostics", (".csv", ".xlsx"), _residuals),
     "predictions": Export(
         "Predictions",
         (".csv", ".xlsx"),
-        lambda state, path, progress: _write_rows(path, prediction_rows(state), progress),
+        lambda state, path: _write_rows(path, prediction_rows(state)),
     ),
     "unknowns": Export("Calibration results", (".csv", ".xlsx"), _unknowns),
     "formula": Export(
         "Spreadsheet formula",
         (".txt",),
-        lambda state, path, _: write_text(path, spreadsheet_formula(state.required().fit) + "\n"),
+        lambda state, path: write_text(
+            path, spreadsheet_formula(state.required().fit, _decimal_mark()) + "\n"
+        ),
     ),
     "python": Export(
         "Python function",
         (".py",),
-        lambda state, path, _: write_text(path, python_function(state.required().fit)),
+        lambda state, path: write_text(path, python_function(state.required().fit)),
     ),
     "r": Export("R script", (".R",), _r_script),
 }

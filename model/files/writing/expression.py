@@ -1,4 +1,4 @@
-"""The fitted model as a Python function and as a spreadsheet formula, with every digit."""
+"""The fitted model as an expression with every digit, and as a Python function."""
 
 import keyword
 import math
@@ -7,14 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
-from ...data.column import Column, Kind
+from ...data.column import Column, Kind, Notation
 from ...formatting import exact
 from ...regression.equation import needed_digits
 from ...regression.fit import Fit
 from ...regression.spec import LOG, Variable
 from ...reports.summary import account
 
-_SPREADSHEET_EPOCH = 25569
 _HARMLESS_DIGITS = 5
 
 
@@ -30,13 +29,25 @@ def identifiers(names: list[str], reserved: Callable[[str], bool], alphabet: str
     return found
 
 
-class _Language:
+def counted_in(column: Column) -> str:
+    """Name the unit of a column that does not show as plain numbers. Generated code is in English."""
+    if column.kind is Kind.DATE:
+        return "days since 1970-01-01"
+    return "seconds" if column.notation is Notation.DURATION else ""
+
+
+class Language:
+    """This writes Python. Other languages change the words."""
+
     power = "**"
     log, exp = "math.log", "math.exp"
 
     def __init__(self, fit: Fit, symbols: dict[int, str]) -> None:
         self.fit = fit
         self.symbols = symbols
+
+    def number(self, value: float) -> str:
+        return exact(value)
 
     def is_level(self, column: Column, level: float) -> str:
         name = repr(column.name_of(level)) if column.kind is Kind.TEXT else exact(level)
@@ -47,8 +58,8 @@ class _Language:
         if variable.power == LOG:
             text = f"{self.log}({text})"
         elif variable.power != 1:
-            text = f"({text}{self.power}({exact(variable.power)}))"
-        return f"({text} {'-' if centre > 0 else '+'} {exact(abs(centre))})" if centre else text
+            text = f"({text}{self.power}({self.number(variable.power)}))"
+        return f"({text} {'-' if centre > 0 else '+'} {self.number(abs(centre))})" if centre else text
 
     def terms(self) -> list[str]:
         """Where the plain form would cancel, as with timestamps, variables stay centred."""
@@ -58,7 +69,7 @@ class _Language:
         estimates[0] += basis.response_scale.centre * centred
         terms = []
         for regressor, estimate in zip(basis.regressors, estimates, strict=True):
-            factors = [exact(abs(estimate))]
+            factors = [self.number(abs(estimate))]
             for (variable, level), times in Counter(regressor.factors).items():
                 if level is not None:
                     factors.append(self.is_level(fit.table[variable.column], level))
@@ -85,47 +96,11 @@ class _Language:
         return f"{value} ** (1 / {exact(power)}) if {value} >= 0 else math.nan"
 
 
-class _Spreadsheet(_Language):
-    power = "^"
-    log, exp = "LN", "EXP"
-
-    def is_level(self, column: Column, level: float) -> str:
-        if column.kind is not Kind.TEXT:
-            return f"({self.symbols[column.id]}={exact(level)})"
-        quoted = column.name_of(level).replace('"', '""')
-        return f'EXACT({self.symbols[column.id]},"{quoted}")'
-
-    def root(self, value: str, power: float) -> str:
-        if power % 2 == 1:
-            return f"SIGN({value}) * ABS({value})^(1/{exact(power)})"
-        return f"IF({value}<0,NA(),({value})^(1/{exact(power)}))"
-
-
-def _letters(position: int) -> str:
-    return (_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
-
-
-def spreadsheet_formula(fit: Fit) -> str:
-    """For row 2 of a sheet that has the data's columns in their places."""
-    symbols = {
-        column.id: f"({_letters(i)}2-{_SPREADSHEET_EPOCH})" if column.kind is Kind.DATE else f"{_letters(i)}2"
-        for i, column in enumerate(fit.table.columns)
-    }
-    language = _Spreadsheet(fit, symbols)
-    text = language.in_data_units(" ".join(language.terms()))
-    if fit.table[fit.formula.response.column].kind is Kind.DATE:
-        text = f"{_SPREADSHEET_EPOCH} + ({text})"
-    for column, levels in fit.basis.levels.items():
-        known = ",".join(language.is_level(fit.table[column], level) for level in levels)
-        text = f"IF(OR({known}),{text},NA())"
-    return f"={text}"
-
-
 def python_function(fit: Fit) -> str:
     columns = [fit.table[i] for i in fit.formula.predictor_columns]
     taken = ("math", "value", "abs", "ValueError")
     names = identifiers([c.name for c in columns], lambda word: keyword.iskeyword(word) or word in taken)
-    language = _Language(fit, {column.id: name for column, name in zip(columns, names, strict=True)})
+    language = Language(fit, {column.id: name for column, name in zip(columns, names, strict=True)})
     lines = [
         f"# Predicts {fit.table[fit.formula.response.column].name!r}. Fitted by Slopewise.",
         f"# {account(fit)!r}",
@@ -140,7 +115,9 @@ def python_function(fit: Fit) -> str:
                 f"    if {name} not in {levels!r}:",
                 f'        raise ValueError(f"unknown level {{{name}!r}}")',
             ]
-        elif column.kind is Kind.DATE:
-            lines.append(f"    # {name} counts days since 1970-01-01.")
+        elif unit := counted_in(column):
+            lines.append(f"    # {name} counts {unit}.")
+    if unit := counted_in(fit.table[fit.formula.response.column]):
+        lines.append(f"    # The result counts {unit}.")
     lines += ["    value = (", *(f"        {term}" for term in language.terms()), "    )"]
     return "\n".join([*lines, f"    return {language.in_data_units('value')}", ""])

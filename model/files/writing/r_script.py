@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import polars as pl
 
-from ...data.column import Kind
-from ...errors import Progress
 from ...formatting import exact
+from ...progress import checkpoint
+from ...regression.basis import Regressor
 from ...regression.equation import needed_digits
 from ...regression.fit import Fit
 from ...regression.spec import LOG, Term, Variable
 from ...reports.summary import account
-from .expression import identifiers
+from .expression import counted_in, identifiers
 
+_MOST_DIGITS_IN_R = 8
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_"
 )
@@ -25,58 +27,102 @@ def _string(text: str) -> str:
     return f'"{"".join(safe)}"'
 
 
-def write_r_script(file: BinaryIO, fit: Fit, progress: Progress) -> None:
-    formula, table = fit.formula, fit.table
-    ids = [*dict.fromkeys(variable.column for variable in formula.variables)]
+class _Formula:
+    """The model in R's words. `names` has the name in R of each column."""
+
+    def __init__(self, fit: Fit, names: dict[int, str]) -> None:
+        self._fit, self._names = fit, names
+        has_products = any(len(term) > 1 for term in fit.formula.terms)
+        self.centred = has_products and needed_digits(fit) > _MOST_DIGITS_IN_R
+
+    def variable(self, variable: Variable) -> str:
+        name = self._names[variable.column]
+        forms = {1: name, LOG: f"log({name})", 0.5: f"sqrt({name})"}
+        return forms.get(variable.power, f"({name}^{exact(variable.power)})")
+
+    @property
+    def is_spelled_out(self) -> bool:
+        """R picks other columns for a product whose lower terms are absent, and may drop other ones."""
+        formula = self._fit.formula
+        present = {tuple(sorted(term)) for term in formula.terms}
+        lower = (
+            tuple(sorted(term[:i] + term[i + 1 :]))
+            for term in formula.terms
+            for i, variable in enumerate(term)
+            if variable.column in formula.category_columns and len(term) > 1
+        )
+        unusual = not present.issuperset(lower) or (bool(formula.categories) and not formula.intercept)
+        return unusual or self.centred or bool(self._fit.redundant)
+
+    def text(self) -> str:
+        fit = self._fit
+        if self.is_spelled_out:
+            kept = zip(fit.basis.regressors, fit.solution.kept, strict=True)
+            terms = [self._column(regressor) for regressor, is_kept in kept if is_kept and regressor.term]
+        else:
+            terms = [self._term(term) for term in fit.formula.terms]
+        right = " + ".join(terms) + ("" if fit.formula.intercept else " - 1")
+        return f"{self._term((fit.formula.response,))} ~ {right}"
+
+    def _term(self, term: Term) -> str:
+        powers = [self.variable(v) + (f"^{n}" if n > 1 else "") for v, n in Counter(term).items()]
+        return ":".join(f"I({power})" if "^" in power else power for power in powers)
+
+    def _column(self, regressor: Regressor) -> str:
+        factors = []
+        for (variable, level), times in Counter(regressor.factors).items():
+            text = self.variable(variable)
+            if level is not None:
+                text = f"({text} == {_string(self._fit.table[variable.column].name_of(level))})"
+            elif self.centred and (centre := self._fit.basis.scales[variable].centre):
+                text = f"({text} - {exact(centre)})"
+            factors.append(text if times == 1 else f"{text}^{times}")
+        return f"I(1 * {' * '.join(factors)})"
+
+
+def write_r_script(file: BinaryIO, fit: Fit) -> None:
+    table = fit.table
+    ids = [*dict.fromkeys(variable.column for variable in fit.formula.variables)]
     words = identifiers(
         [table[i].name for i in ids], lambda word: bool(_RESERVED.fullmatch(word)), "A-Za-z0-9_"
     )
     names = dict(zip(ids, words, strict=True))
-
-    def expression(variable: Variable) -> str:
-        name = names[variable.column]
-        return {1: name, LOG: f"log({name})", 0.5: f"sqrt({name})"}.get(
-            variable.power, f"({name}^{exact(variable.power)})"
-        )
-
-    def term_text(term: Term) -> str:
-        powers = [expression(v) + (f"^{n}" if n > 1 else "") for v, n in Counter(term).items()]
-        return ":".join(f"I({power})" if "^" in power else power for power in powers)
-
     file.write(
         f'# Repeats a fit made in Slopewise.\n# {_string(account(fit))}\nd <- read.csv(text = "\n'.encode()
     )
     file.write(f"{','.join(words)}\n".encode())
     for index, block in enumerate(fit.blocks()):
-        progress(index / len(table.blocks))
+        checkpoint(index / len(table.blocks))
         rows = block.used()
         file.write(
             pl.DataFrame({names[i]: rows.columns[i] for i in ids}).write_csv(include_header=False).encode()
         )
-    lines = ['")']
-    for i in ids:
-        if i in fit.basis.levels:
-            keys = fit.basis.levels[i]
-            labels = ", ".join(_string(table[i].name_of(key)) for key in keys)
-            lines.append(
-                f"d${names[i]} <- factor(d${names[i]}, c({', '.join(map(exact, keys))}), c({labels}))"
-            )
-        elif table[i].kind is Kind.DATE:
-            lines.append(f"# {names[i]} counts days since 1970-01-01.")
-    model = " + ".join(map(term_text, formula.terms)) + ("" if formula.intercept else " - 1")
-    weights = f", weights = {expression(formula.weights)}" if formula.weights else ""
-    if needed_digits(fit) > 8:
-        lines.append("# The terms nearly cancel, so R may lose digits that Slopewise keeps.")
-        weights += ", tol = 1e-14"
-    lines += [
-        "",
-        f"fit <- lm({term_text((formula.response,))} ~ {model}, data = d{weights})",
-        "print(summary(fit))",
-    ]
+    lines = ['")', *_column_lines(fit, names), *_fit_lines(fit, _Formula(fit, names))]
+    file.write("\n".join([*lines, ""]).encode())
+
+
+def _column_lines(fit: Fit, names: dict[int, str]) -> Iterator[str]:
+    for i, name in names.items():
+        if keys := fit.basis.levels.get(i):
+            labels = ", ".join(_string(fit.table[i].name_of(key)) for key in keys)
+            yield f"d${name} <- factor(d${name}, c({', '.join(map(exact, keys))}), c({labels}))"
+        elif unit := counted_in(fit.table[i]):
+            yield f"# {name} counts {unit}."
+
+
+def _fit_lines(fit: Fit, formula: _Formula) -> Iterator[str]:
+    weights = f", weights = {formula.variable(fit.formula.weights)}" if fit.formula.weights else ""
+    yield ""
+    if formula.centred:
+        yield "# The plain terms would cancel in R. Centred, they give the same predictions and tests of fit."
+    elif formula.is_spelled_out:
+        yield "# Each column of the model is written out, as R's own coding of these terms could differ."
+    # R's usual tolerance would drop columns that Slopewise can tell apart.
+    yield f"fit <- lm({formula.text()}, data = d{weights}, tol = 1e-14)"
+    yield "print(summary(fit))"
     if fit.spec.robust:
         covariance = f'sandwich::vcovHC(fit, type = "{fit.spec.robust}")'
-        lines.append(f"print(lmtest::coeftest(fit, vcov. = {covariance}))")
-        lines.append(f"print(lmtest::coefci(fit, level = {exact(fit.spec.level)}, vcov. = {covariance}))")
+        yield f"print(lmtest::coeftest(fit, vcov. = {covariance}))"
+        yield f"print(lmtest::coefci(fit, level = {exact(fit.spec.level)}, vcov. = {covariance}))"
     else:
-        lines.append(f"print(confint(fit, level = {exact(fit.spec.level)}))")
-    file.write("\n".join([*lines, ""]).encode())
+        yield f"print(confint(fit, level = {exact(fit.spec.level)}))"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from html import escape
 
+from ...formatting import printable
 from ...regression.equation import equation
 from ...reports import summary
 from ...reports.full import all_sheets
@@ -50,11 +51,11 @@ def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
         summary.account(inference.fit),
     ]
     diagnostics = "".join(_picture(*picture, "half") for picture in pictures[1:])
-    return (
+    return printable(
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>\n"
         f"<h1>Regression of {escape(inference.fit.response_name)}</h1>\n"
-        f"{_notes([*origin, *source.notes, *filter(None, [source.example])])}"
+        f"{_notes([*origin, *map(str, source.notes), *filter(None, [source.example])])}"
         f'<p class="equation">{escape(equation(inference.fit))}</p>\n{_notes(summary.model_notes(inference))}'
         f"{_picture(*pictures[0], 'whole')}\n{_section(coefficients)}{''.join(map(_section, others))}"
         f'<section class="short"><h2>Diagnostics</h2>{diagnostics}</section>\n'

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from ...formatting import DASH
+from ...formatting import DASH, printable
 from ...guarding import guarded
 from ...reports.sheet import Entry, Sheet, for_reading, in_full
 
@@ -53,7 +53,7 @@ def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
     rows = [
-        [escape(" ".join(for_reading(e, DIGITS).split())) for e in row]
+        [escape(printable(" ".join(for_reading(e, DIGITS).split()))) for e in row]
         for row in (sheet.headers, *sheet.rows)
     ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
@@ -65,11 +65,6 @@ def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
         ]
         for row in rows
     ]
-
-
-def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
 
 
 def plain_text(sheet: Sheet) -> str:

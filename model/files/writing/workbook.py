@@ -5,14 +5,15 @@ from __future__ import annotations
 import errno
 import multiprocessing
 import re
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...errors import InputError, Progress
+from ...errors import InputError
+from ...messages import tr
+from ...progress import checkpoint
 from ...reports.sheet import Sheet, is_undefined
 from ..atomic import replacing
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 1_048_575
 _MOST_COLUMNS = 16_384
+_MOST_CHARACTERS = 32_767
 _MOST_CELLS_IN_PROCESS = 5000
 Rows = Iterable[Sequence[Any]]
 
@@ -32,36 +34,62 @@ class _Exact(float):
         return float.__repr__(self).upper()
 
 
-def _write(path: Path, scratch: str, sheets: Iterable[tuple[str, Rows]]) -> None:
+def _check_length(text: str, row: int, column: int) -> None:
+    """XlsxWriter would cut the text short. Excel counts UTF-16 units."""
+    if len(text) > _MOST_CHARACTERS // 2 and len(text.encode("utf-16-le")) // 2 > _MOST_CHARACTERS:
+        raise InputError(
+            tr(
+                "Row {row:,} of column {column:,} has more than the {most:,} characters that a workbook's "
+                "cell holds; save this as CSV.",
+                row=row,
+                column=column + 1,
+                most=_MOST_CHARACTERS,
+            )
+        )
+
+
+def _write(path: Path, sheets: Iterable[tuple[str, Rows]]) -> None:
     import xlsxwriter
 
-    book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-    bold = book.add_format({"bold": True})
+    book = xlsxwriter.Workbook(
+        str(path), {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
+    )
     formats = {
+        str: book.add_format({"bold": True}),
+        timedelta: book.add_format({"num_format": "[h]:mm:ss"}),
         date: book.add_format({"num_format": "yyyy-mm-dd"}),
         datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
     }
-    for title, rows in sheets:
-        page = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", title)[:31])
-        page.freeze_panes(1, 0)
-        for r, row in enumerate(rows):
-            if r == 0:
-                page.set_column(0, len(row) - 1, 19)
-            for c, cell in enumerate(row):
-                if isinstance(cell, str):
-                    # In this mode XlsxWriter would pass text between <r> and </r> on as markup.
-                    text = f"{cell} " if cell.startswith("<r>") and cell.endswith("</r>") else cell
-                    page.write_string(r, c, text, None if r else bold)
-                elif isinstance(cell, date) and cell.year <= 1900:  # Before Excel's calendar.
-                    page.write_string(r, c, str(cell))
-                elif isinstance(cell, date):
-                    page.write_datetime(r, c, cell, formats[type(cell)])
-                elif cell is not None and not is_undefined(cell):
-                    page.write_number(r, c, _Exact(cell))
     try:
-        book.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from None
+        for title, rows in sheets:
+            _fill(book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", title)[:31]), rows, formats)
+    finally:
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _fill(page: Any, rows: Rows, formats: dict[type, Any]) -> None:
+    """The format for `str` is that of the names in the first row."""
+    page.freeze_panes(1, 0)
+    for r, row in enumerate(rows):
+        if r == 0:
+            page.set_column(0, len(row) - 1, 19)
+        for c, cell in enumerate(row):
+            if isinstance(cell, str):
+                # In this mode XlsxWriter would pass text between <r> and </r> on as markup.
+                text = f"{cell} " if cell.startswith("<r>") and cell.endswith("</r>") else cell
+                _check_length(text, r, c)
+                page.write_string(r, c, text, None if r else formats[str])
+            elif isinstance(cell, date) and cell.year <= 1900:  # Before Excel's calendar.
+                page.write_string(r, c, str(cell))
+            elif isinstance(cell, date):
+                page.write_datetime(r, c, cell, formats[type(cell)])
+            elif isinstance(cell, timedelta):
+                page.write_number(r, c, _Exact(cell / timedelta(days=1)), formats[timedelta])
+            elif cell is not None and not is_undefined(cell):
+                page.write_number(r, c, _Exact(cell))
 
 
 def write_sheets(path: Path, sheets: Sequence[Sheet]) -> None:
@@ -69,8 +97,8 @@ def write_sheets(path: Path, sheets: Sequence[Sheet]) -> None:
         (s.title, [s.headers, *s.rows, *([[], *([note] for note in s.notes)] if s.notes else [])])
         for s in sheets
     ]
-    with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
-        _write(draft, scratch, pages)
+    with replacing(path) as draft:
+        _write(draft, pages)
 
 
 def _rows(chunks: Iterable[list[Part]]) -> Iterator[Sequence[Any]]:
@@ -84,50 +112,49 @@ def _rows(chunks: Iterable[list[Part]]) -> Iterator[Sequence[Any]]:
         yield from zip(*columns, strict=True)
 
 
-def _child(path: Path, scratch: str, parent: Connection) -> None:
+def _child(path: Path, parent: Connection) -> None:
     def chunks() -> Iterator[list[Part]]:
         while (parts := parent.recv()) is not None:
             yield parts
             parent.send(None)
 
     try:
-        _write(path, scratch, [("Data", _rows(chunks()))])
+        _write(path, [("Data", _rows(chunks()))])
         parent.send(None)
-    except OSError as error:
+    except (OSError, InputError) as error:
         parent.send(error)
 
 
-def write_rows(path: Path, export: RowExport, progress: Progress) -> None:
+def write_rows(path: Path, export: RowExport) -> None:
     if len(export.slots) > _MOST_ROWS or len(export.columns) + 6 > _MOST_COLUMNS:
         raise InputError(
             f"A workbook holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; save this as CSV."
         )
-    with replacing(path) as draft, tempfile.TemporaryDirectory() as scratch:
+    with replacing(path) as draft:
         if len(export.slots) * len(export.columns) <= _MOST_CELLS_IN_PROCESS:
-            _write(draft, scratch, [("Data", _rows(export.chunks()))])
+            _write(draft, [("Data", _rows(export.chunks()))])
         else:
-            _write_in_child(draft, scratch, export, progress)
+            _write_in_child(draft, export)
 
 
-def _write_in_child(path: Path, scratch: str, export: RowExport, progress: Progress) -> None:
+def _write_in_child(path: Path, export: RowExport) -> None:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    child = context.Process(target=_child, args=(path, scratch, theirs), daemon=True)
+    child = context.Process(target=_child, args=(path, theirs), daemon=True)
     child.start()
     theirs.close()
-    shares = [0.0]
 
-    def hand_over(parts: list[Part] | None, keep_watch: Callable[[], None]) -> None:
+    def hand_over(parts: list[Part] | None) -> None:
         ours.send(parts)
         while not ours.poll(0.05):
-            keep_watch()
+            checkpoint()
         if (error := ours.recv()) is not None:
             raise error
 
     try:
-        for parts in export.chunks(shares.append):
-            hand_over(parts, lambda: progress(0.85 * shares[-1]))
-        hand_over(None, lambda: progress(0.9))
+        for parts in export.chunks():
+            hand_over(parts)
+        hand_over(None)
     except EOFError:
         raise OSError(errno.EIO, "the writing process stopped") from None
     finally:

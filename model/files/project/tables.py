@@ -1,43 +1,39 @@
 """A table as parts of a project's zip: raw little-endian arrays, and labels as lines of JSON."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from zipfile import ZipFile
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Array
-from ..data.blocks import BLOCK, Blocks
-from ..data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
-from ..data.labels import Labels
-from ..data.order import Runs
-from ..data.table import NO_FLAGS, Flag, Table
-
-Step = Callable[[int], None]
-"""Told how many more bytes are done."""
-
-
-@dataclass(frozen=True)
-class StoredColumn:
-    id: int
-    name: str
-    kind: Kind
-    from_file: bool
-    layers: tuple[str, ...]
+from ... import limits
+from ...arrays import Array
+from ...data.blocks import BLOCK, Blocks
+from ...data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind, Notation
+from ...data.labels import Labels
+from ...data.table import NO_FLAGS, Flag, Table
+from ...progress import checkpoint
+from . import schema
+from .schema import require
 
 
-@dataclass(frozen=True)
-class StoredTable:
-    folder: str
-    size: int
-    runs: Runs
-    measured: bool
-    columns: tuple[StoredColumn, ...]
+@dataclass
+class Meter:
+    """Turns the bytes that are done into a job's progress."""
+
+    total: int
+    done: int = 0
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        checkpoint(min(self.done / max(self.total, 1), 1))
 
 
-def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> StoredTable:
+def stored_bytes(table: Table) -> int:
+    return sum(getattr(column, name).nbytes for column in table.columns for name in LAYERS)
+
+
+def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> schema.Table:
     """What the user deleted or overwrote for good is left out: a project may be passed on."""
 
     def kept(blocks: Blocks, index: int) -> Array:
@@ -51,11 +47,12 @@ def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> Stor
         with archive.open(f"{folder}/{name}", "w", force_zip64=True) as part:
             for block in (kept(blocks, index) for index in table.blocks):
                 part.write(block.astype(block.dtype.newbyteorder("<"), copy=False).data.cast("B"))
-                step(block.nbytes)
+                meter.advance(block.nbytes)
 
     def write_labels(column: Column) -> None:
         in_use = np.zeros(len(column.labels) - UNEDITED, bool)  # The codes below 0 land past the labels.
         count = len(in_use) + UNEDITED
+        in_use[:2] = column.notation is Notation.BOOLEAN
         for codes in (column.codes, column.old_codes) if count else ():
             for index in table.blocks:
                 in_use[kept(codes, index)] = True
@@ -65,7 +62,7 @@ def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> Stor
                     column.labels.between(start, min(start + BLOCK, count)), in_use[start:], strict=False
                 )
                 part.write(json.dumps([text if used else "" for text, used in texts]).encode() + b"\n")
-                step(0)
+                meter.advance(0)
 
     write_blocks("flags", table.flags)
     columns = []
@@ -74,14 +71,16 @@ def write_table(archive: ZipFile, folder: str, table: Table, step: Step) -> Stor
         for name in layers:
             write_blocks(f"{column.id}/{name}", getattr(column, name))
         write_labels(column)
-        columns.append(StoredColumn(column.id, column.name, column.kind, column.from_file, layers))
-    return StoredTable(folder, table.size, table.runs, table.measured, tuple(columns))
+        columns.append(
+            schema.Column(column.id, column.name, column.kind, column.notation, column.from_file, layers)
+        )
+    return schema.Table(folder, table.size, table.runs, table.measured, table.retired_ids, tuple(columns))
 
 
-def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
+def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
     """Raises ValueError if the parts do not make a consistent table."""
     limits.check_table(stored.size, len(stored.columns))
-    table = Table((), stored.size, stored.runs, measured=stored.measured)
+    table = Table((), stored.size, stored.runs, measured=stored.measured, retired_ids=stored.retired_ids)
 
     def read_blocks(name: str, blank: Blocks) -> Blocks:
         dtype, parts = blank.fill.dtype, []
@@ -91,17 +90,23 @@ def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
                 block = np.frombuffer(part.read(length * dtype.itemsize), dtype.newbyteorder("<"), length)
                 is_blank = block.tobytes() == blank.read(0, length).tobytes()
                 parts.append(None if is_blank else block.astype(dtype, copy=False))
-                step(block.nbytes)
+                meter.advance(block.nbytes)
             require(not part.read(1))
         return Blocks(blank.fill, tuple(parts))
 
     columns = []
     for c in stored.columns:
-        require(set(c.layers) <= set(LAYERS) and 0 <= c.id < 2**31)
         with archive.open(f"{stored.folder}/{c.id}/labels.jsonl") as part:
             texts = [text for line in part for text in json.loads(line)]
         require(all(type(text) is str for text in texts))
-        column = Column(c.id, c.name, c.kind, labels=Labels(texts), from_file=c.from_file)
+        column = Column(
+            c.id,
+            c.name,
+            c.kind,
+            labels=Labels(texts),
+            from_file=c.from_file,
+            notation=c.notation,
+        )
         values, codes, old_values, old_codes = (
             read_blocks(f"{c.id}/{name}", getattr(column, name))
             if name in c.layers
@@ -110,7 +115,7 @@ def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
         )
         column = replace(column, values=values, codes=codes, old_values=old_values, old_codes=old_codes)
         _check_column(column)
-        columns.append(column)
+        columns.append(_with_one_code_each(column, texts))
     bounds = [0, *(bound for run in sorted(stored.runs) for bound in run), stored.size]
     require(bounds[::2] == bounds[1::2] and bounds == sorted(bounds))
     require(len({c.id for c in columns}) == len({c.name for c in columns}) == len(columns))
@@ -119,6 +124,7 @@ def read_table(archive: ZipFile, stored: StoredTable, step: Step) -> Table:
 
 def _check_column(column: Column) -> None:
     count = len(column.labels)
+    require(column.notation is not Notation.BOOLEAN or count >= 2)
     for blocks, lowest in ((column.codes, NO_TEXT), (column.old_codes, UNEDITED)):
         require(all(lowest <= part.min() and part.max() < count for _, part in blocks.stored()))
     for blocks in (column.values, column.old_values):
@@ -127,6 +133,17 @@ def _check_column(column: Column) -> None:
             require(not wrong.any())
 
 
-def require(condition: bool) -> None:
-    if not condition:
-        raise ValueError("inconsistent parts")
+def _with_one_code_each(column: Column, texts: list[str]) -> Column:
+    """Format 1 could give one text several codes. Labels that are not in use are blank."""
+    if column.kind is not Kind.TEXT or len({*texts} - {""}) == len(texts) - texts.count(""):
+        return column
+    first = np.array([*map(column.labels.code_of, texts), UNEDITED, NO_TEXT])
+
+    def merged(blocks: Blocks) -> Blocks:
+        def part_of(part: Array) -> Array:
+            return np.where(np.isnan(part), part, first[np.nan_to_num(part).astype(int)]).astype(part.dtype)
+
+        return blocks.replacing({start // BLOCK: part_of(part) for start, part in blocks.stored()})
+
+    values, codes, old_values, old_codes = (merged(getattr(column, name)) for name in LAYERS)
+    return replace(column, values=values, codes=codes, old_values=old_values, old_codes=old_codes)

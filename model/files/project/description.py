@@ -1,0 +1,154 @@
+"""Between the program's own classes and the format's, so that either can change without the other."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from ...data.column import Kind
+from ...data.table import Table
+from ...document import Document, Origin, Pinned, Project, SideTable, Source, View
+from ...reading.notes import Note
+from ...reading.options import ReadOptions
+from ...regression.calibration import Unknown
+from ...regression.scoring import HoldOut
+from ...regression.spec import Category, Filter, Spec, Variable
+from ...sample_list import SAMPLES
+from . import schema
+from .schema import require
+
+
+def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema.Project:
+    """The source's path and pasted text are left out, as a project may be passed on."""
+    document, source = project.document, project.document.source
+    tables: dict[Table, int] = {}
+
+    def index(table: Table) -> int:
+        return tables.setdefault(table, len(tables))
+
+    def side_table(side: SideTable | None) -> schema.SideTable | None:
+        return schema.SideTable(side.name, index(side.table), _describe_notes(side.notes)) if side else None
+
+    hold_out, pinned = document.hold_out, document.pinned
+    return schema.Project(
+        format="slopewise",
+        version=schema.VERSION,
+        data=index(document.table),
+        model=_describe_spec(document.spec),
+        source=schema.Source(
+            source.origin.value,
+            source.key,
+            msgspec.convert(source.options, schema.ReadOptions, from_attributes=True),
+            _describe_notes(source.notes),
+            source.guessed,
+        ),
+        scoring=schema.Scoring(
+            hold_out.share, hold_out.last, hold_out.seed, document.folds, side_table(document.test)
+        ),
+        new_rows=side_table(document.new_rows),
+        unknowns=tuple(schema.Unknown(u.name, u.readings, u.dilution, u.weight) for u in document.unknowns),
+        pinned=schema.Pinned(index(pinned.table), _describe_spec(pinned.spec)) if pinned else None,
+        view=schema.View(**vars(project.view)),
+        tables=tuple(map(store, tables)),
+    )
+
+
+def _describe_notes(notes: Sequence[Note]) -> tuple[schema.Note, ...]:
+    return tuple(schema.Note(note.key, note.fields, note.column) for note in notes)
+
+
+def _describe_spec(spec: Spec) -> schema.Model:
+    def variable(given: Variable) -> schema.Variable:
+        return schema.Variable(given.column, given.power)
+
+    def row_filter(given: Filter) -> schema.LevelFilter | schema.RangeFilter:
+        if given.levels is None:
+            return schema.RangeFilter(given.column, given.low, given.high, given.whole_days)
+        return schema.LevelFilter(given.column, given.levels, given.whole_days)
+
+    return schema.Model(
+        response=variable(spec.response) if spec.response else None,
+        terms=tuple(tuple(map(variable, term)) for term in spec.terms),
+        degree=spec.degree,
+        intercept=spec.intercept,
+        categories=tuple(
+            schema.Category(category.column, category.reference) for category in spec.categories
+        ),
+        weights=variable(spec.weights) if spec.weights else None,
+        filters=tuple(map(row_filter, spec.filters)),
+        errors=msgspec.convert({"kind": spec.robust}, schema.RobustErrors)
+        if spec.robust
+        else schema.ClassicalErrors(),
+        level=spec.level,
+    )
+
+
+def rebuild(described: schema.Project, tables: Sequence[Table]) -> Project:
+    """Raise ValueError or LookupError if the parts do not agree."""
+
+    def side_table(side: schema.SideTable | None) -> SideTable | None:
+        return SideTable(side.name, tables[side.table], _notes(side.notes)) if side else None
+
+    source, scoring, pinned = described.source, described.scoring, described.pinned
+    require(source.origin != "sample" or source.key in SAMPLES)
+    document = Document(
+        tables[described.data],
+        _spec(described.model, tables[described.data]),
+        Source(
+            Origin(source.origin),
+            source.key,
+            options=ReadOptions(**msgspec.structs.asdict(source.options)),
+            notes=_notes(source.notes),
+            guessed=source.guessed,
+        ),
+        HoldOut(scoring.held_out_share, scoring.held_out_last, scoring.seed),
+        scoring.folds,
+        side_table(scoring.test),
+        side_table(described.new_rows),
+        tuple(Unknown(u.name, u.readings, u.dilution, u.weight) for u in described.unknowns),
+        Pinned.of(tables[pinned.table], _spec(pinned.model, tables[pinned.table])) if pinned else None,
+    )
+    view = View(**msgspec.structs.asdict(described.view))
+    require(view.extent is None or (view.extent[0] < view.extent[1] and view.extent[2] < view.extent[3]))
+    return Project(document, view)
+
+
+def _notes(described: Sequence[schema.Note]) -> tuple[Note, ...]:
+    notes = tuple(Note(note.key, note.fields, note.column) for note in described)
+    require(all(map(str, notes)))
+    return notes
+
+
+def _spec(model: schema.Model, table: Table) -> Spec:
+    def variable(given: schema.Variable) -> Variable:
+        return Variable(given.column, given.power)
+
+    def level(column_id: int, value: float) -> float:
+        """Format 1 could give one text several codes, which are merged when the table is read."""
+        if (column := table[column_id]).kind is not Kind.TEXT:
+            return value
+        require(0 <= value < len(column.labels))
+        return float(column.labels.code_of(column.name_of(value)))
+
+    def row_filter(given: schema.LevelFilter | schema.RangeFilter) -> Filter:
+        if isinstance(given, schema.RangeFilter):
+            require(table[given.column].kind is not Kind.TEXT)
+            return Filter(given.column, None, given.low, given.high, given.whole_days)
+        levels = dict.fromkeys(level(given.column, value) for value in given.levels)
+        return Filter(given.column, tuple(levels), whole_days=given.whole_days)
+
+    spec = Spec(
+        response=variable(model.response) if model.response else None,
+        terms=tuple(tuple(map(variable, term)) for term in model.terms),
+        degree=model.degree,
+        intercept=model.intercept,
+        categories=tuple(
+            Category(c.column, None if c.reference is None else level(c.column, c.reference))
+            for c in model.categories
+        ),
+        weights=variable(model.weights) if model.weights else None,
+        filters=tuple(map(row_filter, model.filters)),
+        robust=model.errors.kind if isinstance(model.errors, schema.RobustErrors) else None,
+        level=model.level,
+    )
+    require(spec.columns <= table.by_id.keys())
+    return spec

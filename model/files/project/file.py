@@ -1,0 +1,49 @@
+"""A project's place on disk. The format's code is loaded only when a project is opened or saved."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...document import Project
+from ...errors import InputError
+from ...messages import tr
+
+SUFFIX = ".slopewise"
+
+
+class ChangedElsewhere(InputError):
+    """Saving would erase what another window or program has saved."""
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+@dataclass
+class ProjectFile:
+    """It remembers the file as it was when last opened or saved from here."""
+
+    path: Path
+    _known: tuple[int, ...] | None = None
+
+    def open(self) -> Project:
+        from .archive import open_project
+
+        self._known = self._stamp()
+        return open_project(self.path)
+
+    def save(self, project: Project) -> None:
+        from .archive import save_project
+
+        if self._known is not None and self._stamp() not in (None, self._known):
+            raise ChangedElsewhere(
+                tr("{name} was not saved, as another window or program has changed it.", name=self.path.name)
+            )
+        save_project(self.path, project)
+        self._known = self._stamp()
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino

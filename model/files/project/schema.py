@@ -1,0 +1,174 @@
+"""The description in a project, field by field. This is the format: a change here needs a migration."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ... import limits
+from ...data.column import Kind, Layer, Notation
+
+VERSION = 2
+
+Id = Annotated[int, Meta(ge=0, lt=2**31)]
+Slot = Annotated[int, Meta(ge=0, le=limits.ROWS.most)]
+Line = Annotated[int, Meta(ge=0, lt=2**53)]
+TableIndex = Annotated[int, Meta(ge=0)]
+Positive = Annotated[float, Meta(gt=0)]
+Power = Annotated[float, Meta(gt=-limits.DEGREE.most - 1, lt=limits.DEGREE.most + 1)]
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Column(Part, frozen=True):
+    id: Id
+    name: str
+    kind: Kind
+    notation: Notation
+    from_file: bool
+    layers: tuple[Layer, ...]
+
+
+class Table(Part, frozen=True):
+    folder: str
+    size: Slot
+    runs: tuple[tuple[Slot, Slot], ...]
+    measured: bool
+    retired_ids: Id
+    columns: tuple[Column, ...]
+
+
+class Variable(Part, frozen=True):
+    column: Id
+    power: Power
+
+
+class Category(Part, frozen=True):
+    column: Id
+    reference: float | None
+
+
+class LevelFilter(Part, frozen=True, tag="levels"):
+    column: Id
+    levels: tuple[float, ...]
+    whole_days: bool
+
+
+class RangeFilter(Part, frozen=True, tag="range"):
+    column: Id
+    low: float | None
+    high: float | None
+    whole_days: bool
+
+
+class ClassicalErrors(Part, frozen=True, tag="classical"):
+    pass
+
+
+class RobustErrors(Part, frozen=True, tag="robust"):
+    kind: Literal["HC0", "HC1", "HC2", "HC3"]
+
+
+class Model(Part, frozen=True):
+    response: Variable | None
+    terms: tuple[Annotated[tuple[Variable, ...], Meta(min_length=1)], ...]
+    degree: Annotated[int, Meta(ge=1, le=limits.DEGREE.most)]
+    intercept: bool
+    categories: tuple[Category, ...]
+    weights: Variable | None
+    filters: tuple[LevelFilter | RangeFilter, ...]
+    errors: ClassicalErrors | RobustErrors
+    level: Annotated[float, Meta(gt=0, lt=1)]
+
+
+class Note(Part, frozen=True):
+    key: str
+    fields: dict[str, str | int]
+    column: Id | None
+
+
+class ReadOptions(Part, frozen=True):
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    header_row: Line | None = None
+    first_row: Line | None = None
+    last_row: Line | None = None
+    sheet: str | None = None
+    transpose: bool = False
+    missing: tuple[str, ...] = ()
+    mixed_units: Literal["commonest", "ignore"] | None = None
+    times: Literal["running", "daily"] | None = None
+
+
+class Source(Part, frozen=True):
+    origin: Literal["typed", "file", "pasted", "sample"]
+    key: str
+    options: ReadOptions
+    notes: tuple[Note, ...]
+    guessed: bool
+
+
+class SideTable(Part, frozen=True):
+    name: str
+    table: TableIndex
+    notes: tuple[Note, ...]
+
+
+class Pinned(Part, frozen=True):
+    table: TableIndex
+    model: Model
+
+
+class Scoring(Part, frozen=True):
+    held_out_share: Annotated[float, Meta(ge=0, lt=1)]
+    held_out_last: bool
+    seed: Annotated[int, Meta(ge=0, le=limits.SEED.most)]
+    folds: Annotated[int, Meta(ge=2, le=limits.ROWS.most)]
+    test: SideTable | None
+
+
+class Unknown(Part, frozen=True):
+    name: str
+    readings: tuple[float, ...]
+    dilution: Positive
+    weight: Positive | None
+
+
+class View(Part, frozen=True):
+    axis: Id | None
+    group: Id | None
+    confidence_band: bool
+    prediction_band: bool
+    row_figures: tuple[Literal["leverage", "studentised", "cooks_distance"], ...]
+    locked: bool
+    hide_fit: bool
+    own_line: tuple[float, float] | None
+    tab: Literal["fit", "diagnostics", "plane", "explore", "learn"]
+    panel: Literal["residuals", "statistics", "predict", "calibrate", "score", "compare"]
+    diagnostics: tuple[str, ...]
+    extent: tuple[float, float, float, float] | None
+
+
+class Project(Part, frozen=True):
+    format: Literal["slopewise"]
+    version: int
+    tables: tuple[Table, ...]
+    data: TableIndex
+    model: Model
+    source: Source
+    scoring: Scoring
+    new_rows: SideTable | None
+    unknowns: tuple[Unknown, ...]
+    pinned: Pinned | None
+    view: View
+
+
+def require(condition: bool) -> None:
+    """Check what types and ranges cannot: that the parts of a project agree."""
+    if not condition:
+        raise ValueError("inconsistent parts")

@@ -1,0 +1,111 @@
+"""The fitted model as a formula for a spreadsheet, which holds dates, times and truth in its own ways."""
+
+from ...data.column import Column, Kind, Notation
+from ...errors import InputError
+from ...formatting import SECONDS_PER_DAY, exact
+from ...messages import tr
+from ...regression.fit import Fit
+from ...regression.spec import Variable
+from .expression import Language
+
+_EPOCH = '"1970-01-01"'
+"""As text it suits both of Excel's date systems, and needs no function, whose name may be translated."""
+_MOST_CHARACTERS = 8192
+_LONGEST_TEXT = 255
+_SAME_MOMENT = 1e-8
+"""Days. A time that has been through a spreadsheet's fractions is rarely the very same double."""
+
+
+class _Spreadsheet(Language):
+    power = "^"
+    log, exp = "LN", "EXP"
+
+    def __init__(self, fit: Fit, decimal: str) -> None:
+        self._decimal, self._separator = decimal, ";" if decimal == "," else ","
+        self.cells = {column.id: f"{_letters(i)}2" for i, column in enumerate(fit.table.columns)}
+        self.fit = fit
+        super().__init__(fit, {i: self._value(fit.table[i]) for i in fit.formula.predictor_columns})
+
+    def call(self, function: str, *arguments: object) -> str:
+        return f"{function}({self._separator.join(map(str, arguments))})"
+
+    def number(self, value: float) -> str:
+        return exact(value).upper().replace(".", self._decimal)
+
+    def _value(self, column: Column) -> str:
+        """Return the cell's value in the fit's units, from the source's sheet or from exported data."""
+        cell, call = self.cells[column.id], self.call
+        if column.notation is Notation.BOOLEAN:
+            is_true = call("EXACT", f"UPPER({cell})", _quoted(column.name_of(1).upper()))
+            return f"({call('IF', f'ISTEXT({cell})', is_true, cell)}*1)"
+        if column.notation is Notation.DURATION:
+            return f"({self._days_running(column)}*{SECONDS_PER_DAY})"
+        if column.notation is Notation.COMPACT_DATE:
+            digits = f'{cell}&{call("IF", f"LEN({cell})=6", _quoted("01"), _quoted(""))}&"000000"'
+            year, *rest = (call("MID", digits, start, length) for start, length in _DIGIT_PLACES)
+            moment = f"{call('DATE', year, *rest[:2])}+{call('TIME', *rest[2:])}"
+            cell = call("IF", f"{cell}>180000", moment, cell)
+        elif column.notation is Notation.DOTTED_MONTH:
+            month = call("DATE", call("ROUND", f"{call('MOD', cell, 1)}*10000", 0), f"INT({cell})", 1)
+            cell = call("IF", f"{cell}<13", month, cell)
+        return f"({cell}-{_EPOCH})" if column.kind is Kind.DATE else cell
+
+    def _days_running(self, column: Column) -> str:
+        """In a log of less than a day, a time before its start is one after midnight."""
+        cell, (low, high, *_) = self.cells[column.id], self.fit.survey.spreads[Variable(column.id)]
+        if low < SECONDS_PER_DAY <= high < low + SECONDS_PER_DAY:
+            turn = self.number((low + high - SECONDS_PER_DAY) / 2 / SECONDS_PER_DAY)
+            return f"({cell}+({cell}*1<{turn}))"
+        return cell
+
+    def is_level(self, column: Column, level: float) -> str:
+        symbol = self.symbols[column.id]
+        if column.kind is Kind.TEXT:
+            return self.call("EXACT", symbol, _quoted(column.name_of(level)))
+        if column.kind is Kind.DATE or column.notation is Notation.DURATION:
+            within = _SAME_MOMENT * (1 if column.kind is Kind.DATE else SECONDS_PER_DAY)
+            return f"(ABS({symbol}-({self.number(level)}))<{self.number(within)})"
+        return f"({symbol}={self.number(level)})"
+
+    def root(self, value: str, power: float) -> str:
+        if power % 2 == 1:
+            return f"SIGN({value}) * ABS({value})^(1/{self.number(power)})"
+        return self.call("IF", f"{value}<0", "NA()", f"({value})^(1/{self.number(power)})")
+
+
+_DIGIT_PLACES = ((1, 4), (5, 2), (7, 2), (9, 2), (11, 2), (13, 2))
+
+
+def _quoted(text: str) -> str:
+    pieces = (
+        text[start : start + _LONGEST_TEXT // 2] for start in range(0, len(text) or 1, _LONGEST_TEXT // 2)
+    )
+    return "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces)
+
+
+def _letters(position: int) -> str:
+    return (_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
+
+
+def spreadsheet_formula(fit: Fit, decimal: str = ".") -> str:
+    """Write it for row 2 of a sheet that has the data's columns in their places."""
+    language, response = _Spreadsheet(fit, decimal), fit.table[fit.formula.response.column]
+    text = f"({language.in_data_units(' '.join(language.terms()))})"
+    if response.kind is Kind.DATE:
+        text = f"({_EPOCH} + {text})"
+    elif response.notation is Notation.DURATION:
+        text = f"{text}/{SECONDS_PER_DAY}"
+    # A blank would count as 0. Dividing by FALSE gives an error instead, and takes no function.
+    text += "".join(f'/({language.cells[i]}<>"")' for i in fit.formula.predictor_columns)
+    for column, levels in fit.basis.levels.items():
+        known = language.call("OR", *(language.is_level(fit.table[column], level) for level in levels))
+        text = language.call("IF", known, text, "NA()")
+    if len(text) >= _MOST_CHARACTERS:
+        raise InputError(
+            tr(
+                "This model's formula is past Excel's limit of {most:,} characters; "
+                "export predictions or Python.",
+                most=_MOST_CHARACTERS,
+            )
+        )
+    return f"={text}"

@@ -1,0 +1,16 @@
+"""Text for users goes through gettext here, as whole sentences with named fields."""
+
+import gettext
+from pathlib import Path
+
+_CATALOGUE = gettext.translation("slopewise", Path(__file__).parents[1] / "resources/locale", fallback=True)
+
+
+def tr(sentence: str, /, **fields: object) -> str:
+    """Translate a sentence and fill in its fields."""
+    return _CATALOGUE.gettext(sentence).format(**fields)
+
+
+def trn(singular: str, plural: str, count: int, /, **fields: object) -> str:
+    """Translate the form of a sentence that suits `count`, which is a field too."""
+    return _CATALOGUE.ngettext(singular, plural, count).format(**fields | {"count": count})

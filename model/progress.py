@@ -1,0 +1,57 @@
+"""Long work reports how far it is, and stops if asked to, at the checkpoints in its loops."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from .errors import Cancelled, InputError
+from .messages import tr
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Job:
+    """One run of some work. Any thread may watch it, or set `cancelled`."""
+
+    title: str = ""
+    share: float | None = None
+    """How much is done, from 0 to 1, if the work can tell."""
+    cancelled: bool = False
+    committed: bool = False
+    """Whether it has changed a file, so that it is too late to cancel."""
+    asked_at: float = field(default_factory=time.monotonic)
+
+    def run(self, work: Callable[[], T]) -> T:
+        token = _running.set(self)
+        try:
+            checkpoint()
+            return work()
+        except MemoryError:
+            raise InputError(tr("There is not enough memory for this; close other programs.")) from None
+        finally:
+            _running.reset(token)
+
+
+_running: ContextVar[Job | None] = ContextVar("job", default=None)
+
+
+def checkpoint(share: float | None = None) -> None:
+    """Raise `Cancelled` if this thread's job was cancelled. Outside a job it does nothing."""
+    if (job := _running.get()) is None:
+        return
+    if job.cancelled and not job.committed:
+        raise Cancelled
+    if share is not None:
+        job.share = share
+
+
+def last_checkpoint() -> None:
+    """Give the job its last chance to stop, ahead of a step that cannot be taken back."""
+    checkpoint()
+    if job := _running.get():
+        job.committed = True
