@@ -4,12 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .regression.estimators import LinearRegression, NotFittedError, SimpleLinearRegression
-    from .regression.metrics import (
-        mean_absolute_error,
-        mean_squared_error,
-        r2_score,
-        root_mean_squared_error,
-    )
+    from .regression.metrics import mean_absolute_error, mean_squared_error, r2_score, root_mean_squared_error
 
 __all__ = [
     "LinearRegression",

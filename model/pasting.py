@@ -13,12 +13,12 @@ from .data.table import Table
 from .errors import InputError
 from .guarding import GUARDED
 from .messages import tr
-from .reading.kinds import type_columns
 from .reading.options import ReadOptions
-from .reading.quotes import mended
-from .reading.raw import raw_texts
-from .reading.spellings import VALUES, Cell, classify
-from .reading.splitting import Dialect
+from .reading.text.quotes import mended
+from .reading.text.splitting import Dialect
+from .reading.values.kinds import type_columns
+from .reading.values.raw import raw_texts
+from .reading.values.spellings import VALUES, Cell, classify
 from .regression.parsing import match_name
 
 

@@ -10,7 +10,7 @@ from .document import Document
 from .errors import InputError
 from .messages import tr
 from .progress import checkpoint
-from .reading.spellings import Cell, classify
+from .reading.values.spellings import Cell, classify
 from .regression.calibration import Unknown
 from .reports.unknowns import parse_positive, parse_readings
 

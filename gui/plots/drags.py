@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
+from gui.live import Latest
 from model import placing
 from model.arrays import Ints
 from model.charts.cloud import points_inside
@@ -17,7 +18,6 @@ from model.messages import tr
 from model.session import Change
 from model.state import State
 
-from ..live import Latest
 from .canvas import Canvas
 
 

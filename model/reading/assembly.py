@@ -12,14 +12,14 @@ from ..data.table import NO_FLAGS, Flag, Table
 from ..errors import InputError
 from ..formatting import counted
 from ..guarding import GUARDED, unguarded
-from .grid import Grid
-from .kinds import type_columns
-from .layout import Layout
 from .notes import as_notes
 from .options import NO_HEADER, STATUS_COLUMN, Reading, ReadOptions
-from .raw import RawColumn
-from .spellings import VALUES, classify
-from .trimming import Trimmer
+from .structure.grid import Grid
+from .structure.layout import Layout
+from .structure.trimming import Trimmer
+from .values.kinds import type_columns
+from .values.raw import RawColumn
+from .values.spellings import VALUES, classify
 
 _STATUS_FLAGS = {"excluded": Flag.EXCLUDED, "edited": Flag.EDITED_BEFORE, "added": Flag.EDITED_BEFORE}
 _MOST_NOTES = 6

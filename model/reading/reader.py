@@ -18,20 +18,20 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Reading:
         file = opened if opened.seekable() else io.BytesIO(opened.read())
         start = file.read(4)
         if start in _WORKBOOK_STARTS:
-            from .workbook import read_workbook
+            from .formats.workbook import read_workbook
 
             return read_workbook(path, options)
         if start == b"PAR1" and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
-            from .parquet import read_parquet
+            from .formats.parquet import read_parquet
 
             return read_parquet(path, options)
-        from .text import read_text
+        from .text.delimited import read_text
 
         return read_text(file, options)
 
 
 def read_pasted(text: str, options: ReadOptions | None = None) -> Reading:
-    from .text import read_text
+    from .text.delimited import read_text
 
     options = replace(options or ReadOptions(), encoding="utf-8")
     reading = read_text(io.BytesIO(text.encode(errors="replace")), options)

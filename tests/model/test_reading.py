@@ -15,9 +15,9 @@ import xlsxwriter
 from model import limits
 from model.errors import Cancelled, InputError
 from model.progress import Job
-from model.reading import decoding
 from model.reading.options import ReadOptions
 from model.reading.reader import read_pasted, read_table
+from model.reading.text import decoding
 from tests.model.helpers import texts, values
 
 X, Y = [0.125, 2.5, -3.0, 40.0], [1234.5, 2000.0, 17.25, -0.5]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from ..values.spellings import VALUES, Cell
 from .grid import Grid
-from .spellings import VALUES, Cell
 
 _SIMPLE_UNIT = (
     r"[nµμumcdkMG]?(?:m|g|s|[lL]|V|A|W|J|N|Pa|Hz|mol|M|bar|Wh|Ω)|°[CF]?|K|C|%|min|h|hr|sec|ppm|ppb|rpm|rad"

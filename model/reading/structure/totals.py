@@ -7,10 +7,10 @@ import re
 
 import numpy as np
 
-from ..arrays import Mask
+from ...arrays import Mask
+from ..values.raw import RawColumn, grid_of
+from ..values.spellings import VALUES, Cell
 from .grid import Grid
-from .raw import RawColumn, grid_of
-from .spellings import VALUES, Cell
 
 _TOTAL = (
     r"totals?|sums?|summe|(?:ins)?gesamt(?:summe)?|totale|totaal|totalt|i alt|suma|итого|всего|Σ"

@@ -5,17 +5,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from .. import limits
-from ..arrays import LARGEST_EXACT_INTEGER
-from ..data.column import NO_VALUES, Column, Kind
-from ..errors import InputError
-from ..progress import checkpoint
-from .assembly import table_of, unique_names
-from .dates import days_of
-from .kinds import text_column, type_columns
-from .notes import as_notes
-from .options import Doubt, Reading, ReadOptions
-from .raw import raw_texts
+from ... import limits
+from ...arrays import LARGEST_EXACT_INTEGER
+from ...data.column import NO_VALUES, Column, Kind
+from ...errors import InputError
+from ...progress import checkpoint
+from ..assembly import table_of, unique_names
+from ..notes import as_notes
+from ..options import Doubt, Reading, ReadOptions
+from ..values.dates import days_of
+from ..values.kinds import text_column, type_columns
+from ..values.raw import raw_texts
 
 
 def read_parquet(path: Path, options: ReadOptions) -> Reading:

@@ -7,9 +7,9 @@ import re
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats
-from ..formatting import SECONDS_PER_DAY
-from .options import DATE_ORDERS
+from ...arrays import Floats
+from ...formatting import SECONDS_PER_DAY
+from ..options import DATE_ORDERS
 from .spellings import DATE, MONTHS, RESPELLINGS, TIME
 
 _USUAL = (

@@ -8,18 +8,18 @@ from pathlib import Path
 import fastexcel
 import polars as pl
 
-from .. import limits
-from ..data.column import Kind
-from ..errors import InputError
-from ..formatting import listed
-from ..progress import checkpoint
-from .assembly import assemble
-from .grid import Grid
-from .layout import find_layout
-from .notes import as_notes
-from .numbers import IDENTIFIER
-from .options import Reading, ReadOptions
-from .raw import ColumnBuilder
+from ... import limits
+from ...data.column import Kind
+from ...errors import InputError
+from ...formatting import listed
+from ...progress import checkpoint
+from ..assembly import assemble
+from ..notes import as_notes
+from ..options import Reading, ReadOptions
+from ..structure.grid import Grid
+from ..structure.layout import find_layout
+from ..values.numbers import IDENTIFIER
+from ..values.raw import ColumnBuilder
 
 _MAYBE_TYPED = r"^-?[0-9.]+,[0-9]+$|^-?[0-9]+\.[0-9]{2}0$"
 _HEAD_ROWS = 1000

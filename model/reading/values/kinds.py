@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats, Mask
-from ..data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
-from ..data.labels import MISSING_LEVELS, Labels
-from ..formatting import counted
+from ...arrays import Floats, Mask
+from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind
+from ...data.labels import MISSING_LEVELS, Labels
+from ...formatting import counted
+from ..options import Doubt, ReadOptions
 from .dates import Dates, compact_days, times_in_seconds
 from .numbers import IDENTIFIER, Numerals
-from .options import Doubt, ReadOptions
 from .raw import RawColumn
 from .spellings import MISSING, VALUES, Cell, classify
 

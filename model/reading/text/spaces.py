@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 
 import polars as pl
 
-from .spellings import VALUES, classify
+from ..values.spellings import VALUES, classify
 
 _TOKEN = r'"[^"\t]*"|[^ \t]+'
 _tokens = re.compile(_TOKEN).findall

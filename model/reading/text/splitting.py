@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from .. import limits
-from ..errors import InputError
-from .grid import Grid
-from .layout import Layout, find_layout
-from .options import DELIMITERS, SPACES, ReadOptions
+from ... import limits
+from ...errors import InputError
+from ..options import DELIMITERS, SPACES, ReadOptions
+from ..structure.grid import Grid
+from ..structure.layout import Layout, find_layout
+from ..values.spellings import VALUES, Cell
 from .quotes import mended, whole_records
 from .spaces import Spacing
-from .spellings import VALUES, Cell
 
 _GLUED = re.compile(r"[;|\t]\s*[-+.]?[0-9]|[0-9]\s*[;|\t]|^[-+0-9.,eE]+(\s+[-+0-9.,eE]+)+$")
 """A cell that still holds a number beside another delimiter."""

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .spellings import CURRENCY, GROUP_MARK, WIDE_CHARACTERS, WRAPPING
 
 OTHER_MARK = {".": ",", ",": "."}

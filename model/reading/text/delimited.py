@@ -12,18 +12,18 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from .. import limits
-from ..arrays import Ints
-from ..errors import InputError
-from ..progress import checkpoint
+from ... import limits
+from ...arrays import Ints
+from ...errors import InputError
+from ...progress import checkpoint
+from ..assembly import assemble
+from ..options import Reading, ReadOptions
+from ..structure.grid import Grid
+from ..structure.layout import Layout, find_layout
+from ..values.numbers import OTHER_MARK, pattern
+from ..values.raw import ColumnBuilder, RawColumn
+from ..values.spellings import Cell
 from . import decoding
-from .assembly import assemble
-from .grid import Grid
-from .layout import Layout, find_layout
-from .numbers import OTHER_MARK, pattern
-from .options import Reading, ReadOptions
-from .raw import ColumnBuilder, RawColumn
-from .spellings import Cell
 from .splitting import Dialect, find_dialect
 
 _HEADS = ((120, 100_000), (3000, 1_000_000))

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..options import NO_HEADER, ReadOptions
+from ..values.spellings import VALUES
 from .grid import Grid
 from .headings import Headings
-from .options import NO_HEADER, ReadOptions
-from .spellings import VALUES
 
 _PROFILED_ROWS = 40
 _LONE_VALUE = 0.03

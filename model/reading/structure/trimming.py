@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Ints, Mask
+from ...arrays import Ints, Mask
+from ..values.raw import RawColumn, grid_of
+from ..values.spellings import LOOKS_LIKE_A_VALUE, MISSING, VALUES, Cell
 from .grid import Grid
 from .layout import Layout
-from .raw import RawColumn, grid_of
-from .spellings import LOOKS_LIKE_A_VALUE, MISSING, VALUES, Cell
 from .totals import Totals
 
 _NOTE = re.compile(r"^[#*(`\[]|^//|[:：©]|\S+ \S+ \S+ \S+")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .spellings import Cell, classify
+from ..values.spellings import Cell, classify
 
 
 @dataclass

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..arrays import NO_SLOTS, Floats, Ints, Mask
-from ..formatting import exact
-from .grid import Grid
+from ...arrays import NO_SLOTS, Floats, Ints, Mask
+from ...formatting import exact
+from ..structure.grid import Grid
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Files other than delimited text, each read by a library."""

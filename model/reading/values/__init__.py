@@ -1,0 +1,1 @@
+"""From the texts of a column to numbers, dates or levels."""
