@@ -31,6 +31,7 @@ from .pages.fit import FitPage
 from .panels.side import SidePanel
 from .plots.plot import Plot
 from .recovery import Recovery
+from .source_notice import SourceNotice
 from .status import Status
 from .table.data_view import DataView
 from .unfinished import finish_input
@@ -53,7 +54,7 @@ class MainWindow(QMainWindow):
 
         self.table, self.side = DataView(session), SidePanel(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
-        self.opening = Opening(context, self.saving, self.notice, self.table.focus_first_cell)
+        self.opening = Opening(context, self.saving, self.table.focus_first_cell)
         panels, other_tabs = (
             contents.panels(context, self.opening.pick_side_table),
             contents.other_tabs(context),
@@ -71,6 +72,7 @@ class MainWindow(QMainWindow):
         stops: list[QWidget] = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
         viewing = Viewing(context, self.tabs.listed, self.fit_page.drawer.listed, stops)
         add_help(context)
+        self._source_notice = SourceNotice(context, self.notice, self.opening.turn)
         MeasurementGuard(context, self.changed_measurements)
         context.action("quit", "&Quit", self.close, "Ctrl+Q")
         self.menus = Menus(self, context, self.opening, viewing)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+import numpy as np
+
 DASH = "—"
 SECONDS_PER_DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
@@ -59,7 +61,7 @@ def date_text(days: float) -> str:
     try:
         moment = _EPOCH + timedelta(milliseconds=round(days * SECONDS_PER_DAY * 1000))
     except (OverflowError, ValueError):
-        return exact(days)
+        return str(np.datetime64(math.floor(days), "D")) if abs(days) < 1e11 else exact(days)
     precision = "milliseconds" if moment.microsecond else "seconds"
     return moment.isoformat(" ", precision).removesuffix(" 00:00:00")
 

@@ -7,6 +7,7 @@ from .data.column import Kind
 from .data.table import Flag, Table
 from .document import Document, Pinned, SideTable
 from .reading.notes import Note
+from .reading.values.missing_codes import likely_codes
 from .regression.guess import guess_spec
 from .regression.parsing import match_name
 from .regression.scoring import HoldOut, with_held_out
@@ -77,6 +78,14 @@ def clear(document: Document) -> Document:
     categories = tuple(Category(category.column) for category in document.spec.categories)
     spec = replace(document.spec, filters=(), categories=categories)
     return Document(edits.cleared(document.table), spec, folds=document.folds)
+
+
+def heed_missing_code(document: Document, note: Note) -> Document:
+    """Make gaps of a code that the reader has named, in the columns where it stands apart."""
+    code = str(note.fields["code"])
+    columns = {column.id for column in likely_codes(document.table).get(code, ())}
+    source = replace(document.source, notes=tuple(other for other in document.source.notes if other != note))
+    return replace(document, table=edits.with_gaps_for(document.table, code, columns), source=source)
 
 
 def hold_out(document: Document, choice: HoldOut) -> Document:

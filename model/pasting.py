@@ -16,7 +16,7 @@ from .messages import tr
 from .reading.options import ReadOptions
 from .reading.text.quotes import mended
 from .reading.text.splitting import Dialect
-from .reading.values.kinds import type_columns
+from .reading.values.columns import type_columns
 from .reading.values.raw import raw_texts
 from .reading.values.spellings import VALUES, Cell, classify
 from .regression.parsing import match_name
@@ -49,9 +49,7 @@ def paste_into(table: Table, block: pl.DataFrame, slots: Ints, targets: Sequence
         [raw_texts(texts) for texts in block], names, ReadOptions(delimiter="\t"), expected=kinds
     )
     if typed.doubts:
-        raise InputError(
-            tr("{question}; use Edit ▸ Paste as new table to choose.", question=typed.doubts[0].question)
-        )
+        raise InputError(f"{typed.doubts[0].question} {tr('Use Edit ▸ Paste as new table to choose.')}")
     slots = slots[: len(block)]
     if len(slots) < len(block):
         table, added = edits.add_rows(table, len(block) - len(slots))

@@ -10,7 +10,6 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
 from gui import clipboard
-from gui.banner import Banner
 from gui.dialogs.base import ask_file
 from gui.widgets import item
 from model.document import Document, Project, SideTable, View
@@ -22,7 +21,6 @@ from model.reading.options import Reading, ReadOptions
 from model.reading.reader import SUFFIXES, read_pasted, read_table
 from model.sample_list import SAMPLES
 from model.session import Refused
-from model.state import State
 
 from .context import Context, Keys
 from .saving import Saving, recent_files, remember
@@ -34,12 +32,9 @@ _TABLES = " ".join(f"*.{suffix} *.{suffix.upper()}" for suffix in SUFFIXES)
 
 
 class Opening:
-    def __init__(
-        self, context: Context, saving: Saving, notice: Banner, start_typing: Callable[[], None]
-    ) -> None:
-        self._context, self._session, self._saving, self._notice = context, context.session, saving, notice
+    def __init__(self, context: Context, saving: Saving, start_typing: Callable[[], None]) -> None:
+        self._context, self._session, self._saving = context, context.session, saving
         self._start_typing = start_typing
-        self._source: object = None
         context.action("new", tr("&New"), self.new, Keys.New)
         patterns = tr("Tables and projects ({patterns})", patterns=f"{_TABLES} *{SUFFIX}")
         context.action(
@@ -57,8 +52,6 @@ class Opening:
             lambda: self._session.after_edits(lambda: self.paste_table(clipboard.text())),
             "Ctrl+Shift+V",
         )
-        self._session.changed.connect(self._describe_source)
-        self._describe_source(self._session.state)
 
     def stop(self) -> None:
         """Give up a file that is still being opened, as the user has since asked for something else."""
@@ -143,15 +136,25 @@ class Opening:
 
         ImportOptionsDialog(self._context.window, read, options, use).open_about(self._session)
 
-    def _reopen(self) -> None:
+    def _source(self) -> tuple[Read, Use]:
+        """Return how the present data is read again, and what is then done with it."""
         source = self._session.document.source
         if source.path:
-            path = Path(source.path)
-            self._ask_options(partial(read_table, path), source.options, partial(self._use_file, path))
-        elif text := source.pasted:
-            self._ask_options(partial(read_pasted, text), source.options, partial(self._use_pasted, text))
-        else:
-            raise InputError(tr("Import options apply to a file or a pasted table; open one first."))
+            return partial(read_table, Path(source.path)), partial(self._use_file, Path(source.path))
+        if source.pasted:
+            return partial(read_pasted, source.pasted), partial(self._use_pasted, source.pasted)
+        raise InputError(tr("Import options apply to a file or a pasted table; open one first."))
+
+    def _reopen(self) -> None:
+        read, use = self._source()
+        self._ask_options(read, self._session.document.source.options, use)
+
+    def turn(self) -> None:
+        def in_turn() -> None:
+            options = replace(self._session.document.source.options, transpose=True)
+            self._read_in_turn(tr("Turning the table"), *self._source(), options)
+
+        self._session.after_edits(in_turn, self._session.state)
 
     def pick_side_table(self, field: str, title: str) -> None:
         """`field` is the document's: the test data, or the rows to predict."""
@@ -183,16 +186,3 @@ class Opening:
         offer.setToolTipsVisible(True)
         for key, sample in SAMPLES.items():
             item(offer, sample.name, partial(self.open_sample, key)).setToolTip(sample.hint)
-
-    def _describe_source(self, state: State) -> None:
-        source = state.document.source
-        if (key := (state.scene, source.example, source.notes)) != self._source:
-            self._source = key
-            if source.example:
-                self._notice.tell(source.example, {"Start with my own data": self.new})
-            else:
-                more = f" And {len(source.notes) - 3} more." * (len(source.notes) > 3)
-                self._notice.tell(
-                    " ".join(map(str, source.notes[:3])) + more,
-                    {"Import options…": self._context.actions["import_options"].trigger},
-                )

@@ -1,16 +1,18 @@
 """Overruling the reader, with a preview of what it then makes of the file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from gui.table.sheet_view import SheetView
 from gui.widgets import Choice, Count, column, label, say
 from model.formatting import counted
-from model.reading.options import DATE_ORDERS, DELIMITERS, Reading, ReadOptions
+from model.messages import tr
+from model.reading.options import DATE_ORDERS, DELIMITERS, LEGACY_ENCODINGS, Reading, ReadOptions
 from model.reports.preview import preview
 from model.worker import Worker
 
@@ -18,31 +20,30 @@ from .base import Dialog
 
 Read = Callable[[ReadOptions], Reading]
 _AUTOMATIC = -1
-_OFFERS: dict[str, tuple[str, dict[str, str]]] = {
-    "encoding": (
-        "Encoding",
-        {
-            "utf-8": "UTF-8",
-            "utf-16": "UTF-16",
-            "cp1252": "Windows-1252",
-            "cp1250": "Windows-1250",
-            "cp1251": "Windows-1251",
-            "gb18030": "GBK",
-            "big5": "Big5",
-            "cp932": "Shift JIS",
-            "cp949": "Korean",
-            "mac_roman": "Mac Roman",
-        },
+_OFFERS: dict[str, tuple[str, Mapping[str, str]]] = {
+    "encoding": (tr("Encoding"), {"utf-8": "UTF-8", "utf-16": "UTF-16", **LEGACY_ENCODINGS}),
+    "delimiter": (tr("Separator"), DELIMITERS),
+    "decimal": (tr("Decimal mark"), {".": tr("point (1,234.5)"), ",": tr("comma (1.234,5)")}),
+    "date_order": (tr("Date order"), DATE_ORDERS),
+    "sheet": (tr("Sheet"), {}),
+    "mixed_units": (
+        tr("Mixed units"),
+        {"commonest": tr("use the commonest"), "ignore": tr("ignore the units")},
     ),
-    "delimiter": ("Separator", DELIMITERS),
-    "decimal": ("Decimal mark", {".": "point (1,234.5)", ",": "comma (1.234,5)"}),
-    "date_order": ("Date order", DATE_ORDERS),
-    "sheet": ("Sheet", {}),
+    "times": (tr("Times of day"), {"running": tr("run past midnight"), "daily": tr("start again daily")}),
 }
 _LINES = {
-    "header_row": "Header line (0: none)",
-    "first_row": "First line of data",
-    "last_row": "Last line of data",
+    "header_row": tr("Header line (0: none)"),
+    "first_row": tr("First line of data"),
+    "last_row": tr("Last line of data"),
+}
+_CURES = {
+    "decimal": tr("Choose the decimal mark."),
+    "date_order": tr("Choose the date order."),
+    "month_or_number": tr("Choose any date order for a month, or the decimal point for a number."),
+    "mixed_units": tr("Choose what to do with mixed units."),
+    "times": tr("Choose how times of day count."),
+    "last_row": tr("Set the last line of data."),
 }
 
 
@@ -63,8 +64,18 @@ class ImportOptionsDialog(Dialog):
             field: Count(title, _AUTOMATIC, 10**8, partial(self._set_line, field))
             for field, title in _LINES.items()
         }
+        self.missing = QLineEdit("; ".join(options.missing), placeholderText=tr("such as -999; M"))
+        self.missing.setAccessibleName(tr("Codes for missing"))
+        self.missing.textEdited.connect(
+            lambda text: self._set("missing", (*filter(None, map(str.strip, text.split(";"))),))
+        )
+        self.transpose = QCheckBox(tr("Variables are in rows"))
+        self.transpose.setChecked(options.transpose)
+        self.transpose.setAccessibleName(self.transpose.text())
+        self.transpose.toggled.connect(partial(self._set, "transpose"))
         grid = QGridLayout()
-        for i, field in enumerate([*self.choices.values(), *self.lines.values()]):
+        grid.addWidget(self.transpose, 2, 3, Qt.AlignmentFlag.AlignBottom)
+        for i, field in enumerate([*self.choices.values(), self.missing, *self.lines.values()]):
             grid.addLayout(column(label(field.accessibleName(), "muted"), field, spacing=1), i // 4, i % 4)
             grid.setColumnStretch(i % 4, 1)
         self.problem, self.summary = label(role="error", wrap=True), label(role="muted", wrap=True)
@@ -84,7 +95,7 @@ class ImportOptionsDialog(Dialog):
             self.buttons,
         )
         self.setLayout(column(*parts, margin=12))
-        self.resize(760, 640)
+        self.resize(780, 680)
         self.finished.connect(self.worker.close)
         self._start()
 
@@ -116,13 +127,14 @@ class ImportOptionsDialog(Dialog):
         for field, choice in self.choices.items():
             offers = _OFFERS[field][1] or {sheet: sheet for sheet in self._sheets}
             given, found = getattr(self.options, field), getattr(self._found, field)
-            automatic = f"Auto: {offers.get(found, found)}" if found and given is None else "Automatic"
-            choice.offer([(automatic, None), *((text, value) for value, text in offers.items())], given)
-            choice.setEnabled(
-                bool(self._sheets)
-                if field == "sheet"
-                else not self._sheets or field in ("decimal", "date_order")
+            automatic = (
+                tr("Auto: {found}", found=offers.get(found, found))
+                if found and given is None
+                else tr("Automatic")
             )
+            choice.offer([(automatic, None), *((text, value) for value, text in offers.items())], given)
+            if field in ("sheet", "encoding", "delimiter"):
+                choice.setEnabled(bool(self._sheets) == (field == "sheet"))
         for field, count in self.lines.items():
             given, found = getattr(self.options, field), getattr(self._found, field)
             count.setSpecialValueText("Automatic" if found is None else f"Auto: {found}")
@@ -134,19 +146,17 @@ class ImportOptionsDialog(Dialog):
             say(self.problem, str(result))
             return
         self._found, self._sheets = reading.found, reading.sheets
-        say(
-            self.problem,
-            " ".join(f"{d.question}: choose the {_OFFERS[d.option][0].lower()}." for d in reading.doubts[:3]),
+        questions = (
+            f"{d.question} {_CURES.get(d.question.key, _CURES[d.option])}" for d in reading.doubts[:3]
         )
+        say(self.problem, " ".join(questions))
         self.head.setPlainText(
             "\n".join(f"{number:>4}   {line}" for number, line in enumerate(reading.head, 1))
         )
         self.table.show_sheet(preview(reading.table))
         self.table.dim(None)
         self.summary.setText(" ".join([f"{counted(reading.table.size, 'row')}.", *map(str, reading.notes)]))
-        self.accept_button.setEnabled(
-            not any(getattr(self.options, doubt.option) is None for doubt in reading.doubts)
-        )
+        self.accept_button.setEnabled(not reading.doubts)
         self._show_options()
 
     def accept(self) -> None:

@@ -72,6 +72,15 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--first-row", metavar="N", type=_at_least(1), help="the first line of data")
     add("--last-row", metavar="N", type=_at_least(1), help="the last line of data")
     add("--sheet", help="a name, or a position from 1")
+    add("--transpose", action="store_true", help="turn a table that has a variable in each row")
+    add(
+        "--missing",
+        metavar="CODE",
+        action="append",
+        help="treat this, such as -999, as a gap; repeat it for more",
+    )
+    add("--mixed-units", choices=("commonest", "ignore"), help="use only the commonest unit, or ignore units")
+    add("--times", choices=("running", "daily"), help="whether times of day count on past midnight")
 
 
 def _command_parser(name: str) -> argparse.ArgumentParser:

@@ -1,10 +1,15 @@
 """From the command line's arguments to a document."""
 
+import math
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
+from functools import reduce
 from pathlib import Path
 
 from .. import limits, operations
+from ..data import edits
 from ..data.column import Column, Kind
 from ..data.entry import is_whole_day, typed_value
 from ..data.table import Table
@@ -12,7 +17,7 @@ from ..document import Document, Project, SideTable, View
 from ..errors import InputError, about_file
 from ..files.project.file import ProjectFile, is_project
 from ..messages import tr
-from ..reading.notes import Note
+from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
 from ..regression.calibration import Unknown
@@ -24,15 +29,24 @@ from ..regression.spec import Category, Filter, Spec, Variable
 from ..reports.unknowns import parse_readings
 
 _CURES = {
-    "decimal": "--decimal point or --decimal comma",
-    "date_order": "--date-order dmy, mdy or ymd",
+    "decimal": tr("Say which with --decimal point or --decimal comma."),
+    "date_order": tr("Say which with --date-order dmy, mdy or ymd."),
+    "month_or_number": tr("Say which with --date-order dmy for a month, or --decimal point for a number."),
+    "mixed_units": tr(
+        "Convert them, or say what to do with --mixed-units commonest or --mixed-units ignore."
+    ),
+    "times": tr("Say which with --times daily or --times running."),
+    "last_row": tr("Say where the table ends with --last-row."),
+}
+_REMEDIES = {
+    "sideways": tr("Turn it with --transpose."),
+    "missing_code": tr("If it is one, add --missing={code}.", code="{code}"),
 }
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(
-        **{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if f.name in arguments}
-    )
+    given = {f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if f.name in arguments}
+    return replace(ReadOptions(**given), missing=tuple(arguments.missing or ()))
 
 
 def load(arguments: Namespace) -> Project:
@@ -40,10 +54,12 @@ def load(arguments: Namespace) -> Project:
     reading = None
     if is_project(path):
         project = ProjectFile(path).open()
+        table = reduce(edits.with_gaps_for, arguments.missing or (), project.document.table)
+        project = replace(project, document=project.document.with_table(table))
     else:
         reading = read_table(path, read_options(arguments))
         project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
-    with about_file(path.name):
+    with about_file(path.name), _suggesting_to_turn(project.document):
         document = _with_choices(project.document, arguments)
         columns = Formula.of(document.spec, document.table).columns
     if reading:
@@ -54,10 +70,26 @@ def load(arguments: Namespace) -> Project:
     return replace(project, document=document)
 
 
+@contextmanager
+def _suggesting_to_turn(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        sideways = [str(_with_remedy(given)) for given in document.source.notes if given.key == "sideways"]
+        raise InputError(" ".join([str(error), *sideways])) from error
+
+
 def side_table(path: Path, arguments: Namespace, document: Document, *, every_row: bool = False) -> SideTable:
     """Spellings are overruled as for the main file. Its rows and sheet are its own."""
     given = read_options(arguments)
-    options = ReadOptions(decimal=given.decimal, date_order=given.date_order, every_row=every_row)
+    options = ReadOptions(
+        decimal=given.decimal,
+        date_order=given.date_order,
+        missing=given.missing,
+        mixed_units=given.mixed_units,
+        times=given.times,
+        every_row=every_row,
+    )
     reading = read_table(path, options)
     names = [document.table[i].name for i in Formula.of(document.spec, document.table).columns]
     used = tuple(column.id for name in names if (column := match_name(reading.table, name)))
@@ -65,16 +97,20 @@ def side_table(path: Path, arguments: Namespace, document: Document, *, every_ro
 
 
 def _notes_with_doubts(path: Path, reading: Reading, used: tuple[int, ...]) -> tuple[Note, ...]:
-    """A doubt about a column that the model uses is a refusal."""
-    notes = [*reading.notes]
-    for doubt in reading.doubts:
-        sentence = tr(
-            "{question}; say which with {options}.", question=doubt.question, options=_CURES[doubt.option]
-        )
-        if doubt.column in used:
-            raise InputError(f"{path.name}: {sentence}")
-        notes.append(Note("text", {"text": sentence}, doubt.column))
+    """Add what to type to each note that has a remedy. A doubt that touches the model is a refusal."""
+    notes = [_with_remedy(given) for given in reading.notes]
+    for question, option in ((doubt.question, doubt.option) for doubt in reading.doubts):
+        sentences = f"{question} {_CURES.get(question.key, _CURES[option])}"
+        if question.column in (None, *used):
+            raise InputError(f"{path.name}: {sentences}")
+        notes.append(note("text", question.column, text=sentences))
     return tuple(notes)
+
+
+def _with_remedy(given: Note) -> Note:
+    if given.key not in _REMEDIES:
+        return given
+    return note("text", given.column, text=f"{given} {_REMEDIES[given.key].format(**given.fields)}")
 
 
 def _with_choices(document: Document, arguments: Namespace) -> Document:
@@ -136,10 +172,20 @@ def _assignment(table: Table, text: str) -> tuple[Column, str]:
 
 
 def _level(column: Column, name: str) -> float:
+    """A number may be given as its cells spell it, as in 10 mg."""
+    code = column.labels.find(name)
     if column.kind is not Kind.TEXT:
-        return typed_value(column, name)
-    if (code := column.labels.find(name)) is None:
-        raise InputError(f"“{column.name}” has no level “{name}”; check its spelling.")
+        spelled = (
+            column.values.at(start + int(i))
+            for start, part in column.codes.stored()
+            for i in (part == code).nonzero()[0]
+        )
+        value = next(spelled, math.nan) if code is not None else math.nan
+        return typed_value(column, name) if math.isnan(value) else value
+    if code is None:
+        raise InputError(
+            tr("“{column}” has no level “{name}”; check its spelling.", column=column.name, name=name)
+        )
     return float(code)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -42,7 +42,7 @@ class Notation(StrEnum):
     DURATION = "duration"
     """The value counts seconds."""
     BOOLEAN = "boolean"
-    """The value is 0 or 1, and the first two labels spell those."""
+    """The value is 0 for false and 1 for true."""
     COMPACT_DATE = "compact_date"
     """The date was written as one number, such as 20240131 or 202401."""
     DOTTED_MONTH = "dotted_month"
@@ -72,18 +72,24 @@ class Column:
     old_codes: Blocks = NO_EDITS
     from_file: bool = False
     notation: Notation = Notation.PLAIN
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+    """The names of numbers that stand for levels, as SPSS gives them and as TRUE and FALSE are."""
 
     @property
     def has_levels(self) -> bool:
         """As a predictor, such a column is always a category."""
-        return self.kind is Kind.TEXT or self.notation is Notation.BOOLEAN
+        return self.kind is Kind.TEXT or bool(self.value_labels)
+
+    @property
+    def holds_plain_numbers(self) -> bool:
+        return self.kind is Kind.NUMBER and self.notation is Notation.PLAIN and not self.value_labels
 
     def text(self, slot: int) -> str:
         """A cell with all its digits."""
         return self._spell(self.values.at(slot), int(self.codes.at(slot)))
 
     def is_plain_number(self, slot: int) -> bool:
-        return (self.kind, self.notation, self.codes.at(slot)) == (Kind.NUMBER, Notation.PLAIN, NO_TEXT)
+        return self.holds_plain_numbers and self.codes.at(slot) == NO_TEXT
 
     def original_text(self, slot: int) -> str | None:
         """What an edited cell held before; None if it is not edited."""
@@ -106,8 +112,8 @@ class Column:
             return self.labels[code]
         if math.isnan(value):
             return ""
-        if self.notation is Notation.BOOLEAN and value in (0, 1):
-            return self.labels[int(value)]
+        if value in self.value_labels:
+            return self.value_labels[value]
         if self.notation is Notation.DURATION:
             return duration_text(value)
         return date_text(value) if self.kind is Kind.DATE else exact(value)

@@ -1,7 +1,7 @@
 """Changes to a table. Each returns a new one, and marks whatever departs from a measurement."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from .. import limits
 from ..arrays import NO_SLOTS, Ints
 from ..errors import InputError
 from .column import UNEDITED, Cells, Column, Kind, Notation
+from .entry import typed_number
 from .labels import Labels
 from .order import with_run
 from .table import Flag, Table
@@ -80,8 +81,7 @@ def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: s
 def insert_like(table: Table, position: int, model: Column, name: str) -> Table:
     """Insert a blank column that takes the same kind of entries as `model`."""
     table = insert_column(table, position, model.kind, name)
-    spellings = model.labels.between(0, 2) if model.notation is Notation.BOOLEAN else []
-    column = replace(table.columns[position], notation=model.notation, labels=Labels(spellings))
+    column = replace(table.columns[position], notation=model.notation, value_labels=model.value_labels)
     return replace(table, columns=(*table.columns[:position], column, *table.columns[position + 1 :]))
 
 
@@ -100,10 +100,16 @@ def rename_column(table: Table, column_id: int, name: str) -> Table:
     return replace(table, columns=columns)
 
 
-def with_gaps_for(table: Table, code: str, value: float) -> Table:
+def with_gaps_for(table: Table, code: str, only: Container[int] | None = None) -> Table:
     """Empty the cells that hold a code for "missing", such as -999. They keep its text, and are no edit."""
+    try:
+        value = typed_number(code)
+    except InputError:
+        value = math.nan
 
     def marked(column: Column) -> Column:
+        if only is not None and column.id not in only:
+            return column
         if column.kind is Kind.TEXT:
             wanted = math.nan if (level := column.labels.find(code)) is None else level
         else:
@@ -120,5 +126,7 @@ def with_gaps_for(table: Table, code: str, value: float) -> Table:
 
 def cleared(table: Table) -> Table:
     """The same columns without any rows."""
-    columns = tuple(Column(c.id, c.name, c.kind) for c in table.columns)
+    columns = tuple(
+        replace(c.emptied(), labels=Labels(), value_labels={}, from_file=False) for c in table.columns
+    )
     return Table(columns, 0, (), retired_ids=table.retired_ids)

@@ -42,10 +42,9 @@ def typed_value(column: Column, text: str) -> float:
     """Return the value for a column that is not text, or NaN for a blank."""
     if not (text := text.strip()):
         return math.nan
-    if column.notation is Notation.BOOLEAN:
-        spellings = [column.name_of(0).lower(), column.name_of(1).lower(), "false", "true"]
-        if text.lower() in spellings:
-            return float(spellings.index(text.lower()) % 2)
+    for value, label in column.value_labels.items():
+        if label.casefold() == text.casefold():
+            return value
     if column.notation is Notation.DURATION and (parts := _DURATION.fullmatch(text)):
         seconds = int(parts[2]) * 3600 + int(parts[3]) * 60 + float(parts[4] or 0)
         return -seconds if parts[1] else seconds

@@ -15,7 +15,10 @@ from ..arrays import Array
 if TYPE_CHECKING:
     import polars as pl
 
-MISSING_LEVELS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
+MISSING_LEVELS = (
+    "", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?",
+    "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!",
+)  # fmt: skip
 """Texts that mark a gap in a category. "None" and "-" are not here: they can be real levels."""
 _MOST_AS_STRINGS = 5000
 

@@ -1,6 +1,6 @@
 """What the reader is told, and what it reports."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..data.table import Table
 from .notes import Note
@@ -9,6 +9,10 @@ SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPACES: "space"}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+LEGACY_ENCODINGS = {
+    "cp1252": "Windows-1252", "cp1250": "Windows-1250", "cp1251": "Windows-1251", "cp1254": "Windows-1254",
+    "mac-roman": "Mac Roman", "gb18030": "GBK", "big5hkscs": "Big5", "cp932": "Shift JIS", "cp949": "CP949",
+}  # fmt: skip
 NO_HEADER = 0
 
 STATUS_COLUMN = "slopewise_status"
@@ -30,17 +34,18 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     """Codes such as -999 that stand for a gap."""
     mixed_units: str | None = None
+    """With "commonest", cells in other units are gaps. With "ignore", all numbers count as they stand."""
     times: str | None = None
+    """Times of day are "running" on past midnight, or start again "daily"."""
     every_row: bool = False
     """For rows to predict, where the results must line up with the file."""
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A column that can be read in two ways, with nothing in the file to decide between them."""
+    """Something that can be read in two ways, with nothing in the file to decide between them."""
 
-    column: int
-    question: str
+    question: Note
     option: str
     """The field of `ReadOptions` that settles it."""
 
@@ -54,3 +59,6 @@ class Reading:
     sheets: tuple[str, ...] = ()
     head: tuple[str, ...] = ()
     """The first lines, split into cells but otherwise as they stand."""
+
+    def after(self, *notes: Note) -> "Reading":
+        return replace(self, notes=(*notes, *self.notes))

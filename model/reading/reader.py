@@ -1,33 +1,56 @@
-"""The one reader behind the window and the command line. It loads polars only when it is called."""
+"""The one reader behind the window and the command line. It loads a format's libraries only when needed."""
 
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
-from ..errors import about_file
+from ..errors import InputError, about_file
+from ..messages import tr
 from .options import Reading, ReadOptions
 
-SUFFIXES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xls", "ods", "parquet")
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SUFFIXES = (
+    "csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xls", "ods", "parquet",
+    "json", "jsonl", "sav", "zsav", "dta",
+)  # fmt: skip
+_STARTS = {
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "Parquet": rb"PAR1[\x00-\x1f]",
+    "SPSS": rb"\$FL[23]",
+    "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00",
+    "JSON": rb"""(\xef\xbb\xbf)?\s*(\[\s*\{|\{\s*"[^\n]*?"\s*:)""",
+    "compressed": rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!",
+}
 
 
 def read_table(path: Path, options: ReadOptions | None = None) -> Reading:
     """The first bytes tell the kind of file: instruments often give text the ending .xls."""
-    options = options or ReadOptions()
     with about_file(path.name), path.open("rb") as opened:
-        file = opened if opened.seekable() else io.BytesIO(opened.read())
-        start = file.read(4)
-        if start in _WORKBOOK_STARTS:
-            from .formats.workbook import read_workbook
+        return _read(opened if opened.seekable() else io.BytesIO(opened.read()), options or ReadOptions())
 
-            return read_workbook(path, options)
-        if start == b"PAR1" and path.suffix.lower() not in (".csv", ".tsv", ".txt"):
-            from .formats.parquet import read_parquet
 
-            return read_parquet(path, options)
+def _read(file: BinaryIO, options: ReadOptions) -> Reading:
+    start = file.read(1024)
+    file.seek(0)
+    kind = next((kind for kind, pattern in _STARTS.items() if re.match(pattern, start)), None)
+    if kind is None:
         from .text.delimited import read_text
 
         return read_text(file, options)
+    if kind == "compressed":
+        raise InputError(tr("This file is compressed; unpack it first."))
+    if kind == "workbook":
+        from .formats.workbook import read_workbook
+
+        return read_workbook(file.read(), options)
+    from .formats import frames
+
+    if kind == "Parquet":
+        return frames.read_parquet(file, options)
+    if kind == "JSON":
+        return frames.read_json(file.read().removeprefix(b"\xef\xbb\xbf"), options)
+    return frames.read_statistics_file(file, kind, options)
 
 
 def read_pasted(text: str, options: ReadOptions | None = None) -> Reading:

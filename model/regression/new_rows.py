@@ -37,6 +37,10 @@ def _in_terms_of(
 ) -> Column:
     values = np.where(new.live(), given.values.whole(new.size), np.nan)
     present = np.flatnonzero(~np.isnan(values))
+    if known.value_labels and given.kind is Kind.TEXT and levels is None:
+        by_label = {label: value for value, label in known.value_labels.items()}
+        values[present] = [by_label.get(given.text(slot), np.nan) for slot in present.tolist()]
+        return replace(known.emptied(), values=NO_VALUES.holding(values))
     if levels is None:
         if given.kind is not known.kind and len(present):
             row, text = new.order.number_of(present[0]), given.text(present[0])
@@ -46,7 +50,8 @@ def _in_terms_of(
     keys, firsts, which = np.unique(values[present], return_index=True, return_inverse=True)
     translated = []
     for key, slot in zip(keys.tolist(), present[firsts].tolist(), strict=True):
-        name = given.text(slot) if known.kind is Kind.TEXT else given.name_of(key)
+        is_coded = known.kind is given.kind is not Kind.TEXT
+        name = known.name_of(key) if is_coded else given.text(slot)
         if strict and name not in by_name:
             raise InputError(
                 f"Row {new.order.number_of(slot):,} of the new rows has the unknown {known.name} "

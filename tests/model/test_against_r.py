@@ -104,5 +104,5 @@ def test_nested_models():
     assert {"f": test.f, "p": test.p} == to_digits(R["nested"], 9)
     assert nested_test(fit("a", "b", "g", "k"), large) is None
     assert obstacle(fit("a"), large).endswith("they use different rows.")
-    assert obstacle(fit("a", "b", "g", y="log(y)"), large) == "they explain different responses"
+    assert obstacle(fit("a", "b", "g", y="log(y)"), large).endswith("they explain different responses.")
     assert obstacle(fit("a", "b", "g", weights=None), large) == "they have different weights"

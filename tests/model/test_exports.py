@@ -7,10 +7,10 @@ import subprocess
 import zipfile
 from xml.etree import ElementTree
 
-import fastexcel
 import numpy as np
 import pytest
 import xlsxwriter
+from python_calamine import CalamineWorkbook
 
 from model.data import edits
 from model.data.column import Cells
@@ -60,8 +60,9 @@ def test_coefficients_round_trip_exactly_in_every_format(export, slopewise):
     header, *rows = rows_of(export(DATA, "coefficients", "c.csv", *MODELS[0]))
     assert header[7:] == ["response", "n", "rows_edited", "rows_excluded"]
     assert [[row[0], *map(float, row[1:7])] for row in rows] == expected
-    sheet = fastexcel.read_excel(export(DATA, "coefficients", "c.xlsx", *MODELS[0])).load_sheet(0).to_polars()
-    assert [[*row[:7]] for row in sheet.rows()] == expected
+    with CalamineWorkbook.from_path(export(DATA, "coefficients", "c.xlsx", *MODELS[0])) as book:
+        rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[:7] for row in rows[1:]] == expected
 
 
 def test_names_stay_text(export, hostile):

@@ -5,11 +5,13 @@ import math
 import numpy as np
 import pytest
 
+from model.reading.reader import read_table
 from tests.conftest import OUTSIDE_DATA, needs_outside_data, outside_json
 from tests.model.helpers import infer, to_digits
 
 pytestmark = needs_outside_data
 NIST = outside_json("nist/certified.json", {})
+AWKWARD = outside_json("awkward/expected.json", {})
 AS_SAVED = outside_json("as-saved/expected.json", {})
 
 
@@ -62,5 +64,22 @@ def test_files_as_saved(slopewise, name):
     result = slopewise.fit(
         OUTSIDE_DATA / "as-saved" / name, "--x", case["x_position"], "--y", case["y_position"]
     )
+    assert result["n"] == case["n"]
+    assert [c["estimate"] for c in result["coefficients"]] == to_digits([case["intercept"], case["slope"]], 9)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_files(slopewise, name):
+    case, path = AWKWARD[name], OUTSIDE_DATA / "awkward" / name
+    if word := case.get("refusal_names"):
+        assert word in slopewise.refusal("fit", path, *case["arguments"])
+        return
+    if name == "long-durations.xlsx" and read_table(path).table.size == 3:
+        pytest.xfail("this copy of the file holds three rows of another table, with no durations")
+    code, _, err = slopewise("fit", path, *case["arguments"])
+    if code and case.get("may_ask"):
+        assert "Say which with" in err
+        return
+    result = slopewise.fit(path, *case["arguments"])
     assert result["n"] == case["n"]
     assert [c["estimate"] for c in result["coefficients"]] == to_digits([case["intercept"], case["slope"]], 9)

@@ -29,7 +29,7 @@ FORMS = {
     "thousands commas": 'x,y\n0.125,"1,234.5"\n2.5,"2,000"\n-3,17.25\n40,-0.5\n',
     "thousands spaces": "x;y\n0,125;1\u00a0234,5\n2,5;2 000\n-3;17,25\n40;-0,5\n",
     "quoted decimal commas": 'x,y\n"0,125","1234,5"\n"2,5",2000\n-3,"17,25"\n40,"-0,5"\n',
-    "signs": 'x,y\n0.125%,"$1,234.50 "\n2.5 %,€2000\n−3%,$17.25\n40%,($0.50)\n',
+    "signs": 'x,y\n12.5%,"$1,234.50 "\n250 %,$2000\n−300%,$17.25\n4000%,($0.50)\n',
     "exponents": "x,y\n1.25E-001,1.2345e3\n2.5D+00,2e3\n-3.,+17.25\n４０,-.5\n",
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
@@ -238,7 +238,7 @@ def test_real_doubt_is_named_and_an_option_settles_it(file, slopewise):
     assert slopewise.fit(dates, "--x", "d", "--date-order", "mdy")["coefficients"][1]["estimate"] == 2
     assert slopewise.fit(dates)["n"] == 2
     numbers = file("x\ty\n1\t1,500\n2\t2,500\n")
-    assert "could be 1500 or 1.500; say which with --decimal" in slopewise.refusal("fit", numbers)
+    assert "could be 1500 or 1.500. Say which with --decimal" in slopewise.refusal("fit", numbers)
     assert [slopewise.fit(numbers, "--decimal", mark)["coefficients"][1]["estimate"] for mark in ".,"] == [
         1000,
         1,

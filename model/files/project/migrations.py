@@ -27,7 +27,10 @@ def _from_1(old: Json) -> Json:
     columns = document["table"]["columns"]
 
     def table(stored: Json) -> int:
-        described = [column | {"notation": notation(column["name"])} for column in stored["columns"]]
+        described = [
+            column | {"notation": notation(column["name"]), "value_labels": []}
+            for column in stored["columns"]
+        ]
         if (migrated := stored | {"retired_ids": 0, "columns": described}) not in tables:
             tables.append(migrated)
         return tables.index(migrated)

@@ -28,6 +28,7 @@ class Column(Part, frozen=True):
     name: str
     kind: Kind
     notation: Notation
+    value_labels: tuple[tuple[float, str], ...]
     from_file: bool
     layers: tuple[Layer, ...]
 

@@ -9,7 +9,7 @@ import numpy as np
 from ... import limits
 from ...arrays import Array
 from ...data.blocks import BLOCK, Blocks
-from ...data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind, Notation
+from ...data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
 from ...data.labels import Labels
 from ...data.table import NO_FLAGS, Flag, Table
 from ...progress import checkpoint
@@ -52,7 +52,6 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
     def write_labels(column: Column) -> None:
         in_use = np.zeros(len(column.labels) - UNEDITED, bool)  # The codes below 0 land past the labels.
         count = len(in_use) + UNEDITED
-        in_use[:2] = column.notation is Notation.BOOLEAN
         for codes in (column.codes, column.old_codes) if count else ():
             for index in table.blocks:
                 in_use[kept(codes, index)] = True
@@ -72,7 +71,15 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
             write_blocks(f"{column.id}/{name}", getattr(column, name))
         write_labels(column)
         columns.append(
-            schema.Column(column.id, column.name, column.kind, column.notation, column.from_file, layers)
+            schema.Column(
+                column.id,
+                column.name,
+                column.kind,
+                column.notation,
+                (*column.value_labels.items(),),
+                column.from_file,
+                layers,
+            )
         )
     return schema.Table(folder, table.size, table.runs, table.measured, table.retired_ids, tuple(columns))
 
@@ -106,6 +113,7 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
             labels=Labels(texts),
             from_file=c.from_file,
             notation=c.notation,
+            value_labels=dict(c.value_labels),
         )
         values, codes, old_values, old_codes = (
             read_blocks(f"{c.id}/{name}", getattr(column, name))
@@ -124,7 +132,6 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
 
 def _check_column(column: Column) -> None:
     count = len(column.labels)
-    require(column.notation is not Notation.BOOLEAN or count >= 2)
     for blocks, lowest in ((column.codes, NO_TEXT), (column.old_codes, UNEDITED)):
         require(all(lowest <= part.min() and part.max() < count for _, part in blocks.stored()))
     for blocks in (column.values, column.old_values):

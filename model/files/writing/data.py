@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats, Ints
-from ...data.column import NO_TEXT, Column, Kind
+from ...data.column import NO_TEXT, Column, Kind, Notation
 from ...data.table import Flag, Table
 from ...formatting import SECONDS_PER_DAY
 from ...guarding import GUARD, NEEDS_GUARD, guarded
@@ -18,6 +18,7 @@ from ...progress import checkpoint
 from ...reading.options import STATUS_COLUMN
 
 _CELLS_AT_ONCE = 1_000_000
+_LONGEST_DURATION = 1e12
 _YEARS_1_TO_9999 = (-719_162, 2_932_896)
 
 
@@ -41,6 +42,8 @@ class RowExport:
     @staticmethod
     def of_all(table: Table, figures: Callable[[Ints], dict[str, Floats]] = lambda _slots: {}) -> RowExport:
         marked = table.changes.rows > 0 or len(table.flagged(Flag.EXCLUDED)) > 0
+        # The user's own column of this name must not be the last, or it could be read as ours.
+        marked |= any(column.name.rstrip("_") == STATUS_COLUMN for column in table.columns)
         return RowExport(table, table.order.slots(), table.columns, figures, marked)
 
     def chunks(self) -> Iterator[list[Part]]:
@@ -51,12 +54,11 @@ class RowExport:
             slots = self.slots[start : start + length]
             parts = [_part(column, slots, labels.get(column.id)) for column in self.columns]
             for name, values in self.figures(slots).items():
-                taken = {part.name for part in parts}
-                free = next(n for n in (name + "_" * i for i in range(len(taken) + 1)) if n not in taken)
-                parts.append(
-                    Part(free, pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True))
-                )
-            yield [*parts, Part(STATUS_COLUMN, None, self._status(slots))] if self.with_status else parts
+                finite = pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)
+                parts.append(Part(_free_name(name, parts), finite))
+            if self.with_status:
+                parts.append(Part(_free_name(STATUS_COLUMN, parts), None, self._status(slots)))
+            yield parts
 
     def _status(self, slots: Ints) -> pl.Series:
         flags = self.table.flags.take(slots)
@@ -76,6 +78,12 @@ def _part(column: Column, slots: Ints, labels: pl.Series | None) -> Part:
             pl.repeat(None, len(slots), dtype=pl.String, eager=True) if texts is None else texts,
         )
     values = pl.Series(column.values.take(slots), nan_to_null=True)
+    if column.value_labels:
+        named = values.replace_strict(dict(column.value_labels), default=None, return_dtype=pl.String)
+        texts = named if texts is None else texts.fill_null(named)
+    if column.notation is Notation.DURATION and (values.abs() < _LONGEST_DURATION).all():
+        strays = None if texts is None else texts.set(values.is_not_null(), None)
+        return Part(column.name, (values * 1e6).round().cast(pl.Int64).cast(pl.Duration("us")), strays)
     if column.kind is Kind.DATE and values.is_between(*_YEARS_1_TO_9999).all():
         microseconds = (values * SECONDS_PER_DAY * 1e6).round().cast(pl.Int64)
         values = microseconds.cast(pl.Datetime("us"))
@@ -87,6 +95,8 @@ def _spelled(part: Part, decimal: str) -> pl.Series:
     values = part.values
     if values is not None and values.dtype == pl.Datetime:
         values = values.dt.to_string("%Y-%m-%d %H:%M:%S%.f")
+    elif values is not None and values.dtype == pl.Duration:
+        values = _as_clock(values.dt.total_microseconds(), decimal)
     elif values is not None and values.dtype == pl.Float64:
         if ((values % 1 == 0) & (values.abs() < 1e15)).all():
             values = values.cast(pl.Int64)
@@ -97,6 +107,25 @@ def _spelled(part: Part, decimal: str) -> pl.Series:
         return values
     texts = part.texts.str.replace(NEEDS_GUARD, GUARD + "${1}")
     return texts if values is None else texts.zip_with(texts.is_not_null(), values.cast(pl.String))
+
+
+def _as_clock(microseconds: pl.Series, decimal: str) -> pl.Series:
+    size, hour = microseconds.abs(), 3600 * 10**6
+    rest = (
+        (size % hour * 1000).cast(pl.Time).dt.to_string(":%M:%S%.f").str.replace(".", decimal, literal=True)
+    )
+    return (
+        (microseconds < 0).replace_strict({True: "-", False: ""}, default=None)
+        + (size // hour).cast(pl.String)
+        + rest
+    )
+
+
+def _free_name(name: str, parts: list[Part]) -> str:
+    taken = {part.name for part in parts}
+    while name in taken:
+        name += "_"
+    return name
 
 
 def write_delimited(

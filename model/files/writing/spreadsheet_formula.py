@@ -60,7 +60,7 @@ class _Spreadsheet(Language):
 
     def is_level(self, column: Column, level: float) -> str:
         symbol = self.symbols[column.id]
-        if column.kind is Kind.TEXT:
+        if column.kind is Kind.TEXT or (column.value_labels and column.notation is not Notation.BOOLEAN):
             return self.call("EXACT", symbol, _quoted(column.name_of(level)))
         if column.kind is Kind.DATE or column.notation is Notation.DURATION:
             within = _SAME_MOMENT * (1 if column.kind is Kind.DATE else SECONDS_PER_DAY)

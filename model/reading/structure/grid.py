@@ -1,8 +1,15 @@
 """Some rows of a file as text, for judging what they are."""
 
+import re
 from dataclasses import dataclass, field
 
 from ..values.spellings import Cell, classify
+
+_REMARK = re.compile(
+    r"(?i)(?:sample |data )?(?:lost|failed|broken|spill(?:ed|t)|skipped|invalid|absent|dead|died"
+    r"|pending|err(?:or)?"
+    r"|contaminated|no (?:data|sample|value|reading)|not (?:done|measured|recorded|available)|x+|tbd)"
+)
 
 
 @dataclass
@@ -13,6 +20,7 @@ class Grid:
     lengths: list[int] = field(default_factory=list)
     """The fields on each line, empty ones too, where the file tells."""
     opens_with_quote: set[int] = field(default_factory=set)
+    measures_are_text: bool = False
     _kinds: dict[int, list[Cell]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -21,7 +29,10 @@ class Grid:
     def kinds(self, row: int) -> list[Cell]:
         if row not in self._kinds:
             self._kinds[row] = [classify(text) for text in self.texts[row]]
-        return self._kinds[row]
+        kinds = self._kinds[row]
+        if self.measures_are_text and Cell.MEASURE in kinds:
+            return [Cell.TEXT if kind is Cell.MEASURE else kind for kind in kinds]
+        return kinds
 
     def count(self, row: int, columns: tuple[int, ...], *wanted: Cell) -> int:
         kinds = self.kinds(row)
@@ -37,6 +48,11 @@ class Grid:
 
     def first_text(self, row: int) -> str:
         return next(filter(None, self.texts[row]), "")
+
+    def is_remark(self, row: int, columns: tuple[int, ...]) -> bool:
+        """Tell whether words stand in for the row's values, as "lost" does, and so are no names."""
+        words = [self.texts[row][i] for i in columns if self.kinds(row)[i] is Cell.TEXT]
+        return bool(words) and (len({*words}) == 1 < len(words) or all(map(_REMARK.fullmatch, words)))
 
     def is_comment(self, row: int) -> bool:
         first = self.texts[row][0]

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
-from ..values.spellings import VALUES, Cell
+from ..values.spellings import COMPOUND_UNIT, CURRENCY, VALUES, Cell
 from .grid import Grid
 
-_SIMPLE_UNIT = (
-    r"[nµμumcdkMG]?(?:m|g|s|[lL]|V|A|W|J|N|Pa|Hz|mol|M|bar|Wh|Ω)|°[CF]?|K|C|%|min|h|hr|sec|ppm|ppb|rpm|rad"
-    r"|[dD]eg ?[CF]?|dBA?|[lL]ux|lx|psi|ft|in|lbs?|mi|mph|[aA]\.?[uU]\.?|USD|EUR|[$€£]|-|TS|RN"
-    r"|(?i:(?:milli|kilo)?(?:unit|day|year|second|minute|hour|volt|amp|met(?:er|re)|gram|degree)s?|percent)"
-)
-_UNIT = re.compile(rf"[(\[].*[)\]]|(?:1|{_SIMPLE_UNIT})\^?[23²³]?(?:[/·* ](?:{_SIMPLE_UNIT})\^?-?[123²³]?)*")
+_UNIT = re.compile(rf"[(\[].*[)\]]|{COMPOUND_UNIT}|{CURRENCY}|[-1]|TS|RN")
 _YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
-_MOST_HEADING_ROWS = 5
+_MOST_HEADING_ROWS = 8
 
 
 class Headings:
     def __init__(self, grid: Grid, sample: list[int]) -> None:
         """`sample` is some rows that are surely data."""
+        if not any(Cell.MEASURE in grid.kinds(row) for row in sample):
+            grid = replace(grid, measures_are_text=True)  # So 10 mg above plain numbers is a name.
         self.grid = grid
         self.sample = sample
         self.width = max(map(grid.reach, sample))
@@ -89,7 +87,7 @@ class Headings:
         return words > values and 2 * words >= len(self.columns) - 1 and not title
 
     def _is_rule(self, row: int) -> bool:
-        """Or a blank row."""
+        """A blank row counts as a rule too."""
         return bool(re.fullmatch(r"([-=:+ ]*(---|===)[-=:+ ]*)?", "".join(self.grid.texts[row])))
 
     def _is_units(self, row: int) -> bool:
@@ -100,6 +98,11 @@ class Headings:
         """Whether a row of words is a remark within the table, with the real header further up."""
         grid = self.grid
         if grid.texts[row] in grid.texts[:row]:
+            return True
+        if grid.is_remark(row, self.columns) and any(
+            grid.reach(above) == grid.reach(row) and (self._is_data(above) or self._is_heading(above))
+            for above in [above for above in range(row) if grid.filled(above)][-1:]
+        ):
             return True
         if grid.is_comment(row):
             above = next(
@@ -131,8 +134,10 @@ class Headings:
         With two columns, a setting such as "Operator, Kim" looks the same, so there it is the last.
         """
         grid, top = self.grid, lowest
-        while top and lowest - top < _MOST_HEADING_ROWS - 1 and self._is_heading(top - 1):
+        while top and lowest - top < _MOST_HEADING_ROWS - 1 and self._is_part_of_head(top - 1, lowest):
             top -= 1
+        if top == lowest > 0 and self._is_units(lowest) and self._numbers_channels(lowest - 1):
+            return lowest - 1
         rows = [
             row for row in range(top, lowest + 1) if row == lowest or not grid.texts[row][0].endswith(":")
         ]
@@ -150,10 +155,28 @@ class Headings:
         ]
         return distinct[0] if distinct else full[-1]
 
+    def _is_part_of_head(self, row: int, lowest: int) -> bool:
+        """Above a row that leaves columns unnamed, rows that are nearly blank do not end the search."""
+        reach = self.grid.reach(row)
+        if reach > self.width and self.grid.texts[row][reach - 1].endswith("."):
+            return False  # It is a sentence.
+        is_sparse = not self._count(row, *VALUES) and reach != 1
+        return self._is_heading(row) or (is_sparse and self._count(lowest, Cell.EMPTY) > 1)
+
+    def _numbers_channels(self, row: int) -> bool:
+        """An oscilloscope names its channels 1, 2 and so on, above their units."""
+        names = self.grid.texts[row][: self.width]
+        return (
+            len({*names} - {""}) == self.width
+            and self.grid.kinds(row)[0] is Cell.TEXT
+            and all(map(str.isdecimal, self._numbers(row)))
+        )
+
     def _is_label_row(self, row: int) -> bool:
         """Units of only some columns, or whole numbers that name channels under several headings."""
         if not self._count(row, *VALUES):
-            return self._count(row, Cell.TEXT) > 0 and self._is_units(row)
+            is_stacked = not self.grid.texts[row][0] and all(self.grid.texts[r][0] for r in self.sample)
+            return self._count(row, Cell.TEXT) > 0 and (self._is_units(row) or is_stacked)
         stacked = row >= 2 and self._is_heading(row - 1) and self._is_heading(row - 2)
         keyed = all(self.grid.kinds(r)[0] in VALUES for r in self.sample)
         fractional = not all(map(str.isdecimal, self._numbers(self.sample[0])))

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Ints, Mask
+from ..notes import Note, note, start_of
+from ..options import Doubt
 from ..values.raw import RawColumn, grid_of
 from ..values.spellings import LOOKS_LIKE_A_VALUE, MISSING, VALUES, Cell
 from .grid import Grid
@@ -20,40 +22,60 @@ _NOTE = re.compile(r"^[#*(`\[]|^//|[:：©]|\S+ \S+ \S+ \S+")
 class Trimmer:
     """Finds them without visiting the ordinary rows, which have a value where values belong."""
 
-    def __init__(self, columns: list[RawColumn], layout: Layout, headings: list[list[str]]) -> None:
+    def __init__(self, columns: list[RawColumn], grid: Grid, layout: Layout) -> None:
         self._columns = columns
         self._value_columns = layout.value_columns
-        self._width = layout.width
-        self._headings = [[cell for cell in row if cell] for row in headings]
+        self._width, self._first_line = layout.width, layout.first + 1
+        header = layout.first if layout.header is None else layout.header
+        filled = [[cell for cell in row if cell] for row in grid.texts[: layout.first]]
+        self._titles, self._headings = filled[:header], filled[header:]
+        self._has_comments = any(grid.is_comment(row) for row in range(min(layout.first, len(grid))))
         self._length = len(columns[0].values)
         self.kept = np.ones(self._length, bool)
         self.blank = ~self.kept
         self.passed_over: list[tuple[int, int, str]] = []
         """First row, last row and first text of each stretch, other than blank rows."""
-        self.labelled_total: list[int] = []
-        """Rows that are called a total but do not add up, and so were kept."""
+        self.notes: list[Note] = []
+        self.doubts: list[Doubt] = []
 
-    def trim(self, *, find_end: bool) -> Mask:
+    def trim(self, *, find_end: bool, every_row: bool) -> Mask:
+        """With `every_row`, only what follows the last row with a value may go."""
         odd = self._without_values()
         blank = odd
         for column in self._columns if len(odd) else ():
             blank = blank[~column.filled()[blank]]
         self.kept[blank] = False
         self.blank = ~self.kept
-        self._pass_over_comments()
-        odd = odd[self.kept[odd]] if self._value_columns else odd[:0]
-        end = self._pass_over_interruptions(odd, find_end)
+        if not self._value_columns:
+            odd = odd[:0]
+        if every_row:
+            inside = int(np.setdiff1d(np.arange(self._length), np.union1d(odd, blank)).max(initial=-1)) + 1
+            self._pass_over_interruptions(odd[self.kept[odd] & (odd >= inside)], find_end=False)
+            self.kept[: self._length - int(self.kept[::-1].argmax())] = self.kept.any()
+            self.passed_over = [stretch for stretch in self.passed_over if not self.kept[stretch[0]]]
+            return self.kept
+        self._pass_over_comments(odd)
+        end = self._pass_over_interruptions(odd[self.kept[odd]], find_end)
         if find_end:
-            totals = Totals(self._columns, self._value_columns, self.kept)
-            end = totals.footer_start(end)
-            if len(rest := end + np.flatnonzero(~self.blank[end:])):
-                self.passed_over = [stretch for stretch in self.passed_over if stretch[0] < end]
-                self._pass_over(int(rest[0]), int(rest[-1]))
-            sums, self.labelled_total = totals.among_the_data(end)
-            for row in sums:
-                self._pass_over(row, row)
+            self._pass_over_summaries(end)
         self.passed_over.sort()
         return self.kept
+
+    def _pass_over_summaries(self, end: int) -> None:
+        totals = Totals(self._columns, self._value_columns, self.kept)
+        end = totals.footer_start(end)
+        if len(rest := end + np.flatnonzero(~self.blank[end:])):
+            self.passed_over = [stretch for stretch in self.passed_over if stretch[0] < end]
+            self._pass_over(int(rest[0]), int(rest[-1]))
+        sums, only_named = totals.among_the_data(end)
+        for row in sums:
+            self._pass_over(row, row)
+        self._tell_of_kept("kept_summary", only_named)
+
+    def _tell_of_kept(self, key: str, rows: list[int]) -> None:
+        if rows:
+            text = start_of(grid_of(self._columns, np.array(rows[:1])).first_text(0))
+            self.notes.append(note(key, count=len(rows), line=self._first_line + rows[0], text=text))
 
     def _without_values(self) -> Ints:
         rows = None
@@ -78,18 +100,23 @@ class Trimmer:
         text = text or grid_of(self._columns, np.array([first])).first_text(0)
         self.passed_over.append((first, last, text))
 
-    def _pass_over_comments(self) -> None:
-        """Unless so many rows start with # that it is how they are named."""
+    def _pass_over_comments(self, without_values: Ints) -> None:
+        """A full row whose name starts with # is a comment only if something else says so too."""
         first = self._columns[0]
         if not len(first.texts):
             return
-        marked = (first.texts.str.starts_with("#") | first.texts.str.starts_with("//")).arg_true()
-        if 0 < len(marked) <= np.count_nonzero(self.kept) / 2:
-            texts = first.texts.gather(marked)
-            is_gap = (texts.str.contains(f"^{MISSING}$") & (texts != "#")).to_list()
-            for row, text, gap in zip(first.places[marked.to_numpy()].tolist(), texts, is_gap, strict=True):
-                if not gap:
-                    self._pass_over(row, row, text)
+        marked = first.texts.str.contains("^(#|//)") & (
+            ~first.texts.str.contains(f"^{MISSING}$") | (first.texts == "#")
+        )
+        if not 0 < marked.sum() <= np.count_nonzero(self.kept) / 2:
+            return
+        rows, texts = first.places[marked.to_numpy()], first.texts.filter(marked)
+        is_comment = np.isin(rows, without_values) | texts.str.contains(r"^(#+|//)(\s|$)").to_numpy()
+        if 0 in self._value_columns or self._has_comments or is_comment.any():
+            is_comment[:] = True
+        for row, text in zip(rows[is_comment].tolist(), texts.filter(is_comment), strict=True):
+            self._pass_over(row, row, text)
+        self._tell_of_kept("kept_hash", rows[~is_comment].tolist())
 
     def _is_note(self, grid: Grid, i: int, row: int) -> bool:
         """One text on its own, which is not just the name of a row that lacks its values."""
@@ -99,20 +126,41 @@ class Trimmer:
         return misplaced or not self.kept[row - 1] or bool(_NOTE.search(grid.first_text(i)))
 
     def _pass_over_interruptions(self, odd: Ints, find_end: bool) -> int:
-        """Returns where another table begins, or else the length."""
+        """Return where another table begins, or else the length."""
+        title = None  # This is the first of the notes since a blank row, which may head another table.
         for row, grid, i in self._rows(odd):
             if grid.count(i, self._value_columns, *VALUES):
                 continue
-            words = grid.count(i, self._value_columns, Cell.TEXT)
-            apart = find_end and row > 0 and not self.kept[row - 1] and self.kept[:row].any()
-            if [cell for cell in grid.texts[i] if cell] in self._headings or grid.is_comment(i):
+            cells, words = (
+                [cell for cell in grid.texts[i] if cell],
+                grid.count(i, self._value_columns, Cell.TEXT),
+            )
+            follows_data = find_end and row > 0 and self.kept[:row].any()
+            apart = follows_data and not self.kept[row - 1]
+            title = title if title is not None and not self.kept[title:row].any() else None
+            if cells in self._headings and title is not None:
+                return title
+            if cells in self._headings or cells in self._titles or (grid.is_comment(i) and len(cells) == 1):
                 self._pass_over(row, row, grid.first_text(i))
             elif self._is_note(grid, i, row):
                 if apart and self._changes_shape(row + 1):
                     return row
+                title = row if apart and title is None else title
                 self._pass_over(row, row, grid.first_text(i))
-            elif apart and grid.filled(i) > 1 and 2 * words >= len(self._value_columns):
-                return row
+            elif follows_data and len(cells) > 1 and 2 * words >= len(self._value_columns):
+                if grid.is_remark(i, self._value_columns):
+                    continue
+                if (apart and (words > 1 or title is not None)) or (
+                    words == len(self._value_columns)
+                    and self._changes_shape(row + 1)
+                    and (apart or words > 1)
+                ):
+                    return row if title is None else title
+                if (apart or 1 < words == len(self._value_columns)) and not self.doubts:
+                    question = note(
+                        "second_table", line=self._first_line + row, text=start_of(", ".join(cells))
+                    )
+                    self.doubts.append(Doubt(question, "last_row"))
         return self._length
 
     def _changes_shape(self, start: int) -> bool:

@@ -5,19 +5,23 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from ...errors import InputError
+from ...messages import tr
+from ..options import LEGACY_ENCODINGS
 
 PIECE_BYTES = 4_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _SAMPLE_BYTES = 200_000
 _DOS_END = b"\x1a"
 
 
 def find_encoding(file: BinaryIO) -> str:
+    if not (sample := _telling_part(file)):
+        return "utf-8"
     import chardet
 
-    found = chardet.detect(_telling_part(file), include_encodings=ENCODINGS, compat_names=False)
+    found = chardet.detect(sample, include_encodings=(*_UNICODE, *LEGACY_ENCODINGS), compat_names=False)
     if found["encoding"] is None:
-        raise InputError("This is not a text file, a workbook or a Parquet file.")
+        raise InputError(tr("This is not a text file, a workbook or another format that Slopewise reads."))
     return found["encoding"]
 
 

@@ -57,7 +57,10 @@ class Spacing:
         if len(named := re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)) == self.width:
             return named
         fits = all(" " in line[cut - 1 : cut + 1].ljust(2) for cut in self.cuts)
-        return _cut(line, self.cuts) if self.cuts and fits and not line.startswith('"') else _tokens(line)
+        if not (self.cuts and fits) or line.startswith('"'):
+            return _tokens(line)
+        *cells, last = _cut(line, self.cuts)
+        return [*cells, *_far_apart(last)]  # A remark may follow the last column.
 
 
 def _far_apart(line: str) -> list[str]:

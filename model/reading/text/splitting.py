@@ -39,8 +39,13 @@ class Dialect:
         unquoted = re.sub(rb'"[^"]*"', b"", piece)
         return [line.count(self.separator.encode()) + 1 for line in unquoted.split(b"\n")]
 
-    def widest(self, piece: bytes) -> int:
-        width = max(self._lengths(piece))
+    def reaches(self, piece: bytes) -> list[int]:
+        """Count the fields on each line up to the last that is not empty."""
+        mark, unquoted = self.separator.encode(), re.sub(rb'"[^"]*"', b"x", piece)
+        return [line.rstrip(mark).count(mark) + 1 for line in unquoted.split(b"\n")]
+
+    def widest(self, piece: bytes, *, with_empty_ends: bool = True) -> int:
+        width = max(self._lengths(piece) if with_empty_ends else self.reaches(piece))
         limits.COLUMNS.check(width, "The table")
         return width
 
@@ -51,6 +56,7 @@ class Dialect:
         *,
         decimal_comma: bool = False,
         only: list[int] | None = None,
+        truncate: bool = False,
     ) -> pl.DataFrame:
         """A row for each record, blank ones too. A number that does not parse is null."""
         # polars would take a piece that begins like a compressed file, as "x^" does, for one.
@@ -66,11 +72,13 @@ class Dialect:
             ignore_errors=True,
             missing_columns="insert",
             raise_if_empty=False,
+            truncate_ragged_lines=truncate,
+            extra_columns="ignore" if truncate else "raise",
         )
 
     def grid(self, head: bytes) -> Grid:
         head = mended(self.spacing.tabbed(head) if self.spacing else head, self.separator)
-        rows = self.fields(head, [pl.String] * self.widest(head)).rows()
+        rows = self.fields(head, [pl.String] * self.widest(head, with_empty_ends=False), truncate=True).rows()
         quoted = {
             i for i, line in enumerate(re.sub(rb'"[^"]*"', b'"', head).split(b"\n")) if line[:1] == b'"'
         }
@@ -102,17 +110,25 @@ def _sense(dialect: Dialect, head: bytes) -> float:
     rows = [r for r in range(layout.first, len(grid)) if grid.reach(r)][:_JUDGED_ROWS]
     cells = [pair for r in rows for pair in zip(grid.texts[r], grid.kinds(r), strict=True)]
     if not cells or layout.width == 1:
-        valued = sum(kind is not Cell.TEXT for _, kind in cells) > len(cells) / 2
+        is_phrase = layout.header is None or " " in grid.texts[layout.header][0]
+        wordy = (Cell.TEXT, Cell.MEASURE) if is_phrase else (Cell.TEXT,)
+        valued = sum(kind not in wordy for _, kind in cells) > len(cells) / 2
         named = layout.header is not None and not re.search("[,;|\t]|^#", grid.texts[layout.header][0])
         return (3.8 if named else 0.9) if valued else 1.5 * named
     glued = sum(kind is Cell.TEXT and bool(_GLUED.search(text)) for text, kind in cells)
     covered = sum(len(text) + 1 for text, kind in cells if kind in VALUES)
     coverage = covered / sum(len(text) + 1 for text, _ in cells if text)
+    # With the wrong delimiter, rows of data pass for further headings.
+    lost = (
+        0
+        if layout.header is None
+        else sum(map(bool, map(grid.filled, range(layout.header + 1, layout.first))))
+    )
     return (
         _header_fits(grid, layout, rows)
         + 1.5 * (1 - min(glued / len(rows), 1))
         + (coverage - 1.01 if dialect.spacing else coverage)
-        + bool(covered)
+        + bool(covered) * len(rows) / (len(rows) + lost)
     )
 
 
@@ -120,4 +136,6 @@ def _header_fits(grid: Grid, layout: Layout, rows: list[int]) -> float:
     """1 if the names reach as far as the values, less if there are none, and 0 if they do not."""
     if layout.header is None:
         return 0.5 * (layout.first == 0)
+    if 2 * grid.reach(layout.header) < layout.width:
+        return -1
     return float(grid.reach(layout.header) - max(map(grid.reach, rows)) >= -layout.name_offset)

@@ -1,4 +1,4 @@
-"""Dates as days since 1970, and times of day or durations as seconds."""
+"""Dates as days since 1970."""
 
 from __future__ import annotations
 
@@ -8,54 +8,47 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats
+from ...data.collation import MONTHS, place_in
 from ...formatting import SECONDS_PER_DAY
 from ..options import DATE_ORDERS
-from .spellings import DATE, MONTHS, RESPELLINGS, TIME
+from .spellings import DATE, RESPELLINGS
+from .times import clock_seconds, number_in, parts_of
 
 _USUAL = (
     re.compile("^[0-9]{1,2}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{4}(?P<clock>.*)"),
     re.compile("^[0-9]{4}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{1,2}(?P<clock>.*)"),
 )
 _CLOCKS = {" 0:0": " %H:%M", " 0:0:0": " %H:%M:%S%.f", "T0:0:0": "T%H:%M:%S%.f", "T0:0:0Z": "T%H:%M:%S%.fZ"}
-_CENTURY_PIVOT = 50
-"""A year written as 49 is 2049, and 50 is 1950."""
-
-
-def _number(parts: pl.DataFrame, name: str) -> Floats:
-    return parts[name].str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
-
-
-def _parts(texts: pl.Series, pattern: str) -> pl.DataFrame:
-    return texts.str.extract_groups(f"^(?:{pattern})$").struct.unnest()
-
-
-def _seconds(parts: pl.DataFrame) -> Floats:
-    hour = _number(parts, "hour")
-    if parts["half"].null_count() < len(parts):
-        half = parts["half"].str.to_lowercase().fill_null("").to_numpy()
-        hour = np.where(half == "", hour, hour % 12 + 12 * (half == "p"))
-    return hour * 3600 + _number(parts, "minute") * 60 + np.nan_to_num(_number(parts, "second"))
-
-
-def times_in_seconds(texts: pl.Series) -> Floats:
-    """Times of day that run on past midnight keep counting."""
-    parts = _parts(texts, TIME)
-    seconds = np.fmax(_seconds(parts), _number(parts, "laps") * 60 + _number(parts, "lap_seconds"))
-    known = np.flatnonzero(~np.isnan(seconds))
-    steps = np.diff(seconds[known], prepend=seconds[known[:1]])
-    midnights = steps < -0.9 * SECONDS_PER_DAY
-    if (steps[~midnights] >= 0).all() and (seconds[known] < SECONDS_PER_DAY).all():
-        seconds[known] += np.cumsum(midnights) * SECONDS_PER_DAY
-    return seconds
+_LATEST_SHORT_YEAR = 2049
+_SERIAL_EPOCH = 25569
+"""1970-01-01, as a spreadsheet counts."""
 
 
 def compact_days(numbers: Floats) -> Floats | None:
-    """If every number is a date such as 20240131."""
-    known = numbers[~np.isnan(numbers)]
-    if not len(known) or not 1800_00_00 < known[0] < 2200_00_00 or (known % 1).any():
+    """Read numbers such as 202401, 20240131 or 202401311430, if all are dates of one such form."""
+    known = numbers[~np.isnan(numbers)] if np.isnan(numbers[0]) else numbers[:1]
+    digits = len(f"{known[0]:.0f}") if len(known) else 0
+    if digits not in (6, 8, 10, 12, 14) or not 1800 <= known[0] // 10 ** (digits - 4) < 2200 or known[0] % 1:
         return None
-    days = _days(numbers // 10_000, numbers // 100 % 100, numbers % 100)
-    return days if np.count_nonzero(~np.isnan(days)) == len(known) and known.max() < 2200_00_00 else None
+    padded = numbers * 10.0 ** (14 - digits) + 1e6 * (digits == 6)
+    month, day, hour, minute, second = (padded // 10.0**power % 100 for power in (8, 6, 4, 2, 0))
+    year = np.where((padded < 2200e10) & (padded >= 1800e10) & (numbers % 1 == 0), padded // 1e10, np.nan)
+    clock = np.where((hour <= 24) & (minute < 60) & (second < 60), hour * 3600 + minute * 60 + second, np.nan)
+    days = (_days(year, month, day) * SECONDS_PER_DAY + clock) / SECONDS_PER_DAY
+    return days if np.array_equal(np.isnan(days), np.isnan(numbers)) else None
+
+
+def dotted_months(numbers: Floats) -> Floats | None:
+    """Read numbers such as 10.2023, if all are a month and a year."""
+    month, year = np.floor(numbers), np.round(numbers % 1 * 1e4)
+    is_year = (year >= 1900) & (year < 2100) & (np.abs(month + year / 1e4 - numbers) < 1e-9)
+    days = _days(np.where(is_year, year, np.nan), month, np.ones(len(numbers)))
+    return days if np.array_equal(np.isnan(days), np.isnan(numbers)) else None
+
+
+def serial_days(numbers: Floats) -> Floats | None:
+    """Read a spreadsheet's day numbers, if all lie between 1982 and 2050."""
+    return numbers - _SERIAL_EPOCH if not ((numbers < 30_000) | (numbers > 55_000)).any() else None
 
 
 class Dates:
@@ -65,13 +58,15 @@ class Dates:
         iso = _usual_days(texts, "ymd")
         self._readings = {order: np.fmax(iso, _usual_days(texts, order)) for order in ("dmy", "mdy")}
         self._readings["ymd"] = iso.copy()
+        self.short_years: dict[str, tuple[int, int]] = {}
+        """For each order, the first and the last of the years that were written with two digits."""
         self.dotted = bool(texts.head(20).str.contains(r"^[0-9]+\.").any())
         if len(rest := np.flatnonzero(np.isnan(np.fmax(self._readings["dmy"], self._readings["mdy"])))):
             spelled = texts.gather(rest)
             for old, new in RESPELLINGS if spelled.str.contains("[A-Za-z]").any() else ():
                 spelled = spelled.str.replace(old, new)
-            parts = _parts(spelled, DATE)
-            for order, values in _spelled_days(parts).items():
+            parts = parts_of(spelled, DATE)
+            for order, values in _spelled_days(parts, self.short_years).items():
                 self._readings[order][rest] = values
         valid = {order: ~np.isnan(values) for order, values in self._readings.items()}
         readable = np.count_nonzero(np.any([*valid.values()], axis=0))
@@ -99,12 +94,15 @@ def _usual_days(texts: pl.Series, order: str) -> Floats:
 
 
 def days_of(moments: pl.Series) -> Floats:
-    microseconds: Floats = moments.dt.epoch("us").cast(pl.Float64).to_numpy()
-    return microseconds / 1e6 / SECONDS_PER_DAY
+    """Count from the stored numbers, which reach further than microseconds do."""
+    counts: Floats = moments.to_physical().cast(pl.Float64).to_numpy()
+    if isinstance(moments.dtype, pl.Datetime):
+        return counts / {"ms": 1e3, "us": 1e6, "ns": 1e9}[moments.dtype.time_unit] / SECONDS_PER_DAY
+    return counts
 
 
-def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
-    a, b, c = (_number(parts, name) for name in "abc")
+def _spelled_days(parts: pl.DataFrame, short_years: dict[str, tuple[int, int]]) -> dict[str, Floats]:
+    a, b, c = (number_in(parts, name) for name in "abc")
     named_a, named_b = (_month_numbers(parts[name]) for name in "ab")
     long_a, long_c = ((parts[name].str.len_bytes() == 4).fill_null(False).to_numpy() for name in "ac")
     dashed = (parts["mark"] == "-").fill_null(False).to_numpy()
@@ -113,15 +111,17 @@ def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
     a, b = np.fmax(a, named_a), np.fmax(b, named_b)
     if (no_day & (b == (a + 1) % 100))[~np.isnan(a)].all():
         b = np.ones(len(b))  # Years such as 2005-06 count from their first year.
-    hours = np.nan_to_num(_number(parts, "zone_hours"))
-    zone = hours * 3600 + np.copysign(np.nan_to_num(_number(parts, "zone_minutes")) * 60, hours)
-    seconds = np.nan_to_num(_seconds(parts)) - zone
+    hours = np.nan_to_num(number_in(parts, "zone_hours"))
+    zone = hours * 3600 + np.copysign(np.nan_to_num(number_in(parts, "zone_minutes")) * 60, hours)
+    seconds = np.nan_to_num(clock_seconds(parts)) - zone
     readings: dict[str, Floats] = {}
     for order in DATE_ORDERS:
         year_first = certainly_year_first | (~has_name & (order == "ymd"))
         month_first = ~year_first & (~np.isnan(named_a) | no_day | (~has_name & (order == "mdy")))
         year = np.select([year_first, no_day], [a, b], c)
-        year = np.where(year < 100, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
+        if (short := year < 100).any():
+            year[short] = _with_centuries(year[short])
+            short_years[order] = (int(year[short].min()), int(year[short].max()))
         year[year_first & ~certainly_year_first & (long_c | ~dashed)] = np.nan
         day = np.select([no_day, year_first, month_first], [1, c, b], a)
         days = _days(year, np.where(month_first, a, b), day)
@@ -129,13 +129,23 @@ def _spelled_days(parts: pl.DataFrame) -> dict[str, Floats]:
     return readings
 
 
+def _with_centuries(years: Floats) -> Floats:
+    """Follow the rows if they are in order of time, and otherwise keep the years close together."""
+    steps = (np.diff(years, prepend=years[0]) + 50) % 100 - 50
+    if (steps >= 0).all() or (steps <= 0).all():
+        years = years[0] + np.cumsum(steps)
+    else:
+        distinct = np.unique(years)
+        gaps = np.diff(distinct, append=distinct[0] + 100)
+        years = years + 100 * (years <= distinct[gaps.argmax()])
+    return np.asarray(years + (_LATEST_SHORT_YEAR - years.max()) // 100 * 100)
+
+
 def _month_numbers(texts: pl.Series) -> Floats:
-    names = texts.filter(texts.str.contains("^[^0-9]")).unique()
+    names = texts.filter(texts.str.contains("[^0-9]")).unique()
     if not len(names):
         return np.full(len(texts), np.nan)
-    numbers = {
-        name: number for name in names for number, month in enumerate(MONTHS, 1) if month.fullmatch(name)
-    }
+    numbers = {name: place_in(MONTHS, name) for name in names}
     return texts.replace_strict(numbers, default=None, return_dtype=pl.Float64).to_numpy()
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Floats
-from .spellings import CURRENCY, GROUP_MARK, WIDE_CHARACTERS, WRAPPING
+from ...lazy import lazy
+from .units import Dressed
 
 OTHER_MARK = {".": ",", ",": "."}
 IDENTIFIER = r"^[+-]?(0[0-9]+|[0-9]{16,})$"
@@ -21,24 +22,15 @@ def pattern(decimal: str) -> str:
     return rf"^[+-]?(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?$"
 
 
-def _undecorated(texts: pl.Series) -> pl.Series:
-    if not texts.str.contains(r"[^0-9.,eE+-]|[0-9]-$").any():
-        return texts
-    texts = texts.str.replace_many(WIDE_CHARACTERS).str.replace_all(
-        rf"\s?(?:{CURRENCY}|[%°])\s?|{WRAPPING}", ""
-    )
-    texts = texts.str.replace(r"^(?:\((.*)\)|(.*[0-9])-|- (.*))$", "-${1}${2}${3}")
-    texts = texts.str.replace(r"([0-9.,])[dD]([+-]?[0-9]{2,3})$", "${1}e${2}")
-    spaced = texts.str.contains(rf"^[+-]?[0-9]{{1,3}}(?:{GROUP_MARK}[0-9]{{3}})+(?:[.,][0-9]*)?$")
-    return texts.str.replace_all(GROUP_MARK, "").zip_with(spaced, texts) if spaced.any() else texts
-
-
 class Numerals:
     """The texts of one column, tried with each decimal mark."""
 
-    def __init__(self, texts: pl.Series) -> None:
+    def __init__(self, texts: pl.Series, plain: Floats) -> None:
+        """`plain` has the column's other cells, which were read as numbers already, and NaN for these."""
         self.texts = texts
-        self._bare = _undecorated(texts)
+        self.plain = plain[~np.isnan(plain)]
+        self.dressed = Dressed(texts, len(self.plain))
+        self._bare = self.dressed.bare
         self._fits = {mark: self._bare.str.contains(pattern(mark)) for mark in OTHER_MARK}
         self._either = self._fits["."] & self._fits[","]
         self.ambiguous = self._either & self._bare.str.contains("[.,]")
@@ -47,31 +39,52 @@ class Numerals:
         self.votes = +Counter({mark: int(fits.sum()) - both for mark, fits in self._fits.items()})
         """Cells that make sense with only this decimal mark."""
 
-    def looks_grouped(self, has_bare_integers: bool) -> bool:
-        """As in 950 beside 2.500: fixed decimals would be everywhere, and free ones would not end in 0."""
-        mixed = has_bare_integers or (self._either & ~self.ambiguous).any()
-        return bool(mixed and self._bare.filter(self.ambiguous).str.ends_with("0").any())
+    @lazy
+    def looks_grouped(self) -> bool:
+        """So it is with 950 beside 2.500: fixed decimals would be everywhere, and free ones not end in 0."""
+        whole = self._bare.filter(self._either & ~self.ambiguous).cast(pl.Float64, strict=False).to_numpy()
+        if not len(bare := np.abs(np.append(self.plain, whole))):
+            return False
+        return bool(
+            self._bare.filter(self.ambiguous).str.ends_with("0").any() or self._only_thousands_fit(bare)
+        )
 
-    def customary_mark(self, delimiter: str | None, *, grouped: bool, continental: bool) -> str | None:
+    def _only_thousands_fit(self, others: Floats) -> bool:
+        """Tell whether the ambiguous cells are nearer to the other numbers as thousands than as decimals."""
+        as_decimals = self._bare.filter(self.ambiguous).str.replace(",", ".").cast(pl.Float64).abs()
+        return bool(np.median(others) > 30 * np.median(as_decimals.to_numpy()))
+
+    def customary_mark(self, delimiter: str | None) -> str | None:
         """For a column such as 1,234 in a file without any evidence; None if custom does not tell."""
         example = self.texts.filter(self.ambiguous)[0]
         if "," not in example:
             if "€" in example and delimiter != ",":
                 return ","
-            return None if delimiter != "," and (grouped or continental) else "."
+            return None if delimiter == ";" or (delimiter != "," and self.looks_grouped) else "."
         if delimiter == "," or "$" in example or "£" in example:
             return "."
-        return "," if delimiter == ";" and not grouped else None
+        return "," if delimiter == ";" and not self.looks_grouped else None
 
-    def values(self, decimal: str, *, strict: bool) -> Floats:
+    def values(self, decimal: str, *, strict: bool, in_percent: bool = True) -> Floats:
         """Unless `strict`, a cell that makes sense only with the other mark is read with that."""
-        values = self._with(decimal)
+        values = self._with(decimal, in_percent)
         if not strict and self.votes[OTHER_MARK[decimal]]:
-            values = np.where(np.isnan(values), self._with(OTHER_MARK[decimal]), values)
+            values = np.where(np.isnan(values), self._with(OTHER_MARK[decimal], in_percent), values)
+        if not strict and self.votes[decimal]:
+            # A lone 1.125 among small numbers with decimal commas is hardly a thousand, so it is left unread.
+            grouped = (self.ambiguous & self._bare.str.contains(OTHER_MARK[decimal], literal=True)).to_numpy()
+            others = np.abs(np.append(self.plain, values[~grouped]))
+            if 0 < np.count_nonzero(grouped) < len(others) / 2:
+                values[grouped & (np.abs(values) > 50 * np.fmax.reduce(others))] = np.nan
         return values
 
-    def _with(self, decimal: str) -> Floats:
+    def _with(self, decimal: str, in_percent: bool) -> Floats:
         plain = self._bare.str.replace_all(OTHER_MARK[decimal], "", literal=True)
         plain = plain.str.replace(",", ".", literal=True) if decimal == "," else plain
-        values = plain.cast(pl.Float64, strict=False).to_numpy()
-        return np.where(self._fits[decimal].to_numpy() & np.isfinite(values), values, np.nan)
+        values = plain.cast(pl.Float64, strict=False)
+        if in_percent and (is_percent := self.dressed.units == "%").any():
+            # Moving the point in the text gives the very double that 0.07 is, as 7 / 100 does not always.
+            shares = (plain + "e-2").cast(pl.Float64, strict=False).fill_null(values / 100)
+            values = shares.zip_with(is_percent, values)
+        numbers = values.to_numpy()
+        return np.where(self._fits[decimal].to_numpy() & np.isfinite(numbers), numbers, np.nan)

@@ -59,25 +59,28 @@ def grid_of(columns: list[RawColumn], rows: Ints) -> Grid:
 
 
 class ColumnBuilder:
-    """Gathers a column piece by piece. Memory that is reserved but never written costs nothing."""
+    """Gathers a column piece by piece."""
 
-    def __init__(self, expected_rows: int = 0, mark: str | None = None) -> None:
+    def __init__(self, mark: str | None = None) -> None:
         self._mark = mark
-        self._values = np.empty(expected_rows)
+        self._values = np.empty(0)
         self._length = 0
         self._places: list[Ints] = []
         self._texts: list[pl.Series] = []
 
-    def _extend_to(self, length: int, filled_from: int) -> None:
+    def reserve(self, length: int) -> None:
         if length > len(self._values):
-            grown = np.empty(length + length // 2)
+            grown = np.empty(length)
             grown[: self._length] = self._values[: self._length]
             self._values = grown
+
+    def _extend_to(self, length: int, filled_from: int) -> None:
+        self.reserve(length)
         self._values[self._length : filled_from] = np.nan
         self._length = length
 
     def add_numbers(self, start: int, numbers: pl.Series) -> Ints:
-        """Returns the offsets of the cells that hold no finite number."""
+        """Return the offsets of the cells that hold no finite number."""
         self._extend_to(start + len(numbers), start)
         added, done = self._values[start : self._length], 0
         for chunk in numbers.get_chunks():
@@ -99,11 +102,12 @@ class ColumnBuilder:
     def built(self, length: int) -> RawColumn:
         self._extend_to(length, length)
         texts = pl.concat(self._texts) if self._texts else _NO_TEXTS
-        return RawColumn(self._values[:length], np.concatenate([NO_SLOTS, *self._places]), texts, self._mark)
+        self._values.resize(length, refcheck=False)  # What was reserved and not needed is given back.
+        return RawColumn(self._values, np.concatenate([NO_SLOTS, *self._places]), texts, self._mark)
 
 
 def raw_texts(texts: pl.Series) -> RawColumn:
-    builder = ColumnBuilder(len(texts))
+    builder = ColumnBuilder()
     builder.add_texts(0, texts)
     return builder.built(len(texts))
 

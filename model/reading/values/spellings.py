@@ -3,26 +3,35 @@
 import re
 from enum import Enum, auto
 
-CURRENCY = r"(?:(?:US|[RACS]|HK|NZ)?\$|[€£¥₹₩₽₺₪￥元]|USD|EUR|GBP|CHF|kr\.?|zł)"
+from ...data.collation import MONTHS
+
+CURRENCY = r"(?:(?:US|[RACS]|HK|NZ)?\$|[€£¥₹₩₽₺₪￥元円]|USD|EUR|GBP|CHF|kr\.?|zł)"
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 WRAPPING = '^="|"$|[\u200e\u200f]'
 """Excel's ="2.1", and invisible marks of direction."""
 WIDE_CHARACTERS = dict(zip("０１２３４５６７８９．，＋－％−–", "0123456789.,+-%--", strict=True))
+FOOTNOTE = r"(?:[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰ᵃᵇᶜᵈᵉᵖʳ]+|\[\w{1,3}\]|\([a-zA-Z]{1,2}\)|\s\(?[0-9]\))"
+UNIT = (
+    r"(?:[pnµμumcdhkMGT]?(?:m|g|s|[lL]|V|A|W|J|N|Pa|Hz|mol|M|bar|Wh|Ω|B|eV)|[°º] ?[CF]?|℃|K|C|%|min|h"
+    r"|hrs?|secs?|d"
+    r"|pp[mb]|rpm|rad|[dD]eg ?[CF]?|dB[Am]?|[lL]ux|lx|psi|ft|in|lbs?|oz|t|mi|mph|k?cal|[aA]\.?[uU]\.?"
+    r"|[年月日歳岁秒分度人]"
+    r"|(?i:(?:milli|kilo)?(?:unit|day|week|month|year|second|minute|hour|volt|amp|met(?:er|re)|gram|degree)s?"
+    r"|percent))"
+)
+COMPOUND_UNIT = rf"(?:1/)?{UNIT}\^?[23²³]?(?:[/·* ]{UNIT}\^?-?[123²³]?)*"
+MULTIPLIER = r"(?:[kKMB]|bn|mn|[mM]io\.?|[mb]illion|thousand|[万亿])"
 
 MISSING = (
     r"(?i)(?:n/?a|n\.a\.?|nan|nat|null|none|nil|missing|unknown|undefined|k\.a\.|\\n|<na>|[+-]?inf(?:inity)?"
-    r"|[-–—.?*_:]+|#n/a|#[a-z/0]+[!?]|#nv|#+)"
+    r"|[-–—.?*_:…]+|/{2,}|\.[a-z]|: [a-z]{1,3}|#n/a|#[a-z/0]+[!?]|#nv|#+)"
 )
-CENSORED = r"(?i)(?:[<>≤≥].*|n\.? ?[dq]\.?|b\.?d\.?l\.?|lo[dq]|b?loq|bql|not detected|trace|overflow|ovrflw)"
+CENSORED = (
+    r"(?i)(?:[<>≤≥][^<>]*|n\.? ?[dq]\.?|b\.?d\.?l\.?|lo[dq]|b?loq|bql|not detected|trace|overflow|ovrflw)"
+)
+TRUTH = {"false": 0.0, "true": 1.0, "falsch": 0.0, "wahr": 1.0, "faux": 0.0, "vrai": 1.0}
 
-_MONTH_NAMES = (
-    "jan(?:uary?|v|vier)?|ene", "feb(?:ruary?)?|févr?(?:ier)?", "mar(?:ch|s)?|märz?|mrz",
-    "apr(?:il)?|avr(?:il)?|abr", "ma[yi]", "jun[ei]?|juin", "jul[yi]?|juil(?:let)?",
-    "aug(?:ust)?|août|ago", "sep(?:t|tember|tembre)?",
-    "o[ck]t(?:ober|obre)?", "nov(?:ember|embre)?", "d[eé][cz](?:ember|embre)?|dic",
-)  # fmt: skip
-MONTHS = [re.compile(f"(?i){names}") for names in _MONTH_NAMES]
-_MONTH = f"(?:{'|'.join(_MONTH_NAMES)})"
+_MONTH = f"(?:{'|'.join(MONTHS)})"
 RESPELLINGS = (
     *(
         (rf"(?i)^(?:([0-9]{{4}})[- ]?Q{q + 1}|Q{q + 1}[- /]([0-9]{{4}}))$", f"${{1}}${{2}}-{3 * q + 1}")
@@ -34,17 +43,18 @@ RESPELLINGS = (
     (r"^[A-Z][a-z]{2} ([A-Z][a-z]{2}) +([0-9]+) ([0-9:]+) ([0-9]{4})$", "${1} ${2} ${4} ${3}"),
 )
 """Quarters and other dates, rewritten in a form that `DATE` knows."""
-_CLOCK = r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-6][0-9](?:[.,][0-9]+)?))?"
+_CLOCK = r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5]?[0-9])(?::(?P<second>[0-6]?[0-9](?:[.,][0-9]+|:[0-9]{3})?))?"
 _HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 _ZONE = r"(?: ?(?:z|utc|gmt)?(?:(?P<zone_hours>[+-][0-9]{2}):?(?P<zone_minutes>[0-9]{2})?)?)"
 DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"(?P<a>[0-9]{{1,4}}|{_MONTH})(?P<mark>[-/.年 ]|\. )(?P<b>[0-9]{{1,4}}|{_MONTH})"
-    r"(?:(?:[-/.月 ]|[,.] )(?P<c>[0-9]{1,4})[日.]?|月)?"
+    rf"(?P<a>[0-9]{{1,4}}|{_MONTH})(?P<mark>[-/.年년 ]|[.년] )(?P<b>[0-9]{{1,4}}|{_MONTH})"
+    r"(?:(?:[-/.月월 ]|[,.월] )(?P<c>[0-9]{1,4})[日일.]?|[月월])?"
     rf"(?:(?:t|,? +|_){_CLOCK}{_HALF}{_ZONE})?"
 )
 TIME = (
-    r"(?i)(?:(?P<hour>[0-9]{1,4}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-6][0-9](?:[.,][0-9]+)?))?"
+    r"(?i)(?P<sign>[-−])?(?:(?:(?P<days>[0-9]{1,5}) days?,? \+?)?(?P<hour>[0-9]{1,7}):"
+    r"(?:(?P<minute>[0-5]?[0-9]):(?P<second>[0-6]?[0-9](?:[.,][0-9]+)?)|(?P<last_minute>[0-5][0-9]))"
     rf"{_HALF}|(?P<laps>[0-9]{{1,3}}):(?P<lap_seconds>[0-5][0-9][.,][0-9]+))"
 )
 
@@ -55,13 +65,18 @@ _NUMBER = (
     rf"\(?[+-]? ?(?:{CURRENCY}\s?)?[+-]?(?:{_DIGITS}(?:[.,][0-9]*)?|[.,][0-9]+)"
     rf"(?:[eE][+-]?[0-9]+|[dD][+-]?[0-9]{{2,3}})?(?:\s?(?:[%°]|{CURRENCY}))?[-)]?"
 )
+SUFFIX = rf"{COMPOUND_UNIT}|{MULTIPLIER}|[^\W\d_][^\s\d]{{0,11}}"
+"""What may follow a number: a unit, a flag, or any one word."""
+_is_plain = re.compile(r"-?[0-9]+(?:\.[0-9]+)?").fullmatch
 _NARROWED = str.maketrans(WIDE_CHARACTERS)
-_is_number, _is_time = re.compile(_NUMBER).fullmatch, re.compile(TIME).fullmatch
+_is_number, _is_time = re.compile(rf"{_NUMBER}\s?{FOOTNOTE}?").fullmatch, re.compile(TIME).fullmatch
+_match_measure = re.compile(rf"(?P<number>{_NUMBER})(?P<space>\s?)(?P<suffix>{SUFFIX}){FOOTNOTE}?").fullmatch
+is_unit = re.compile(rf"{COMPOUND_UNIT}|{MULTIPLIER}").fullmatch
 _RESPELLINGS = [(re.compile(old), re.sub(r"\$\{(.)\}", r"\\g<\1>", new)) for old, new in RESPELLINGS]
 _match_date = re.compile(DATE).fullmatch
 _is_missing, _is_censored = re.compile(MISSING).fullmatch, re.compile(CENSORED).fullmatch
 
-LOOKS_LIKE_A_VALUE = rf"^\s*(?:{_NUMBER}|[0-9]+[-/.:][0-9]+[-/.:][0-9].*)\s*$"
+LOOKS_LIKE_A_VALUE = rf"^\s*(?:{_NUMBER}\s?\S{{0,6}}|-?[0-9]+[-/.:][0-9]+[-/.:][0-9].*)\s*$"
 """A quick test for whole columns. What it misses is looked at cell by cell."""
 
 
@@ -70,19 +85,21 @@ class Cell(Enum):
     GAP = auto()
     """A spelling of "missing", or a censored reading such as <LOD."""
     NUMBER = auto()
+    MEASURE = auto()
+    """A number with a unit or a flag after it."""
     DATE = auto()
     TIME = auto()
     TEXT = auto()
 
 
-VALUES = (Cell.NUMBER, Cell.DATE, Cell.TIME)
+VALUES = (Cell.NUMBER, Cell.MEASURE, Cell.DATE, Cell.TIME)
 
 
 def classify(text: str) -> Cell:
     """`text` has been stripped."""
     if not text:
         return Cell.EMPTY
-    if _is_number(
+    if _is_plain(text) or _is_number(
         text if text.isascii() and text[0] != "=" else re.sub(WRAPPING, "", text.translate(_NARROWED))
     ):
         return Cell.NUMBER
@@ -90,7 +107,14 @@ def classify(text: str) -> Cell:
         return Cell.GAP
     if _is_time(text):
         return Cell.TIME
-    return Cell.DATE if _is_date(text) else Cell.TEXT
+    if _is_date(text):
+        return Cell.DATE
+    # Without a space, a unit or a fraction it is more likely a name, such as 3b.
+    measure = _match_measure(text.translate(_NARROWED))
+    is_measure = measure and (
+        measure["space"] or is_unit(measure["suffix"]) or not measure["number"].isdigit()
+    )
+    return Cell.MEASURE if is_measure else Cell.TEXT
 
 
 def _is_date(text: str) -> bool:
@@ -105,7 +129,7 @@ def _is_date(text: str) -> bool:
             or len(a) == 4
             or (len(b) in (2, 4) and b.isdigit() and (len(b) == 4 or match["mark"] == "-"))
         )
-    if " " in match["mark"] and "." not in match["mark"]:
+    if match["mark"] == " ":
         return False
     if len(a) == 4:
         fiscal = c is None and (int(a) + 1) % 100 == int(b)
