@@ -18,6 +18,10 @@ _SENTENCES = {
         "Passed over the cell {cell}, which lies far from the table.",
         "Passed over {count:,} cells that lie far from the table, such as {cell}.",
     ),
+    "far_rows": later(
+        "Passed over {count} stray cell far below a table.",
+        "Passed over {count} stray cells far below a table.",
+    ),
     "far_fields": later("Passed over the cells beyond column {column:,}, first on line {line:,}."),
     "passed_over": later(
         "Passed over line {first:,} (“{text}”).", "Passed over lines {first:,} to {last:,} (“{text}”)."

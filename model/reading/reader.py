@@ -44,13 +44,13 @@ def _read(file: BinaryIO, options: ReadOptions) -> Reading:
         from .formats.workbook import read_workbook
 
         return read_workbook(file.read(), options)
-    from .formats import frames
+    from .formats import frames, packages
 
     if kind == "Parquet":
         return frames.read_parquet(file, options)
     if kind == "JSON":
         return frames.read_json(file.read().removeprefix(b"\xef\xbb\xbf"), options)
-    return frames.read_statistics_file(file, kind, options)
+    return packages.read_package_file(file.read(), kind, options)
 
 
 def read_pasted(text: str, options: ReadOptions | None = None) -> Reading:

@@ -150,3 +150,17 @@ def test_starting_loads_neither_polars_nor_chardet(home):
         subprocess.run([sys.executable, "-c", script, home], cwd=ROOT, capture_output=True).stdout.strip()
         == b"[]"
     )
+
+
+def test_a_sideways_table_is_turned_with_one_click(user, file):
+    user.open(file("time,1,2,3,4,5,6\nheight,3,5,7,9,11,13\n"))
+    user.accept_offer(user.window.notice, "Turn it")
+    assert user.numbers(1) == [3, 5, 7, 9, 11, 13]
+
+
+def test_a_code_for_missing_is_heeded_with_one_click(user, columns_file):
+    user.open(columns_file(x=range(12), y=[-999 if i in (3, 8) else 2 * i + 1 for i in range(12)]))
+    user.accept_offer(user.window.notice, "Treat -999 as missing")
+    assert (user.state.required().fit.n, user.column(1)[3]) == (10, "-999")
+    user.keys("Ctrl+Z")
+    assert user.state.required().fit.n == 12

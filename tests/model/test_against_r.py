@@ -105,4 +105,4 @@ def test_nested_models():
     assert nested_test(fit("a", "b", "g", "k"), large) is None
     assert obstacle(fit("a"), large).endswith("they use different rows.")
     assert obstacle(fit("a", "b", "g", y="log(y)"), large).endswith("they explain different responses.")
-    assert obstacle(fit("a", "b", "g", weights=None), large) == "they have different weights"
+    assert obstacle(fit("a", "b", "g", weights=None), large).endswith("they have different weights.")

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import subprocess
 import zipfile
 from xml.etree import ElementTree
@@ -19,6 +18,7 @@ from model.document import Document
 from model.files.writing.exports import EXPORTS
 from model.reading.reader import read_table
 from model.state import State
+from tests.conftest import converted_by_libreoffice, needs_libreoffice, needs_r
 from tests.model.helpers import spec_of, texts, to_digits, values
 from tests.model.test_against_r import DATA, NEW, R
 
@@ -134,7 +134,7 @@ def test_the_python_function_keeps_its_digits_with_timestamps(export, columns_fi
     assert scope["predict"](1.7e12 + 5) == 9
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@needs_r
 @pytest.mark.parametrize(
     "model", [R["models"][i] for i in (5, 6, 9, 10, 11, 12)], ids=lambda m: m["arguments"]
 )
@@ -148,7 +148,7 @@ def test_r_repeats_the_fit(export, model):
     )
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@needs_r
 def test_r_takes_hostile_names_as_text(export, hostile):
     script = export(hostile[0], "r", "fit.R", *hostile[1:])
     with script.open("a") as file:
@@ -157,7 +157,7 @@ def test_r_takes_hostile_names_as_text(export, hostile):
     assert out.endswith(f"levels {HOSTILE[3]} {HOSTILE[0]}")
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@needs_libreoffice
 def test_a_spreadsheet_evaluates_the_formula(export, slopewise, tmp_path):
     header, first, _ = rows_of(NEW)
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx", {"strings_to_numbers": True}) as book:
@@ -168,14 +168,7 @@ def test_a_spreadsheet_evaluates_the_formula(export, slopewise, tmp_path):
             sheet.write_formula(
                 1, 6 + i, export(DATA, "formula", "f.txt", *model).read_text("utf-8").strip(), None, ""
             )
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", "csv", path],
-        cwd=tmp_path,
-        capture_output=True,
-        check=True,
-    )
-    found = [float(cell) for cell in rows_of(tmp_path / "book.csv")[1][6:]]
+    found = [float(cell) for cell in rows_of(converted_by_libreoffice(path, "csv"))[1][6:]]
     assert found == to_digits([predictions(slopewise, model)[0] for model in MODELS], 11)
 
 
@@ -184,3 +177,15 @@ def test_a_workbook_cuts_no_text_short(slopewise, columns_file, tmp_path, rows):
     path = columns_file(x=range(rows), y=range(rows), note=["a"] * (rows - 1) + ["b" * 32_768])
     refusal = slopewise.refusal("export", path, "data", "--output", tmp_path / "d.xlsx")
     assert f"Row {rows:,} of column 3 has more than the 32,767" in refusal and [*tmp_path.iterdir()] == [path]
+
+
+@pytest.mark.parametrize("status", [["open", "closed", "open"], [1, 2, 3]])
+def test_a_column_of_the_users_with_our_name_survives(columns_file, tmp_path, status):
+    table = read_table(columns_file(x=[1, 2, 3], y=[2, 4, 7], slopewise_status=status)).table
+    table = edits.set_flag(table, np.array([1]), Flag.EXCLUDED, True)
+    EXPORTS["data"].run(State.solved(Document(table, spec_of(table))), path := tmp_path / "out.csv")
+    again = read_table(path).table
+    assert (texts(again)["slopewise_status"], again.flagged(Flag.EXCLUDED).tolist()) == (
+        [*map(str, status)],
+        [1],
+    )

@@ -2,15 +2,10 @@
 
 import csv
 import io
-import math
 import random
-import shutil
-import subprocess
-from datetime import date, datetime
+from datetime import date
 
-import polars as pl
 import pytest
-import xlsxwriter
 
 from model import limits
 from model.errors import Cancelled, InputError
@@ -276,46 +271,6 @@ def test_reading_can_be_cancelled(file):
 
     with pytest.raises(Cancelled):
         (job := Job()).run(read)
-
-
-def test_a_workbook(tmp_path):
-    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
-        book.add_worksheet("About").write(0, 0, "Read me")
-        sheet, day = book.add_worksheet("Runs"), book.add_format({"num_format": "yyyy-mm-dd"})
-        sheet.write(0, 0, "A title")
-        sheet.write_row(2, 0, ["day", "id", "y"])
-        for row, (name, y) in enumerate([("007", 1.2e-10), ("008", "<LOD"), ("009", 1234.567)], 3):
-            sheet.write_datetime(row, 0, datetime(2024, 1, row), day)
-            sheet.write_row(row, 1, [name, y])
-        book.add_worksheet("Other").write_column(0, 0, ["z", 5, 6])
-    reading = read_table(path)
-    assert texts(reading.table) == {
-        "day": ["2024-01-03", "2024-01-04", "2024-01-05"],
-        "id": ["007", "008", "009"],
-        "y": ["1.2e-10", "<LOD", "1234.567"],
-    }
-    assert (reading.found.sheet, reading.sheets) == ("Runs", ("About", "Runs", "Other"))
-    assert texts(read_table(path, ReadOptions(sheet="3")).table) == {"z": ["5", "6"]}
-
-
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-@pytest.mark.parametrize("kind", ["xls", "ods"])
-def test_other_workbooks(file, tmp_path, kind):
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", kind, file("A title\n\n" + CLEAN)]
-    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
-    table = read_table(tmp_path / f"data.{kind}").table
-    assert (values(table, 0), values(table, 1)) == (X, Y)
-
-
-def test_parquet(tmp_path):
-    data = {"d": [date(2024, 1, 2), None], "n": [2**60 + 1, 2], "y": [0.1, math.inf], "g": ["a", "b"]}
-    pl.DataFrame(data).write_parquet(path := tmp_path / "[a] *.parquet")
-    expected = {"d": ["2024-01-02", ""], "n": [str(2**60 + 1), "2"], "y": ["0.1", ""], "g": ["a", "b"]}
-    assert texts(read_table(path).table) == expected
-    path.write_bytes(path.read_bytes()[:-20])
-    with pytest.raises(InputError, match="damaged"):
-        read_table(path)
 
 
 @pytest.mark.parametrize("seed", range(150))

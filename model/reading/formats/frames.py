@@ -1,10 +1,10 @@
-"""Files whose columns come with their types: Parquet, JSON, SPSS and Stata."""
+"""Files whose columns come with their types, such as Parquet and JSON."""
 
 import io
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -35,7 +35,7 @@ def read_parquet(file: BinaryIO, options: ReadOptions) -> Reading:
         source = pl.scan_parquet(file)
         names, size = source.collect_schema().names(), source.select(pl.len()).collect().item()
         columns = (source.select(pl.nth(i)).collect().to_series() for i in range(len(names)))
-        return _read_columns(names, size, columns, options)
+        return read_columns(names, size, columns, options)
     except _POLARS_ERRORS as error:
         raise InputError(tr("This Parquet file is damaged or cut short.")) from error
 
@@ -52,7 +52,7 @@ def read_json(content: bytes, options: ReadOptions) -> Reading:
             )
     except _POLARS_ERRORS as error:
         raise InputError(tr("This JSON file is damaged, or holds no table of records.")) from error
-    return _read_columns(frame.columns, len(frame), frame, options)
+    return read_columns(frame.columns, len(frame), frame, options)
 
 
 def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
@@ -69,22 +69,7 @@ def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
     return frame
 
 
-def read_statistics_file(file: BinaryIO, package: str, options: ReadOptions) -> Reading:
-    """Read a file of SPSS or Stata. Values that it declares missing are gaps."""
-    import pyreadstat
-
-    read: Callable[..., Any] = pyreadstat.read_sav if package == "SPSS" else pyreadstat.read_dta
-    try:
-        _, described = read(file, metadataonly=True, output_format="dict")
-        limits.check_table(described.number_rows or 0, described.number_columns or 0)
-        file.seek(0)
-        frame, described = read(file, output_format="polars")
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, *_POLARS_ERRORS) as error:
-        raise InputError(tr("This {package} file is damaged or cut short.", package=package)) from error
-    return _read_columns(frame.columns, len(frame), frame, options, described.variable_value_labels)
-
-
-def _read_columns(
+def read_columns(
     names: list[str],
     size: int,
     columns: Iterable[pl.Series],

@@ -19,6 +19,11 @@ _FILLED_CELL = r"""<(?:\w+:)?c\s(?:[^>]*\s)?r=["']([A-Z]+[0-9]+)["'](?:[^>]*[^/>
 _ALWAYS_READ = 2_000_000
 _MOST_BLANK_CELLS = 50_000_000
 _FAR_ROWS, _FAR_COLUMNS = 10_000, 100
+_FAR_BELOW = re.compile(
+    rb'(?s)<table:table-row [^>]*rows-repeated="[0-9]{5,}"[^>]*>'
+    rb"(?:<table:table-cell[^>]*/>)*</table:table-row>.*?(?=</table:table>)"
+)
+_MOST_STRAYS = 10
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Place = tuple[int, int]
 
@@ -87,11 +92,22 @@ class Parts:
             xml,
             flags=re.S,
         )
+        return cells.filter(far).to_list(), self._with(part, xml)
+
+    def ods_without_far_rows(self) -> tuple[int, bytes]:
+        """Count the few cells far below an ods file's tables, and return it without them, if any."""
+        xml, count = self._read("content.xml") if self.is_ods else b"", 0
+        for far in reversed([*_FAR_BELOW.finditer(xml)]):
+            if 0 < (cells := far[0].count(b"office:value-type")) <= _MOST_STRAYS:
+                xml, count = xml[: far.start()] + xml[far.end() :], count + cells
+        return count, self._with("content.xml", xml) if count else b""
+
+    def _with(self, part: str, xml: bytes) -> bytes:
         mended = io.BytesIO()
         with zipfile.ZipFile(mended, "w") as archive:
             for name in self._names.values():
                 archive.writestr(name, xml if name.lower() == part.lower() else self._read(name))
-        return cells.filter(far).to_list(), mended.getvalue()
+        return mended.getvalue()
 
     def merged_in_ods(self, sheet: str) -> Iterator[tuple[Place, Place]]:
         if not re.search(rb'rows-spanned="(?!1")', xml := self._read("content.xml")):

@@ -1,6 +1,7 @@
 """Sheets of xlsx, xls and ods workbooks."""
 
 import io
+import re
 import zipfile
 import zlib
 from dataclasses import replace
@@ -20,11 +21,14 @@ from ..options import Reading, ReadOptions
 from .cells import read_cells
 from .sheet_parts import Parts
 
+_ISO_DURATION = re.compile(r"(-?)PT([0-9]+)H([0-9]+)M([0-9.]+)S")
+
 
 def read_workbook(content: bytes, options: ReadOptions) -> Reading:
     try:
         parts = Parts(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        strays, mended = parts.ods_without_far_rows()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(mended or content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
@@ -41,6 +45,8 @@ def read_workbook(content: bytes, options: ReadOptions) -> Reading:
     if not readings:
         raise problem
     reading = replace(readings[-1] if _can_be_fitted(readings[-1]) else readings[0], sheets=names)
+    if strays:
+        reading = reading.after(note("far_rows", count=strays))
     others = [f"“{name}”" for name in names if name != reading.found.sheet]
     if others and not options.sheet:
         return reading.after(note("sheet", sheet=reading.found.sheet or "", others=listed(others)))
@@ -82,6 +88,8 @@ def _read_sheet(book: CalamineWorkbook, parts: Parts, name: str, options: ReadOp
     for row in rows:
         if CellError in map(type, row):
             row[:] = [_as_gap(cell) if isinstance(cell, CellError) else cell for cell in row]
+        if parts.is_ods:
+            row[:] = map(_as_duration, row)
     # A value that is merged over its replicates belongs to each. Across columns it is a title.
     for (top, left), (bottom, _) in parts.merged_in_ods(name) if parts.is_ods else sheet.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
@@ -92,3 +100,10 @@ def _read_sheet(book: CalamineWorkbook, parts: Parts, name: str, options: ReadOp
 
 def _as_gap(error: CellError) -> str:
     return error.value if error.value in MISSING_LEVELS else "#N/A"
+
+
+def _as_duration(cell: object) -> object:
+    """calamine leaves a time in an ods file as its text when it is negative, or a day or more."""
+    if isinstance(cell, str) and (match := _ISO_DURATION.fullmatch(cell)):
+        return "{}{}:{}:{}".format(*match.groups())
+    return cell

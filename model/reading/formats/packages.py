@@ -1,0 +1,52 @@
+"""Files of SPSS and Stata. A damaged one can crash ReadStat, so a child process reads them."""
+
+import io
+import multiprocessing
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from ... import limits
+from ...errors import InputError
+from ...messages import tr
+from ...progress import checkpoint
+from ..options import Reading, ReadOptions
+from .frames import read_columns
+
+
+def read_package_file(content: bytes, package: str, options: ReadOptions) -> Reading:
+    """Values that the file declares missing are gaps."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    child = context.Process(target=_read_in_child, args=(content, package, theirs), daemon=True)
+    child.start()
+    theirs.close()
+    try:
+        limits.check_table(*_next_from(ours))
+        frame, value_labels = _next_from(ours)
+    except EOFError:
+        raise InputError(tr("This {package} file is damaged or cut short.", package=package)) from None
+    finally:
+        child.kill()
+        child.join()
+        ours.close()
+    return read_columns(frame.columns, len(frame), frame, options, value_labels)
+
+
+def _next_from(child: Connection) -> Any:
+    while not child.poll(0.05):
+        checkpoint()
+    return child.recv()
+
+
+def _read_in_child(content: bytes, package: str, parent: Connection) -> None:
+    """Send the table's size, and then the table. If either fails, the parent is left with a closed pipe."""
+    import pyreadstat
+
+    read: Callable[..., Any] = pyreadstat.read_sav if package == "SPSS" else pyreadstat.read_dta
+    with suppress(Exception):
+        _, described = read(io.BytesIO(content), metadataonly=True, output_format="dict")
+        parent.send((described.number_rows or 0, described.number_columns or 0))
+        frame, described = read(io.BytesIO(content), output_format="polars")
+        parent.send((frame, described.variable_value_labels))
