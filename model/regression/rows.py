@@ -128,13 +128,17 @@ class Rows(Frame):
 
     @lazy
     def is_used(self) -> Mask:
-        return ~self.because(*Why)
+        """It is found without sorting out the reasons, which only the survey needs."""
+        unused = np.zeros(len(self), bool)
+        for _, mask in self._obstacles():
+            unused |= mask
+        return ~unused
 
     def only(self, mask: Mask) -> Rows:
         kept = np.flatnonzero(mask)
-        columns = {i: values[kept] for i, values in self.columns.items()}
+        columns = {i: values.take(kept, mode="clip") for i, values in self.columns.items()}
         flags = None if self.flags is None else self.flags[kept]
         return Rows(self.formula, columns, flags, self.slots[kept])
 
     def used(self) -> Rows:
-        return self.only(self.is_used) if self.reasons else self
+        return self if self.is_used.all() else self.only(self.is_used)

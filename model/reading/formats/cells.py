@@ -54,7 +54,7 @@ def _raw(cells: list[object], holds_values: bool) -> RawColumn:
     others = np.flatnonzero(~np.isfinite(numbers))
     count, filled = len(cells) - len(others), [cells[i] for i in others.tolist() if cells[i] != ""]
     if count > len(filled) or (count and holds_values and all(isinstance(cell, str) for cell in filled)):
-        builder.add_numbers(0, pl.Series(numbers))
+        builder.add_numbers(0, np.where(np.isfinite(numbers), numbers, np.nan))
     else:
         others = np.arange(len(cells))
     builder.add_texts(0, pl.Series([_as_text(cells[i]) for i in others.tolist()], dtype=pl.String), others)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..values.spellings import Cell, classify
+from ..values.spellings import Cell, classify_all
 
 _REMARK = re.compile(
     r"(?i)(?:sample |data )?(?:lost|failed|broken|spill(?:ed|t)|skipped|invalid|absent|dead|died"
@@ -28,7 +28,7 @@ class Grid:
 
     def kinds(self, row: int) -> list[Cell]:
         if row not in self._kinds:
-            self._kinds[row] = [classify(text) for text in self.texts[row]]
+            self._kinds[row] = classify_all(self.texts[row])
         kinds = self._kinds[row]
         if self.measures_are_text and Cell.MEASURE in kinds:
             return [Cell.TEXT if kind is Cell.MEASURE else kind for kind in kinds]
@@ -36,7 +36,7 @@ class Grid:
 
     def count(self, row: int, columns: tuple[int, ...], *wanted: Cell) -> int:
         kinds = self.kinds(row)
-        return sum(kinds[i] in wanted for i in columns)
+        return sum(map([kinds[i] for i in columns].count, wanted))
 
     def filled(self, row: int) -> int:
         return len(self.texts[row]) - self.texts[row].count("")
@@ -51,7 +51,8 @@ class Grid:
 
     def is_remark(self, row: int, columns: tuple[int, ...]) -> bool:
         """Tell whether words stand in for the row's values, as "lost" does, and so are no names."""
-        words = [self.texts[row][i] for i in columns if self.kinds(row)[i] is Cell.TEXT]
+        kinds = self.kinds(row)
+        words = [self.texts[row][i] for i in columns if kinds[i] is Cell.TEXT]
         return bool(words) and (len({*words}) == 1 < len(words) or all(map(_REMARK.fullmatch, words)))
 
     def is_comment(self, row: int) -> bool:

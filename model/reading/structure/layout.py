@@ -67,7 +67,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
 def _body(grid: Grid, rows: range) -> list[int]:
     """The first stretch of rows with values that is not dwarfed by another, as settings would be."""
     counts = {
-        r: sum(kind in VALUES for kind in grid.kinds(r))
+        r: sum(map(grid.kinds(r).count, VALUES))
         for r in rows
         if grid.filled(r) and not (grid.is_comment(r) and not grid.texts[r][0][1:].isdecimal())
     }

@@ -58,8 +58,11 @@ class Totals:
     def footer_start(self, end: int) -> int:
         """Other statistics and rows without values go with a footer, but only below one."""
         rows = np.flatnonzero(self._kept[max(end - 100_000, 0) : end])[-_TAIL:] + max(end - 100_000, 0)
+        first, last = len(rows), rows[-1:]
+        # Most tables end in a row that starts with a number, and so has no label.
+        if len(last) and not np.isnan(self._columns[0].values[last]).any():
+            return int(last[0]) + 1
         grid = grid_of(self._columns, rows)
-        first = len(rows)
         for i in range(len(rows) - 1, 0, -1):
             if self._is_footer(grid, i, int(rows[i])):
                 first = i

@@ -33,9 +33,11 @@ def _telling_part(file: BinaryIO) -> bytes:
         return start  # Not a file of single-byte line ends.
     file.seek(0)
     lines: list[bytes] = []
-    while sum(map(len, lines)) < _SAMPLE_BYTES and (chunk := file.read(1 << 18) + file.readline()):
+    while sum(map(len, lines)) < _SAMPLE_BYTES and (chunk := file.read(1 << 18)):
         if not chunk.isascii():
-            lines += [line for line in chunk.splitlines(keepends=True) if not line.isascii()]
+            lines += [
+                line for line in (chunk + file.readline()).splitlines(keepends=True) if not line.isascii()
+            ]
     return b"".join(lines)
 
 
@@ -50,7 +52,7 @@ def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[b
     file.seek(0)
     carry, at_start = b"", True
     while True:
-        raw = file.read(size or PIECE_BYTES)
+        raw = _whole_lines(file, size or PIECE_BYTES)
         chunk = raw
         if not (is_utf8 and raw.isascii() and not decoder.getstate()[0]):
             try:
@@ -67,10 +69,19 @@ def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[b
         # A CR at the very end may be half of a CRLF, so it waits for the next chunk.
         cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
         if cut:
-            yield _tidied(b"".join((carry, memoryview(chunk)[:cut])))
+            yield _tidied(carry + chunk[:cut])
         carry = chunk[cut:] if cut else carry + chunk
     if carry := _tidied(carry):
         yield carry
+
+
+def _whole_lines(file: BinaryIO, size: int) -> bytes:
+    """Read on to a line's end if one is near. Finding it first saves copying the piece."""
+    start = file.tell()
+    file.seek(start + size)
+    size += len(file.readline(size))
+    file.seek(start)
+    return file.read(size)
 
 
 def _tidied(piece: bytes) -> bytes:

@@ -31,6 +31,7 @@ _DATE_NAME = re.compile(
     rf"{_DAY_NAME.pattern}|dat[aeou]|time|zeit|month|monat|mois|mes\b|period|yyyy|ym|[年月日]"
 )
 _ID_NAME = re.compile(r"(?i)(?<![a-z])(?:id|code|zip|no|nr|number)(?![a-z])")
+_MONTH_AND_YEAR = re.compile(r"(?:1[0-2]|[1-9])\.(?:2|(?:19|20)[0-9]{0,2})").fullmatch
 _FEWEST_UNNAMED_DATES = 3
 _MOST_TRUTH_LABELS = 20
 
@@ -58,7 +59,11 @@ def type_columns(
     spelled = [
         (i, raw, kind) for i, (raw, kind) in enumerate(zip(raws, kinds, strict=True)) if len(raw.texts)
     ]
-    numerals = {i: Numerals(raw.texts, raw.values) for i, raw, kind in spelled if kind is Cell.NUMBER}
+    numerals = {
+        i: Numerals(raw.texts, raw.values)
+        for i, raw, kind in spelled
+        if kind is Cell.NUMBER and not _has_only_gaps(raw)
+    }
     dates = {i: Dates(raw.texts) for i, raw, kind in spelled if kind is Cell.DATE}
     marks = {raw.mark for raw in raws if raw.mark} | {mark for n in numerals.values() for mark in n.votes}
     orders = {column.possible[0] for column in dates.values() if len(column.possible) == 1}
@@ -77,6 +82,10 @@ def type_columns(
             column = typist.dates(dates.pop(i)) if kind is Cell.DATE else typist.times()
         typed.columns.append(column)
     return typed
+
+
+def _has_only_gaps(raw: RawColumn) -> bool:
+    return raw.texts[0] in MISSING_LEVELS and raw.texts.is_in(MISSING_LEVELS).all()
 
 
 def _only(choices: set[str]) -> str | None:
@@ -144,7 +153,7 @@ class _Typist:
 
     def numbers(self, numerals: Numerals | None, *, may_be_dates: bool) -> Column:
         if numerals is None:
-            column = self._column(np.empty(0))
+            column = self._column(np.full(len(self.raw.texts), np.nan))
         else:
             values, dressed = self._in_one_unit(numerals), numerals.dressed
             if (marked := dressed.is_marked & ~np.isnan(values)).any():
@@ -205,7 +214,7 @@ class _Typist:
     def _as_dates(self, column: Column) -> Column:
         """Dates that are written as one number are told by their digits, and by the column's name."""
         numbers, is_named = self.raw.values, bool(_DATE_NAME.search(self.name))
-        first = int(np.isnan(numbers).argmin())
+        first = int(np.isnan(numbers).argmin()) if np.isnan(numbers[0]) else 0
         if np.isnan(numbers[first]) or (_ID_NAME.search(self.name) and not is_named):
             return column
         days, notation = None, Notation.COMPACT_DATE
@@ -218,7 +227,7 @@ class _Typist:
             )
         elif numbers[first] > 3e4 and _DAY_NAME.search(self.name):
             days, notation = serial_days(numbers), Notation.PLAIN
-        elif 1 < numbers[first] < 13 and dotted_months(numbers[first : first + 1]) is not None:
+        elif _MONTH_AND_YEAR(exact(numbers[first])):
             days, notation = self._as_months(is_named), Notation.DOTTED_MONTH
         if days is None:
             return column

@@ -68,42 +68,35 @@ class ColumnBuilder:
         self._places: list[Ints] = []
         self._texts: list[pl.Series] = []
 
-    def reserve(self, length: int) -> None:
-        if length > len(self._values):
-            grown = np.empty(length)
+    def add_numbers(self, start: int, numbers: Floats, room: int = 0) -> None:
+        """`room` is the length that the column is expected to reach."""
+        stop = start + len(numbers)
+        if stop > len(self._values):
+            grown = np.empty(max(stop, room))
             grown[: self._length] = self._values[: self._length]
             self._values = grown
-
-    def _extend_to(self, length: int, filled_from: int) -> None:
-        self.reserve(length)
-        self._values[self._length : filled_from] = np.nan
-        self._length = length
-
-    def add_numbers(self, start: int, numbers: pl.Series) -> Ints:
-        """Return the offsets of the cells that hold no finite number."""
-        self._extend_to(start + len(numbers), start)
-        added, done = self._values[start : self._length], 0
-        for chunk in numbers.get_chunks():
-            added[done : done + len(chunk)] = chunk.to_numpy()
-            done += len(chunk)
-        if (finite := np.isfinite(added)).all():
-            return NO_SLOTS
-        added[gaps := np.flatnonzero(~finite)] = np.nan
-        return gaps
+        self._values[self._length : start] = np.nan
+        self._values[start:stop] = numbers
+        self._length = stop
 
     def add_texts(self, start: int, texts: pl.Series, offsets: Ints | None = None) -> None:
-        """One text for each of `offsets`, or for each row."""
-        texts = texts.str.strip_chars()
-        filled = (texts.str.len_bytes() > 0).fill_null(False)
-        kept = np.flatnonzero(filled.to_numpy())
-        self._places.append(start + (kept if offsets is None else offsets[kept]))
-        self._texts.append(texts.filter(filled))
+        """There is one text for each of `offsets`, or for each row."""
+        places = start + (np.arange(len(texts)) if offsets is None else offsets)
+        if texts.null_count():
+            places, texts = places[texts.is_not_null().to_numpy()], texts.drop_nulls()
+        self._places.append(places)
+        self._texts.append(texts)
 
     def built(self, length: int) -> RawColumn:
-        self._extend_to(length, length)
-        texts = pl.concat(self._texts) if self._texts else _NO_TEXTS
+        self.add_numbers(length, np.empty(0))
         self._values.resize(length, refcheck=False)  # What was reserved and not needed is given back.
-        return RawColumn(self._values, np.concatenate([NO_SLOTS, *self._places]), texts, self._mark)
+        if not self._texts:
+            return RawColumn(self._values, NO_SLOTS, _NO_TEXTS, self._mark)
+        places, texts = np.concatenate(self._places), pl.concat(self._texts).str.strip_chars()
+        self._places, self._texts = [], []
+        if not (kept := (texts.str.len_bytes() > 0).to_numpy() & (places < length)).all():
+            places, texts = places[kept], texts.filter(kept)
+        return RawColumn(self._values, places, texts, self._mark)
 
 
 def raw_texts(texts: pl.Series) -> RawColumn:

@@ -117,7 +117,13 @@ def classify(text: str) -> Cell:
     return Cell.MEASURE if is_measure else Cell.TEXT
 
 
+def classify_all(texts: list[str]) -> list[Cell]:
+    return [Cell.NUMBER] * len(texts) if all(map(_is_plain, texts)) else [*map(classify, texts)]
+
+
 def _is_date(text: str) -> bool:
+    if len(text) < len("1/2024"):
+        return False
     for pattern, replacement in _RESPELLINGS if text[-1].isdigit() else ():
         text = pattern.sub(replacement, text)
     if not (match := _match_date(text)):
