@@ -154,13 +154,12 @@ class HurriedMonkey(Monkey):
         time.sleep(self.chance.uniform(0, 0.02))
 
     def _send(self, kind, command, read):
-        """The note waits in the queue behind the command, where no later edit can get between them."""
-        session = self.user.session
+        """The notes wait in the queue around the command, where no later edit can get between them."""
+        session, views = self.user.session, []
         if session.finish_input():
+            session.after_edits(lambda: views.append(session.state.view))  # Views change out of turn.
             command()
-            session.after_edits(
-                lambda: self.sent.append((kind, session.document, session.state.view, read()))
-            )
+            session.after_edits(lambda: self.sent.append((kind, session.document, views[0], read())))
 
     def _path(self, suffix):
         return self.folder / f"{self.chance.getrandbits(64)}{suffix}"
@@ -195,7 +194,7 @@ def assert_sent_as_a_fresh_fit(kind, document, view, found):
     if fresh.fit is None or (kind == "copy" and view.hide_fit):
         assert not found
     else:
-        assert [float(row[1] or "nan") for row in found[1:]] == to_digits([*fresh.fit.estimates], 12)
+        assert [float(row[1] or "nan") for row in found[1:]] == to_digits([*fresh.fit.estimates], 12), kind
         assert {int(row[8]) for row in found[1:]} == {fresh.fit.n}
 
 
