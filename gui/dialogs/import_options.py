@@ -79,6 +79,7 @@ class ImportOptionsDialog(Dialog):
             grid.addLayout(column(label(field.accessibleName(), "muted"), field, spacing=1), i // 4, i % 4)
             grid.setColumnStretch(i % 4, 1)
         self.problem, self.summary = label(role="error", wrap=True), label(role="muted", wrap=True)
+        self.problem.hide()
         self.table = SheetView("Preview", most_rows=11)
         self.head = QPlainTextEdit(
             readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True
