@@ -61,6 +61,8 @@ _SENTENCES = {
     "running_times": later(
         "“{name}” holds times that run past midnight, which count as seconds from the first day."
     ),
+    "minutes": later("“{name}” holds times (minutes first), which count as seconds."),
+    "wrapping_times": later("“{name}” holds times whose clock starts again, which count on as seconds."),
     "numbers_as_dates": later("“{name}” holds dates: {text} is {date}."),
     "short_years": later("“{name}” has years of two digits, which were read as {first} to {last}."),
     "unread_column": later("“{name}” holds neither numbers, dates nor text, and is left blank."),
@@ -73,6 +75,7 @@ _SENTENCES = {
     "mixed_dates": later("“{name}” has some dates with the day first and some with the month first."),
     "mixed_units": later("“{name}” mixes units, as in “{first}” and “{second}”."),
     "midnight": later("“{name}” could hold times of day, or a log that runs past midnight."),
+    "clock_wraps": later("“{name}” could hold times as they stand, or a log whose clock starts again."),
     "second_table": later("Line {line:,} (“{text}”) could be a row of the table, or the header of another."),
 }
 

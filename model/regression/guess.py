@@ -28,6 +28,7 @@ _UNCERTAINTY_NAME = re.compile(
     r"|(?<![a-z])(err(or)?|fehler|unc|s\.?d|s\.?e\.?m?|std|st(d|andard)?[. _]*(dev|err)\w*|sigma|ci"
     r"|moe)(?![a-z])"
 )
+_REPEATED = re.compile(r" \([2-9]\)$")
 _UNNAMED = re.compile(r"Column \d+")
 
 
@@ -43,7 +44,7 @@ def guess_spec(table: Table, spec: Spec | None = None) -> Spec:
             next((c for c in free if name.fullmatch(c.name)), None) for name in (_TIME_NAME, _X_NAME)
         )
         x, y = (time, place) if time and place else (x, y)
-    unfit = (_is_empty, _is_constant, _is_beside_the_table, _is_index, _is_uncertainty)
+    unfit = (_is_empty, _is_constant, _is_beside_the_table, _is_index, _is_uncertainty, _is_namesake)
     if not spec.response and not y:
         choices = [column for column in reversed(free) if column is not x]
         y = _best(table, choices, (*unfit, _is_date, _is_counter, _is_id, _is_year, _is_time, _has_levels))
@@ -100,6 +101,11 @@ def _is_beside_the_table(column: Column, values: Floats) -> bool:
 
 def _is_index(column: Column, _values: Floats) -> bool:
     return bool(_INDEX_NAME.fullmatch(column.name))
+
+
+def _is_namesake(column: Column, _values: Floats) -> bool:
+    """A repeated name belongs to a second run, or to the flags of the first."""
+    return bool(_REPEATED.search(column.name))
 
 
 def _is_uncertainty(column: Column, values: Floats) -> bool:

@@ -179,7 +179,8 @@ class HurriedMonkey(Monkey):
             self.user.session.after_edits(lambda: QApplication.clipboard().setText(""))
             self.user.command("copy_coefficients")
 
-        self._send("copy", command, lambda: self.user.copied)
+        # If the copy is refused, the clipboard may hold what the monkey has put there to paste.
+        self._send("copy", command, lambda: [row for row in self.user.copied if len(row) > 8])
 
 
 def assert_sent_as_a_fresh_fit(kind, document, view, found):

@@ -45,6 +45,12 @@ def test_a_legacy_encoding_is_read_and_named(file, encoding, names, places):
         (["5 kg", "7.5 kg", "9kg"], [5, 7.5, 9]),
         (["1A", "2A", "3A"], [1, 2, 3]),
         (["1 day", "2 days", "10 days"], [1, 2, 10]),
+        (["9S", "0.5 S", "4N"], [-9, -0.5, 4]),
+        (["$12", "$-", "$(3)"], [12, 0, -3]),
+        (["9.5 / 40", "31 / 40", "40 / 40"], [9.5, 31, 40]),
+        (["1.5×10⁻³", "2 x 10^4", "3·10²"], [0.0015, 20_000, 300]),
+        (["11:00", "12:00", "1:00", "2:00"], [39_600, 43_200, 46_800, 50_400]),
+        (["58:30.5", "59:30.5", "00:30.5"], [3510.5, 3570.5, 3630.5]),
         (["7%", "45%", "100 %"], [0.07, 0.45, 1]),
         (["TRUE", "false", "True"], [1, 0, 1]),
         (["-0:00:30", "49:10:00", "2 days, 1:00:00"], [-30, 177_000, 176_400]),
@@ -66,6 +72,7 @@ def test_names_that_start_with_digits_are_text(file, cells):
     [
         (["5 kg", "700 g", "9 kg"], "mixed_units", "commonest", [5, math.nan, 9]),
         (["5k", "950", "1.2k"], "mixed_units", "ignore", [5, 950, 1.2]),
+        (["9:00", "11:30", "2:10"], "times", "running", [32_400, 41_400, 51_000]),
         (["1.2023", "2.2023", "3.2023"], "date_order", "dmy", [19358, 19389, 19417]),
     ],
 )
@@ -108,6 +115,11 @@ Sunshine is taken from an automatic sensor where it is marked so, and otherwise 
         "<TICKER>,x,y\nA,1,2\nA,2,2.5\nA,3,3\n",
         "n,x,y\nA,1,2\n#b,2,2.5\nMedia,3,3\n",
         "n,x,y\nA,1,2\nB,3,3\nTotal Wine,2,2.5\nC,NA,1\n",
+        "#x  y  z\n#yr mo m/s\n1 2 1\n2 2.5 1\n3 3 1\n",
+        "x,y,Start,Increment\nSequence,Volt,-6e-03,1e-05\n1,2\n2,2.5\n3,3\n",
+        "n,x,,y\n,1,2,3\n5,1,0,2\n6,2,0,2.5\n7,3,0,3\n",
+        "#           x      y  unc. of\n 1958     1.0    2.0     0.25\n 1959     2.0    2.5     "
+        "0.25\n 1960     3.0    3.0     0.25\n",
         STATION + "".join(f"   1950  {m:2}    {m}.0     {1.5 + m / 2}*\n" for m in (1, 2, 3)),
     ],
 )
@@ -120,6 +132,37 @@ def test_a_remark_after_aligned_columns_costs_no_value(file):
     rows = [f"   {1950 + i}   1    4.0    {i % 9}.5" for i in range(200)]
     table = read_table(file(STATION + "\n".join(rows) + "#  Provisional\n")).table
     assert values(table, 3) == [i % 9 + 0.5 for i in range(200)]
+
+
+SQUARES = "".join(f"{i}.0,{i * i}.5\n" for i in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x,y\n" + SQUARES + "36,208\n",
+        "n,x,y\nWorld,36,208\n" + "".join(f"A,{line}\n" for line in SQUARES.split()),
+        "0,1\n" + SQUARES,
+        "1980,1987\n" + SQUARES.replace("\n", ",1,1,1\n"),
+    ],
+    ids=["sums", "sums on top", "pandas' names", "range of years"],
+)
+def test_a_row_of_numbers_that_is_no_data(file, content):
+    assert read_table(file(content)).table.size == 8
+
+
+def test_a_doubling_series_keeps_its_last_row(columns_file):
+    doubling = [2**i for i in range(20)]
+    assert read_table(columns_file(x=doubling, y=doubling)).table.size == 20
+
+
+def test_a_name_can_say_that_times_start_with_minutes(file):
+    assert values(column_of(file, ["0:30", "1:15"], "Time (min:sec)").table, 0) == [30, 75]
+
+
+def test_a_number_among_dates_is_no_date(file):
+    days = values(column_of(file, ["1980", "1980 Q1", "1980 Q2", "1980 Q3"]).table, 0)
+    assert days == pytest.approx([math.nan, 3652, 3743, 3834], nan_ok=True)
 
 
 def test_a_label_alone_makes_no_total(file):

@@ -75,6 +75,14 @@ def test_merged_cells_times_and_errors_behind_a_chart_sheet(tmp_path, kind):
     assert values(table, 3)[:2] == [0.45, 0.07] and math.isnan(values(table, 3)[2])
 
 
+@pytest.mark.parametrize("date_1904", [False, True])
+def test_elapsed_time_in_the_format_of_a_clock(tmp_path, date_1904):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx", {"date_1904": date_1904}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["t", 0, 0.5, 1, 1.5], book.add_format({"num_format": "h:mm:ss"}))
+    assert values(read_table(path).table, 0) == [0, 43_200, 86_400, 129_600]
+
+
 @pytest.mark.parametrize("kind", ["xlsx", OTHER_KINDS[0]])
 def test_a_stray_cell_in_the_far_corner(tmp_path, slopewise, kind):
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:

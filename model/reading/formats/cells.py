@@ -19,6 +19,7 @@ from ..values.raw import ColumnBuilder, RawColumn
 
 _HEAD_ROWS = 1000
 _HEAD_CELLS = 100_000
+_DAY_ZERO = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
 _NUMBERS = (float, int)
 
 
@@ -50,6 +51,8 @@ def _raw(cells: list[object], holds_values: bool) -> RawColumn:
     """Numbers among words or dates become text, like their neighbours."""
     checkpoint()
     builder = ColumnBuilder()
+    if time in map(type, cells):
+        cells = [*map(_as_elapsed, cells)]
     numbers = np.array([cell if type(cell) in _NUMBERS else np.nan for cell in cells], float)
     others = np.flatnonzero(~np.isfinite(numbers))
     count, filled = len(cells) - len(others), [cells[i] for i in others.tolist() if cells[i] != ""]
@@ -59,6 +62,13 @@ def _raw(cells: list[object], holds_values: bool) -> RawColumn:
         others = np.arange(len(cells))
     builder.add_texts(0, pl.Series([_as_text(cells[i]) for i in others.tolist()], dtype=pl.String), others)
     return builder.built(len(cells))
+
+
+def _as_elapsed(cell: object) -> object:
+    """Among times of day, 25:00 comes as 1:00 on the first day of the spreadsheet's calendar."""
+    if isinstance(cell, date) and cell.year in _DAY_ZERO:
+        return (cell if isinstance(cell, datetime) else datetime.combine(cell, time())) - _DAY_ZERO[cell.year]
+    return cell
 
 
 def _as_text(cell: object) -> str:

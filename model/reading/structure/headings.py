@@ -44,7 +44,9 @@ class Headings:
         if first and self._count(first - 1, Cell.TEXT) and self.grid.reach(first - 1) >= self.width:
             is_data = self.grid.kinds(first - 1)[0] in VALUES
             return (None, first - 1) if is_data else (first - 1, first)
-        return (first, first + 1) if self._is_numbered(first) else (None, first)
+        if 2 * self.grid.reach(first) < self.width:
+            return None, first + 1  # It gives the table's size, or its range of years.
+        return (first, first + 1) if self._is_numbered(first) or self._is_counted(first) else (None, first)
 
     def below(self, header: int) -> int:
         """The first row after the header's units, rules and other headings."""
@@ -141,6 +143,7 @@ class Headings:
         rows = [
             row for row in range(top, lowest + 1) if row == lowest or not grid.texts[row][0].endswith(":")
         ]
+        rows = [row for row in rows if Cell.NUMBER not in grid.kinds(row)] or rows
         most = min(max(map(grid.filled, rows)), self.width)
         full = [row for row in rows if grid.filled(row) >= most - (not grid.texts[row][0])]
         for row in rows:
@@ -177,6 +180,9 @@ class Headings:
         if not self._count(row, *VALUES):
             is_stacked = not self.grid.texts[row][0] and all(self.grid.texts[r][0] for r in self.sample)
             return self._count(row, Cell.TEXT) > 0 and (self._is_units(row) or is_stacked)
+        numbers = self._numbers(row)
+        if not self.grid.texts[row][0] and numbers == [str(i + 1) for i in range(max(len(numbers), 2))]:
+            return row > 0 and self._count(row - 1, Cell.EMPTY) > 0  # They are trials, under one name.
         stacked = row >= 2 and self._is_heading(row - 1) and self._is_heading(row - 2)
         keyed = all(self.grid.kinds(r)[0] in VALUES for r in self.sample)
         fractional = not all(map(str.isdecimal, self._numbers(self.sample[0])))
@@ -200,6 +206,17 @@ class Headings:
         others = [r for r in self.sample[:5] if r != row and self._numbers(r)]
         complete = self._count(row, Cell.NUMBER, Cell.TEXT) == len(self.columns)
         return complete and bool(others) and not any(map(years, others))
+
+    def _is_counted(self, row: int) -> bool:
+        """pandas names columns 0, 1 and so on, and writes even whole values below them as 4.0."""
+        if self.grid.texts[row][: self.width] != [str(i) for i in range(self.width)]:
+            return False
+        numbers = [text for r in range(row + 1, len(self.grid))[:50] for text in self._numbers(r)]
+        return (
+            len(numbers) > 2 * self.width
+            and all("." in text for text in numbers)
+            and (self.width > 2 or any(text.endswith(".0") or len(text) > 12 for text in numbers))
+        )
 
     def _is_numbered(self, row: int) -> bool:
         """Whether a label and whole numbers name the columns: 0, 1, 2, or wavelengths unlike the data."""

@@ -50,6 +50,22 @@ def _figures_named(label: str) -> tuple[_FigureOf, ...]:
     )
 
 
+def _readings(column: RawColumn) -> list[Floats]:
+    """Read a column with each decimal mark that it may have, as that is not known yet."""
+    if not len(column.texts):
+        return [column.values]
+    numerals, readings = Numerals(column.texts, column.values), [column.values.copy() for _ in OTHER_MARK]
+    for values, mark in zip(readings, OTHER_MARK, strict=True):
+        values[column.places] = numerals.values(mark, strict=True)
+    return readings
+
+
+def _is_towering_sum(total: float, values: Floats, among: Mask) -> bool:
+    with np.errstate(all="ignore"):
+        towers = abs(total) > 2.5 * np.fmax.reduce(values, where=among, initial=0)
+        return bool(towers and np.isclose(np.nansum(values, where=among), total, 1e-4, 0))
+
+
 class Totals:
     def __init__(self, columns: list[RawColumn], value_columns: tuple[int, ...], kept: Mask) -> None:
         self._columns, self._value_columns, self._kept = columns, value_columns, kept
@@ -61,7 +77,7 @@ class Totals:
         first, last = len(rows), rows[-1:]
         # Most tables end in a row that starts with a number, and so has no label.
         if len(last) and not np.isnan(self._columns[0].values[last]).any():
-            return int(last[0]) + 1
+            return int(rows[-2 if self._is_bare_total(int(last[0])) else -1]) + 1
         grid = grid_of(self._columns, rows)
         for i in range(len(rows) - 1, 0, -1):
             if self._is_footer(grid, i, int(rows[i])):
@@ -83,6 +99,8 @@ class Totals:
                     for beside in (slice(before + 1, row), slice(row + 1, after))
                 ):
                     sums.append(row)
+        if (top := int(self._kept.argmax())) not in sums and self._is_bare_total(top, end):
+            sums.append(top)
         return sums, sorted({*rows, *(row for row in self._only_named if row < end)} - {*sums})
 
     def _label(self, grid: Grid, i: int) -> str:
@@ -114,7 +132,9 @@ class Totals:
             return True
         if figures:
             return apart or self._sums_up(row, slice(0, row), figures)
-        if grid.kinds(i)[0] in VALUES or np.count_nonzero(self._kept[: min(row, 100)]) < 3:
+        if grid.kinds(i)[0] in VALUES:
+            return self._is_bare_total(row)
+        if np.count_nonzero(self._kept[: min(row, 100)]) < 3:
             return False
         unlabelled = not grid.texts[i][0]
         if unlabelled and apart and all(grid.texts[j][0] for j in range(i)):
@@ -132,17 +152,7 @@ class Totals:
 
     @lazy
     def _numbers(self) -> list[list[Floats]]:
-        """Each column of values is read with each decimal mark that it may have, as that is not known yet."""
-        readings = []
-        for column in (self._columns[i] for i in self._value_columns):
-            if not len(column.texts):
-                readings.append([column.values])
-                continue
-            numerals = Numerals(column.texts, column.values)
-            readings.append([column.values.copy() for _ in OTHER_MARK])
-            for values, mark in zip(readings[-1], OTHER_MARK, strict=True):
-                values[column.places] = numerals.values(mark, strict=True)
-        return readings
+        return [_readings(self._columns[i]) for i in self._value_columns]
 
     def _sums_up(self, row: int, beside: slice, figures: tuple[_FigureOf, ...]) -> bool:
         """Tell whether at least half of the row's numbers are such figures of the rows beside it."""
@@ -161,6 +171,22 @@ class Totals:
             # In a short table, one column of two agrees by chance too easily.
             is_short = int(np.count_nonzero(self._ordinary[beside])) < _FEWEST_FOR_HALF
             return 2 * agreeing >= len(filled) + is_short and agreeing > 0
+
+    def _is_bare_total(self, row: int, end: int | None = None) -> bool:
+        """Tell whether, whatever its label, each of a row's numbers is the sum of all the others.
+
+        Doubling series and very short tables do that by themselves, so it must also tower over them.
+        """
+        others, count = self._kept[: end or row].copy(), 0
+        others[row : row + 1] = False
+        for column in (self._columns[i] for i in self._value_columns):
+            if not re.search("[0-9]", column.cells_at(np.array([row]))[0]):
+                continue
+            readings = [column.values] if abs(column.values[row]) >= 0 else _readings(column)
+            if not any(_is_towering_sum(values[row], values[: len(others)], others) for values in readings):
+                return False
+            count += 1
+        return count > 1 and int(np.count_nonzero(others)) >= _FEWEST_FOR_HALF
 
     def _adds_up_exactly(self, row: int, fewest: int) -> bool:
         """Without a label, each of at least `fewest` numbers must be the sum of its column."""

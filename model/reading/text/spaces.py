@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import statistics
+from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
@@ -50,7 +51,11 @@ class Spacing:
     def _cells(self, line: str) -> list[str]:
         """For a line with more or fewer words than the table has columns."""
         if comment := re.match(r"\s*[#%]+\s*", line):
-            first, *others = self._cells(line[comment.end() :].lstrip("#% \t")) or [""]
+            words = line[comment.end() :].lstrip("#% \t")
+            cells = self._cells(words)
+            if self.cuts and (len(cells) != self.width or len(line) - len(words) > self.cuts[0]):
+                cells = self._by_position(words.rjust(len(line)))
+            first, *others = cells or [""]
             return [f"#{first}", *others]
         if len(apart := _far_apart(line)) == self.width:
             return apart
@@ -61,6 +66,13 @@ class Spacing:
             return _tokens(line)
         *cells, last = _cut(line, self.cuts)
         return [*cells, *_far_apart(last)]  # A remark may follow the last column.
+
+    def _by_position(self, line: str) -> list[str]:
+        """Give each name to the column that its middle stands above."""
+        cells: list[list[str]] = [[] for _ in range(self.width)]
+        for name in re.finditer(r"\S+(?: \S+)*", line):
+            cells[bisect(self.cuts, (name.start() + name.end()) // 2)].append(name[0])
+        return [" ".join(names) for names in cells]
 
 
 def _far_apart(line: str) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Floats, Mask
 from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind, Notation
 from ...data.labels import MISSING_LEVELS, Labels
-from ...formatting import date_text, exact
+from ...formatting import SECONDS_PER_DAY, date_text, exact
 from ...progress import checkpoint
 from ..notes import Note, note, start_of
 from ..options import Doubt, ReadOptions
@@ -30,6 +30,7 @@ _DAY_NAME = re.compile(
 _DATE_NAME = re.compile(
     rf"{_DAY_NAME.pattern}|dat[aeou]|time|zeit|month|monat|mois|mes\b|period|yyyy|ym|[年月日]"
 )
+_MINUTES_NAME = re.compile(r"(?i)(?<![:a-z])(?:m|mm|mins?|minutes?) ?: ?(?:s|ss|secs?|seconds?)(?![a-z])")
 _ID_NAME = re.compile(r"(?i)(?<![a-z])(?:id|code|zip|no|nr|number)(?![a-z])")
 _MONTH_AND_YEAR = re.compile(r"(?:1[0-2]|[1-9])\.(?:2|(?:19|20)[0-9]{0,2})").fullmatch
 _FEWEST_UNNAMED_DATES = 3
@@ -56,6 +57,9 @@ def type_columns(
     kinds = [
         kind_of(raw, options.missing, e) for raw, e in zip(raws, expected or [None] * len(raws), strict=True)
     ]
+    for raw, kind in zip(raws, kinds, strict=True):
+        if kind in (Cell.DATE, Cell.TIME):
+            raw.spell_numbers()
     spelled = [
         (i, raw, kind) for i, (raw, kind) in enumerate(zip(raws, kinds, strict=True)) if len(raw.texts)
     ]
@@ -126,11 +130,15 @@ class _Typist:
         return replace(self._column(values), notation=Notation.BOOLEAN, value_labels=spellings)
 
     def times(self) -> Column:
-        times = Times(self.raw.texts)
+        in_minutes = bool(_MINUTES_NAME.search(self.name))
+        times = Times(self.raw.texts, in_minutes=in_minutes)
         if times.is_log is None and not self.options.times:
-            self._doubt("times", "midnight")
+            self._doubt("times", "midnight" if times.period == SECONDS_PER_DAY else "clock_wraps")
         running = self.options.times == "running" or (not self.options.times and bool(times.is_log))
-        self._tell("running_times" if running else "times")
+        if running:
+            self._tell("running_times" if times.period == SECONDS_PER_DAY else "wrapping_times")
+        else:
+            self._tell("minutes" if times.starts_with_minutes else "times")
         return replace(self._column(times.running if running else times.daily), notation=Notation.DURATION)
 
     def dates(self, dates: Dates) -> Column:

@@ -37,6 +37,14 @@ class RawColumn:
             return numbers
         return [text or number for text, number in zip(self.texts_at(rows), numbers, strict=True)]
 
+    def spell_numbers(self) -> None:
+        """Among dates or times a number is a stray like any other, and must not count as days or seconds."""
+        if len(numbered := np.flatnonzero(~np.isnan(self.values))):
+            places = np.append(self.places, numbered)
+            texts = pl.concat([self.texts, pl.Series(self.cells_at(numbered))])
+            self.places, self.texts = np.sort(places), texts.gather(places.argsort())
+            self.values[numbered] = np.nan
+
     def filled(self) -> Mask:
         filled = ~np.isnan(self.values)
         filled[self.places] = True

@@ -13,8 +13,8 @@ WIDE_CHARACTERS = dict(zip("０１２３４５６７８９．，＋－％−–"
 FOOTNOTE = r"(?:[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰ᵃᵇᶜᵈᵉᵖʳ]+|\[\w{1,3}\]|\([a-zA-Z]{1,2}\)|\s\(?[0-9]\))"
 UNIT = (
     r"(?:[pnµμumcdhkMGT]?(?:m|g|s|[lL]|V|A|W|J|N|Pa|Hz|mol|M|bar|Wh|Ω|B|eV)|[°º] ?[CF]?|℃|K|C|%|min|h"
-    r"|hrs?|secs?|d"
-    r"|pp[mb]|rpm|rad|[dD]eg ?[CF]?|dB[Am]?|[lL]ux|lx|psi|ft|in|lbs?|oz|t|mi|mph|k?cal|[aA]\.?[uU]\.?"
+    r"|hrs?|secs?|d|yrs?|mo"
+    r"|pp[mb]|rpm|rad|[dD]eg ?[CFT]?|dB[Am]?|[lL]ux|lx|psi|ft|in|lbs?|oz|t|mi|mph|k?cal|[aA]\.?[uU]\.?"
     r"|[年月日歳岁秒分度人]"
     r"|(?i:(?:milli|kilo)?(?:unit|day|week|month|year|second|minute|hour|volt|amp|met(?:er|re)|gram|degree)s?"
     r"|percent))"
@@ -58,15 +58,19 @@ TIME = (
     rf"{_HALF}|(?P<laps>[0-9]{{1,3}}):(?P<lap_seconds>[0-5][0-9][.,][0-9]+))"
 )
 
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", strict=True))
+TIMES_TEN = rf" ?[x×*·] ?10(?:\^([+-]?[0-9]+)|([{''.join(SUPERSCRIPTS)}]+))"
 _DIGITS = (
     rf"(?:[0-9]{{1,3}}(?:{GROUP_MARK}[0-9]{{3}})+|[0-9]{{1,3}}(?:[.,][0-9]{{2,3}})*[.,][0-9]{{3}}|[0-9]+)"
 )
 _NUMBER = (
     rf"\(?[+-]? ?(?:{CURRENCY}\s?)?[+-]?(?:{_DIGITS}(?:[.,][0-9]*)?|[.,][0-9]+)"
-    rf"(?:[eE][+-]?[0-9]+|[dD][+-]?[0-9]{{2,3}})?(?:\s?(?:[%°]|{CURRENCY}))?[-)]?"
+    rf"(?:[eE][+-]?[0-9]+|{TIMES_TEN}|[dD][+-]?[0-9]{{2,3}})?(?:\s?(?:[%°]|{CURRENCY}))?[-)]?"
 )
-SUFFIX = rf"{COMPOUND_UNIT}|{MULTIPLIER}|[^\W\d_][^\s\d]{{0,11}}"
-"""What may follow a number: a unit, a flag, or any one word."""
+SUFFIX = rf"{COMPOUND_UNIT}|{MULTIPLIER}|/ [0-9]+|[^\W\d_][^\s\d]{{0,11}}"
+"""What may follow a number: a unit, a flag, the full marks of a score, or any one word."""
+ACCOUNTS_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
+_is_nothing = re.compile(ACCOUNTS_ZERO).fullmatch
 _is_plain = re.compile(r"-?[0-9]+(?:\.[0-9]+)?").fullmatch
 _NARROWED = str.maketrans(WIDE_CHARACTERS)
 _is_number, _is_time = re.compile(rf"{_NUMBER}\s?{FOOTNOTE}?").fullmatch, re.compile(TIME).fullmatch
@@ -103,6 +107,8 @@ def classify(text: str) -> Cell:
         text if text.isascii() and text[0] != "=" else re.sub(WRAPPING, "", text.translate(_NARROWED))
     ):
         return Cell.NUMBER
+    if _is_nothing(text):
+        return Cell.NUMBER
     if _is_missing(text) or _is_censored(text):
         return Cell.GAP
     if _is_time(text):
@@ -112,7 +118,10 @@ def classify(text: str) -> Cell:
     # Without a space, a unit or a fraction it is more likely a name, such as 3b.
     measure = _match_measure(text.translate(_NARROWED))
     is_measure = measure and (
-        measure["space"] or is_unit(measure["suffix"]) or not measure["number"].isdigit()
+        measure["space"]
+        or is_unit(measure["suffix"])
+        or measure["suffix"] in ("S", "E")
+        or not measure["number"].isdigit()
     )
     return Cell.MEASURE if is_measure else Cell.TEXT
 

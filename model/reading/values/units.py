@@ -9,9 +9,21 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Mask
-from .spellings import CURRENCY, FOOTNOTE, GROUP_MARK, MULTIPLIER, SUFFIX, WIDE_CHARACTERS, WRAPPING, is_unit
+from .spellings import (
+    ACCOUNTS_ZERO,
+    CURRENCY,
+    FOOTNOTE,
+    GROUP_MARK,
+    MULTIPLIER,
+    SUFFIX,
+    SUPERSCRIPTS,
+    TIMES_TEN,
+    WIDE_CHARACTERS,
+    WRAPPING,
+    is_unit,
+)
 
-_AFTER = rf"^(?P<number>[^a-zA-Z]*[0-9](?:[eEdD][+-]?[0-9]+)?[.,)-]?)(?P<space>\s?)(?P<suffix>{SUFFIX})$"
+_AFTER = rf"^(?P<number>[^a-zA-Z/]*[0-9](?:[eEdD][+-]?[0-9]+)?[.,)-]?)(?P<space>\s?)(?P<suffix>{SUFFIX})$"
 _SIGN = rf"\s?({CURRENCY}|%|[°º]$)\s?"
 _FLAG = re.compile("[bcdefinprsuvz]{1,3}|[a-zA-Z]")
 
@@ -31,6 +43,9 @@ class Dressed:
             self._undress(texts.str.replace_many(WIDE_CHARACTERS).str.replace_all(WRAPPING, ""), plain_count)
 
     def _undress(self, texts: pl.Series, plain_count: int) -> None:
+        texts = _with_exponents(_with_signs_for_compass_points(texts)).str.replace(
+            f"^(?:{ACCOUNTS_ZERO})$", "0"
+        )
         unmarked = texts.str.replace(rf"([^\s*#])\s?{FOOTNOTE}$", "${1}")
         marked = (texts != unmarked) & ~texts.str.contains("[a-zA-Z][²³]$")  # The ² of m² is no footnote.
         texts = unmarked.zip_with(marked, texts)
@@ -47,6 +62,28 @@ class Dressed:
         self.is_marked = (marked | flagged).to_numpy()
         self.is_spelled = self.is_marked | with_unit.to_numpy()
         self.bare = _plain_signs(parts["number"].zip_with(flagged | with_unit, texts))
+
+
+def _with_exponents(texts: pl.Series) -> pl.Series:
+    if not (has_one := texts.str.contains(TIMES_TEN)).any():
+        return texts
+    return texts.str.replace(TIMES_TEN, "e${1}${2}").str.replace_many(SUPERSCRIPTS).zip_with(has_one, texts)
+
+
+def _with_signs_for_compass_points(texts: pl.Series) -> pl.Series:
+    """N, S and W are units too, so it takes a degree sign or both ends of an axis."""
+    for plus, minus in ("NS", "EW"):
+        pattern = rf"^([0-9.,]+)\s?[°º]?\s?([{plus}{minus}])$"
+        found = texts.filter(texts.str.contains(pattern))
+        if len(found) > len(texts) / 2 and (
+            found.str.tail(1).n_unique() > 1 or found.str.contains("[°º]").all()
+        ):
+            return (
+                texts.str.replace(pattern, "${2}${1}")
+                .str.replace(f"^{plus}([0-9])", "${1}")
+                .str.replace(f"^{minus}([0-9])", "-${1}")
+            )
+    return texts
 
 
 def _flags_and_units(counts: Counter[str], bare_count: int) -> tuple[list[str], dict[str, str]]:
