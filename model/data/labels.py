@@ -36,10 +36,10 @@ class Labels:
         """Return the labels of texts without nulls, and the code of each text."""
         import polars as pl
 
-        distinct = texts.unique(maintain_order=True)
-        if not distinct.str.len_bytes().equals(distinct.str.len_chars()):
+        distinct = _distinct(texts)
+        if distinct.str.contains(r"[^\x00-\x7f]").any():
             texts = texts.str.normalize("NFC")  # An accent may be written as a character of its own.
-            distinct = texts.unique(maintain_order=True)
+            distinct = _distinct(texts)
         if len(distinct) <= _MOST_AS_STRINGS:
             labels = Labels((distinct := distinct.sort()).to_list())
         elif len(labels := Labels(bulk=distinct)) == len(texts):
@@ -91,3 +91,12 @@ class Labels:
 
         late = pl.Series(self._texts[:], dtype=pl.String)
         return late if self._bulk is None else pl.concat([self._bulk.alias(""), late])
+
+
+def _distinct(texts: pl.Series) -> pl.Series:
+    """Sorted hashes prove that IDs all differ in a fraction of the time that listing them takes."""
+    if len(texts) > _MOST_AS_STRINGS == texts.head(_MOST_AS_STRINGS).n_unique():
+        hashes = np.sort(texts.hash().to_numpy())
+        if (hashes[1:] != hashes[:-1]).all():
+            return texts
+    return texts.unique(maintain_order=True)

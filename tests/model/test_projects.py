@@ -12,6 +12,7 @@ import pytest
 from model import operations
 from model.data import edits
 from model.data.column import Cells
+from model.data.labels import Labels
 from model.data.table import Flag, Table
 from model.document import Document, Origin, Project, SideTable, Source, View
 from model.errors import InputError
@@ -81,6 +82,14 @@ def test_a_project_opens_as_it_was_saved(saved):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_format_version_opens_whole(version):
     assert contents(open_project(FIXTURES / f"format-{version}.slopewise")) == contents(rich_project())
+
+
+def test_a_text_that_was_saved_under_two_codes_is_one_level(tmp_path, slopewise):
+    table = read_pasted("id,x,y\na,1,2\nb,2,5\nc,3,4\n").table
+    twice = replace(table.columns[0], labels=Labels(["a", "b", "a"]))
+    table = replace(table, columns=(twice, *table.columns[1:]))
+    save_project(path := tmp_path / "a.slopewise", Project(Document(table, spec_of(table)), View()))
+    assert slopewise.fit(path, "--filter", "id=a")["n"] == 2
 
 
 def test_a_table_of_several_blocks(tmp_path):

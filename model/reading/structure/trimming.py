@@ -103,7 +103,10 @@ class Trimmer:
     def _pass_over_comments(self, without_values: Ints) -> None:
         """A full row whose name starts with # is a comment only if something else says so too."""
         first = self._columns[0]
-        if not len(first.texts):
+        if (
+            not len(first.texts)
+            or not (first.texts.str.starts_with("#") | first.texts.str.starts_with("//")).any()
+        ):
             return
         marked = first.texts.str.contains("^(#|//)") & (
             ~first.texts.str.contains(f"^{MISSING}$") | (first.texts == "#")

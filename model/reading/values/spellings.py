@@ -72,6 +72,7 @@ SUFFIX = rf"{COMPOUND_UNIT}|{MULTIPLIER}|/ [0-9]+|[^\W\d_][^\s\d]{{0,11}}"
 ACCOUNTS_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
 _is_nothing = re.compile(ACCOUNTS_ZERO).fullmatch
 _is_plain = re.compile(r"-?[0-9]+(?:\.[0-9]+)?").fullmatch
+_LONGEST_DATE = 60
 _NARROWED = str.maketrans(WIDE_CHARACTERS)
 _is_number, _is_time = re.compile(rf"{_NUMBER}\s?{FOOTNOTE}?").fullmatch, re.compile(TIME).fullmatch
 _match_measure = re.compile(rf"(?P<number>{_NUMBER})(?P<space>\s?)(?P<suffix>{SUFFIX}){FOOTNOTE}?").fullmatch
@@ -131,7 +132,7 @@ def classify_all(texts: list[str]) -> list[Cell]:
 
 
 def _is_date(text: str) -> bool:
-    if len(text) < len("1/2024"):
+    if not len("1/2024") <= len(text) <= _LONGEST_DATE:
         return False
     for pattern, replacement in _RESPELLINGS if text[-1].isdigit() else ():
         text = pattern.sub(replacement, text)
