@@ -44,6 +44,7 @@ def test_a_legacy_encoding_is_read_and_named(file, encoding, names, places):
         (["12[1]", "13", "14 (a)"], [12, 13, 14]),
         (["5 kg", "7.5 kg", "9kg"], [5, 7.5, 9]),
         (["1A", "2A", "3A"], [1, 2, 3]),
+        (["4 hours", "5 hrs", "1 h"], [4, 5, 1]),
         (["1 day", "2 days", "10 days"], [1, 2, 10]),
         (["9S", "0.5 S", "4N"], [-9, -0.5, 4]),
         (["$12", "$-", "$(3)"], [12, 0, -3]),
@@ -149,6 +150,11 @@ SQUARES = "".join(f"{i}.0,{i * i}.5\n" for i in range(1, 9))
 )
 def test_a_row_of_numbers_that_is_no_data(file, content):
     assert read_table(file(content)).table.size == 8
+
+
+def test_a_first_line_with_the_size_is_no_data(file):
+    reading = read_table(file("12 2\n" + "".join(f"{i}.5 {i * i}.5\n" for i in range(12))))
+    assert (reading.table.size, [*map(str, reading.notes)]) == (12, ["Passed over line 1 (“12”)."])
 
 
 def test_a_doubling_series_keeps_its_last_row(columns_file):

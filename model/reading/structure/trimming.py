@@ -16,6 +16,7 @@ from .grid import Grid
 from .layout import Layout
 from .totals import Totals
 
+_FEWEST_SIZED = 10
 _NOTE = re.compile(r"^[#*(`\[]|^//|[:：©]|\S+ \S+ \S+ \S+")
 
 
@@ -54,6 +55,8 @@ class Trimmer:
             self.kept[: self._length - int(self.kept[::-1].argmax())] = self.kept.any()
             self.passed_over = [stretch for stretch in self.passed_over if not self.kept[stretch[0]]]
             return self.kept
+        if not self._headings and self._states_the_size():
+            self._pass_over(0, 0)
         self._pass_over_comments(odd)
         end = self._pass_over_interruptions(odd[self.kept[odd]], find_end)
         if find_end:
@@ -71,6 +74,13 @@ class Trimmer:
         for row in sums:
             self._pass_over(row, row)
         self._tell_of_kept("kept_summary", only_named)
+
+    def _states_the_size(self) -> bool:
+        """Some programs start a file with its counts of rows and columns."""
+        first = grid_of(self._columns[:2], np.array([0])).texts[0]
+        return (
+            first == [str(np.count_nonzero(self.kept) - 1), str(self._width)] and self._length > _FEWEST_SIZED
+        )
 
     def _tell_of_kept(self, key: str, rows: list[int]) -> None:
         if rows:

@@ -25,6 +25,16 @@ from .spellings import (
 
 _AFTER = rf"^(?P<number>[^a-zA-Z/]*[0-9](?:[eEdD][+-]?[0-9]+)?[.,)-]?)(?P<space>\s?)(?P<suffix>{SUFFIX})$"
 _SIGN = rf"\s?({CURRENCY}|%|[°º]$)\s?"
+_SAME_UNITS = {
+    spelling: unit
+    for unit, spellings in {
+        "h": "hr hrs hour hours",
+        "min": "mins minute minutes",
+        "s": "sec secs second seconds",
+        "lb": "lbs",
+    }.items()
+    for spelling in spellings.split()
+}
 _FLAG = re.compile("[bcdefinprsuvz]{1,3}|[a-zA-Z]")
 
 
@@ -89,6 +99,7 @@ def _with_signs_for_compass_points(texts: pl.Series) -> pl.Series:
 def _flags_and_units(counts: Counter[str], bare_count: int) -> tuple[list[str], dict[str, str]]:
     """Tell which suffixes are flags, and give each unit its singular. Other words are left unread."""
     singular = {word: word[:-1] if len(word) > 3 and word.endswith("s") else word for word in counts}
+    singular |= {word: _SAME_UNITS[word] for word in counts if word in _SAME_UNITS}
     mostly_bare = bare_count > counts.total()
     if len({*singular.values()}) == 1 and not bare_count:
         return [], singular
