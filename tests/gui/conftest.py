@@ -53,6 +53,7 @@ def start(qtbot):
         window.session.mark_saved(window.session.history.revision)
         assert window.close()
         window.deleteLater()
+    QApplication.clipboard().clear()  # Off screen, Qt would free its data after Python is gone, and crash.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow)]
 
