@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import errno
-import multiprocessing
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
+from itertools import chain
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...child import child_process, next_from
 from ...errors import InputError
 from ...messages import tr
-from ...progress import checkpoint
 from ...reports.sheet import Sheet, is_undefined
 from ..atomic import replacing
 
@@ -138,26 +138,11 @@ def write_rows(path: Path, export: RowExport) -> None:
 
 
 def _write_in_child(path: Path, export: RowExport) -> None:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    child = context.Process(target=_child, args=(path, theirs), daemon=True)
-    child.start()
-    theirs.close()
-
-    def hand_over(parts: list[Part] | None) -> None:
-        ours.send(parts)
-        while not ours.poll(0.05):
-            checkpoint()
-        if (error := ours.recv()) is not None:
-            raise error
-
-    try:
-        for parts in export.chunks():
-            hand_over(parts)
-        hand_over(None)
-    except EOFError:
-        raise OSError(errno.EIO, "the writing process stopped") from None
-    finally:
-        child.kill()
-        child.join()
-        ours.close()
+    with child_process(_child, path) as child:
+        try:
+            for parts in chain(export.chunks(), [None]):
+                child.send(parts)
+                if (error := next_from(child)) is not None:
+                    raise error
+        except EOFError:
+            raise OSError(errno.EIO, "the writing process stopped") from None

@@ -1,43 +1,28 @@
 """Files of SPSS and Stata. A damaged one can crash ReadStat, so a child process reads them."""
 
 import io
-import multiprocessing
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
 from ... import limits
+from ...child import child_process, next_from
 from ...errors import InputError
 from ...messages import tr
-from ...progress import checkpoint
 from ..options import Reading, ReadOptions
 from .frames import read_columns
 
 
 def read_package_file(content: bytes, package: str, options: ReadOptions) -> Reading:
     """Values that the file declares missing are gaps."""
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe(duplex=False)
-    child = context.Process(target=_read_in_child, args=(content, package, theirs), daemon=True)
-    child.start()
-    theirs.close()
     try:
-        limits.check_table(*_next_from(ours))
-        frame, value_labels = _next_from(ours)
+        with child_process(_read_in_child, content, package) as child:
+            limits.check_table(*next_from(child))
+            frame, value_labels = next_from(child)
     except EOFError:
         raise InputError(tr("This {package} file is damaged or cut short.", package=package)) from None
-    finally:
-        child.kill()
-        child.join()
-        ours.close()
     return read_columns(frame.columns, len(frame), frame, options, value_labels)
-
-
-def _next_from(child: Connection) -> Any:
-    while not child.poll(0.05):
-        checkpoint()
-    return child.recv()
 
 
 def _read_in_child(content: bytes, package: str, parent: Connection) -> None:
