@@ -70,6 +70,7 @@ class Totals:
     def __init__(self, columns: list[RawColumn], value_columns: tuple[int, ...], kept: Mask) -> None:
         self._columns, self._value_columns, self._kept = columns, value_columns, kept
         self._only_named: list[int] = []
+        self._read: dict[int, list[Floats]] = {}
 
     def footer_start(self, end: int) -> int:
         """Other statistics and rows without values go with a footer, but only below one."""
@@ -150,9 +151,10 @@ class Totals:
                 ordinary[column.places[column.texts.str.contains(_SUBTOTAL).to_numpy()]] = False
         return ordinary
 
-    @lazy
-    def _numbers(self) -> list[list[Floats]]:
-        return [_readings(self._columns[i]) for i in self._value_columns]
+    def _numbers(self, i: int) -> list[Floats]:
+        if i not in self._read:
+            self._read[i] = _readings(self._columns[i])
+        return self._read[i]
 
     def _sums_up(self, row: int, beside: slice, figures: tuple[_FigureOf, ...]) -> bool:
         """Tell whether at least half of the row's numbers are such figures of the rows beside it."""
@@ -165,7 +167,9 @@ class Totals:
 
         with np.errstate(all="ignore"):
             filled = [
-                readings for readings in self._numbers if any(abs(values[row]) > 0 for values in readings)
+                readings
+                for readings in map(self._numbers, self._value_columns)
+                if any(abs(values[row]) > 0 for values in readings)
             ]
             agreeing = sum(any(map(agrees, readings)) for readings in filled)
             # In a short table, one column of two agrees by chance too easily.
@@ -179,10 +183,12 @@ class Totals:
         """
         others, count = self._kept[: end or row].copy(), 0
         others[row : row + 1] = False
-        for column in (self._columns[i] for i in self._value_columns):
+        # Columns that are numbers already go first, as one of them nearly always settles it.
+        for i in sorted(self._value_columns, key=lambda i: len(self._columns[i].texts)):
+            column = self._columns[i]
             if not re.search("[0-9]", column.cells_at(np.array([row]))[0]):
                 continue
-            readings = [column.values] if abs(column.values[row]) >= 0 else _readings(column)
+            readings = [column.values] if abs(column.values[row]) >= 0 else self._numbers(i)
             if not any(_is_towering_sum(values[row], values[: len(others)], others) for values in readings):
                 return False
             count += 1
