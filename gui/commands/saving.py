@@ -69,7 +69,7 @@ class Saving:
         self._session.after_edits(lambda: self._write(ProjectFile(path), then))
 
     def _write(self, file: ProjectFile, then: Task) -> None:
-        session, path = self._session, file.path
+        session, path, seen = self._session, file.path, self._session.state
         history, revision, project = session.history, session.history.revision, self.project()
 
         def done(_: None) -> None:
@@ -85,7 +85,7 @@ class Saving:
             if isinstance(error, ChangedElsewhere):
                 answers = {
                     tr("Save under another name…"): partial(self.save_as, then),
-                    tr("Replace it"): partial(self.save_to, path, then),
+                    tr("Replace it"): partial(session.after_edits, partial(self.save_to, path, then), seen),
                 }
                 session.asked.emit(str(error), answers)
 

@@ -47,6 +47,16 @@ def test_a_second_window_does_not_erase_the_first_ones_save(user, start, project
     assert values(open_project(project).document.table, 1)[0] == 20 and not other.session.unsaved
 
 
+def test_the_offer_to_replace_a_project_does_not_pass_to_a_pasted_table(user, project):
+    os.utime(project, (1, 1))
+    user.keys("Ctrl+S")
+    before = project.read_bytes()
+    user.plot.setFocus()
+    user.paste("t\tv\n1\t3\n2\t5\n")
+    user.accept_offer(user.window.errors, "Replace it")
+    assert project.read_bytes() == before and "is gone" in user.error
+
+
 def test_saving_twice_in_a_hurry_is_no_conflict(user, project):
     with user.held_up(user.session.file_worker):
         for text in ("10", "20"):
