@@ -13,7 +13,7 @@ def main(arguments: list[str] | None = None) -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     # Blocks are too small to gain from BLAS threads, whose spinning would starve the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from model.commands.arguments import parse
+    from model.cli.arguments import parse
 
     parsed = parse(sys.argv[1:] if arguments is None else arguments)
     if arguments is None:
@@ -37,9 +37,9 @@ def _tune_interpreter() -> None:
 
 
 def _run_command(arguments: Namespace) -> int:
-    from model.commands import running
-    from model.errors import InputError
-    from model.progress import Job
+    from model.base.errors import InputError
+    from model.base.progress import Job
+    from model.cli import running
 
     if arguments.command == "export":
         from gui.export.command import export as command

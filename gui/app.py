@@ -13,7 +13,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from model.version import __version__
+from model.base.version import __version__
 
 from . import theme
 from .recovery import data_folder

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
+from model.base.messages import tr
 from model.files.writing import sheets
-from model.messages import tr
 from model.reports.sheet import Sheet
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 
 class RichText(NamedTuple):

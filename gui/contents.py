@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from model.messages import tr
+from model.base.messages import tr
 
 from .commands.context import Context
 from .live import Page

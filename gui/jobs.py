@@ -5,9 +5,9 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from model.messages import tr
-from model.session import Session
-from model.worker import Worker
+from model.base.messages import tr
+from model.workspace.session import Session
+from model.workspace.worker import Worker
 
 from .widgets import label, link, row
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
-from model.messages import tr
-from model.session import Session
-from model.state import State
-from model.worker import Worker
+from model.base.messages import tr
+from model.workspace.session import Session
+from model.workspace.state import State
+from model.workspace.worker import Worker
 
 from .widgets import column, put_in_tab_order
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 
-from model.messages import tr
-from model.state import State
+from model.base.messages import tr
+from model.workspace.state import State
 
 from .banner import Banner
 from .commands.context import Context

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from model.document import Project
+from model.base.messages import tr
 from model.files.atomic import clear_abandoned_drafts
 from model.files.project.file import SUFFIX, ProjectFile
-from model.messages import tr
-from model.state import State
-from model.worker import Worker
+from model.workspace.document import Project
+from model.workspace.state import State
+from model.workspace.worker import Worker
 
 from .banner import Banner
 from .commands.context import Context

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from model import operations
-from model.messages import tr, trn
+from model.base.messages import tr, trn
+from model.editing import document_edits
 from model.reading.notes import Note
-from model.session import IN_BACKGROUND
-from model.state import State
+from model.workspace.session import IN_BACKGROUND
+from model.workspace.state import State
 
 from .banner import Banner
 from .commands.context import Context
@@ -54,7 +54,7 @@ class SourceNotice:
             label = tr("Treat {code} as missing", code=note.fields["code"])
             return {
                 label: lambda: self._session.edit(
-                    label, partial(operations.heed_missing_code, note=note), IN_BACKGROUND
+                    label, partial(document_edits.heed_missing_code, note=note), IN_BACKGROUND
                 )
             }
         return {}

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
-from model.formatting import counted
+from model.base.formatting import counted
 from model.reports import summary
-from model.state import State
+from model.workspace.state import State
 
 from .commands.context import Context
 from .jobs import Jobs

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from model.errors import Cancelled
+from model.base.errors import Cancelled
+from model.base.messages import tr
 from model.files.samples import open_sample
-from model.messages import tr
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from . import contents, theme
 from .banner import Banner

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .regression.estimators import LinearRegression, NotFittedError, SimpleLinearRegression
-    from .regression.metrics import mean_absolute_error, mean_squared_error, r2_score, root_mean_squared_error
+    from .api.estimators import LinearRegression, NotFittedError, SimpleLinearRegression
+    from .api.metrics import mean_absolute_error, mean_squared_error, r2_score, root_mean_squared_error
 
 __all__ = [
     "LinearRegression",
@@ -21,6 +21,6 @@ def __getattr__(name: str) -> object:
     """Load numpy and the solver only when they are asked for, so that commands start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .regression import estimators, metrics
+    from .api import estimators, metrics
 
     return getattr(metrics, name, None) or getattr(estimators, name)

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
 from gui import clipboard
 from gui.table.data_view import DataView
-from model import operations
-from model.arrays import Floats, Ints
+from model.base.arrays import Floats, Ints
+from model.base.errors import InputError
+from model.base.messages import tr, trn
 from model.data import edits
 from model.data.column import NO_TEXT, Cells, Column
 from model.data.table import Flag
-from model.document import Document
-from model.errors import InputError
-from model.messages import tr, trn
+from model.editing import document_edits
 from model.reports.row_figures import figure_name, row_figures
 from model.reports.sheet import Entry, Sheet
-from model.session import IN_BACKGROUND
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.session import IN_BACKGROUND
+from model.workspace.state import State
 
 from .context import Context, Keys
 
@@ -123,11 +123,11 @@ class CellCommands:
         counts: list[int] = []
 
         def pasted(document: Document) -> Document:
-            from model.pasting import paste_at
+            from model.editing.pasting import paste_at
 
             table, count = paste_at(document.table, text, slots, position)
             counts.append(count)
-            return operations.with_roles_filled(document, table)
+            return document_edits.with_roles_filled(document, table)
 
         session.edit(
             tr("Paste"),

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QInputDialog
 from gui.table.data_view import DataView
 from gui.table.display_order import DisplayOrder
 from gui.widgets import menu
-from model import operations
-from model.arrays import Ints
+from model.base.arrays import Ints
+from model.base.errors import InputError
+from model.base.messages import tr
 from model.data.column import Column, Kind
-from model.errors import InputError
-from model.messages import tr
-from model.sorting import sorted_slots
+from model.editing import document_edits
+from model.reports.sorting import sorted_slots
 
 from .context import Context
 
@@ -68,12 +68,12 @@ class ColumnCommands:
         count = len(self._session.state.table.columns)
         position = self._position() + 1 if self._table.currentIndex().isValid() else count
         self._session.edit(
-            tr("Insert column"), partial(operations.insert_column, position=position, kind=kind)
+            tr("Insert column"), partial(document_edits.insert_column, position=position, kind=kind)
         )
 
     def _delete(self) -> None:
         self._session.edit(
-            tr("Delete column"), partial(operations.delete_column, column_id=self._column().id)
+            tr("Delete column"), partial(document_edits.delete_column, column_id=self._column().id)
         )
 
     def _rename(self) -> None:
@@ -82,7 +82,7 @@ class ColumnCommands:
             self._context.window, tr("Rename column"), tr("Name:"), text=column.name
         )
         if accepted:
-            rename = partial(operations.rename_column, column_id=column.id, name=name)
+            rename = partial(document_edits.rename_column, column_id=column.id, name=name)
             self._session.edit(tr("Rename column"), rename, seen=seen)
 
     def _sort(self, position: int, descending: bool) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.banner import Banner
 from gui.plots.plot import Plot
-from model.errors import InputError
-from model.session import Session
+from model.base.errors import InputError
+from model.workspace.session import Session
 
 Keys = QKeySequence.StandardKey
 

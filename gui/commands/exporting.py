@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from gui import clipboard
 from gui.dialogs.base import ask_target
 from gui.panels.results import copy_coefficients
+from model.base.messages import tr
 from model.files.writing.exports import EXPORTS, Export
 from model.files.writing.expression import python_function
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
-from model.messages import tr
-from model.state import State
+from model.workspace.state import State
 
 from .context import Context
 

@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QMenu
 from gui import clipboard
 from gui.dialogs.base import ask_file
 from gui.widgets import item
-from model.document import Document, Project, SideTable, View
-from model.errors import InputError
+from model.base.errors import InputError
+from model.base.messages import tr
 from model.files.project.file import SUFFIX, ProjectFile, is_project
 from model.files.samples import open_sample
-from model.messages import tr
 from model.reading.options import Reading, ReadOptions
 from model.reading.reader import SUFFIXES, read_pasted, read_table
-from model.sample_list import SAMPLES
-from model.session import Refused
+from model.workspace.document import Document, Project, SideTable, View
+from model.workspace.sample_list import SAMPLES
+from model.workspace.session import Refused
 
 from .context import Context, Keys
 from .saving import Saving, recent_files, remember

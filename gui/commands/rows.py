@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 
 from gui.table.data_view import DataView
-from model import operations
-from model.arrays import Ints
+from model.base.arrays import Ints
+from model.base.messages import tr
 from model.data import edits
 from model.data.selection import Selection
 from model.data.table import Flag, Table
-from model.messages import tr
-from model.state import State
+from model.editing import document_edits
+from model.workspace.state import State
 
 from .context import Context, Keys
 
@@ -44,7 +44,7 @@ class RowCommands:
             "revert_rows", "Re&vert these rows", partial(self._on_selection, "Revert", edits.revert)
         )
         context.action("revert", "Revert &all edits", self._revert)
-        context.action("clear", "C&lear", lambda: session.edit(tr("Clear"), operations.clear))
+        context.action("clear", "C&lear", lambda: session.edit(tr("Clear"), document_edits.clear))
         context.action("pin", "Pi&n this fit", self._pin, "Ctrl+P")
         session.changed.connect(self._follow)
         self._follow(session.state)
@@ -87,7 +87,7 @@ class RowCommands:
         session.after_edits(in_turn, session.state)
 
     def _pin(self) -> None:
-        self._session.edit(tr("Pin fit"), operations.pin)
+        self._session.edit(tr("Pin fit"), document_edits.pin)
         self._session.show(tab="fit", panel="compare")
 
     def _follow(self, state: State) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from gui.dialogs.base import Button, ask, ask_target
-from model.document import Project, View
-from model.errors import InputError
+from model.base.errors import InputError
+from model.base.messages import tr
 from model.files.project.file import SUFFIX, ChangedElsewhere, ProjectFile
-from model.messages import tr
-from model.turns import Task
+from model.workspace.document import Project, View
+from model.workspace.turns import Task
 
 from .context import Context, Keys
 

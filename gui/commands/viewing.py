@@ -11,7 +11,7 @@ from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
 from gui.widgets import item
 from model.reports.row_figures import INFLUENCE
-from model.state import State
+from model.workspace.state import State
 
 from .context import Context
 

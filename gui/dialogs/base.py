@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBo
 
 from gui.widgets import tooltip
 from model.files.writing.exports import FORMAT_NAMES
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 Button = QMessageBox.StandardButton
 

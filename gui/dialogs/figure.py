@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, 
 
 from gui.export.figure import CAPTIONED, Figure
 from gui.widgets import Choice, Count, column, label, row
+from model.base.errors import InputError
 from model.charts.catalogue import chart_named, charts_of
-from model.errors import InputError
-from model.state import State
-from model.worker import Worker
+from model.workspace.state import State
+from model.workspace.worker import Worker
 
 from .base import Dialog
 

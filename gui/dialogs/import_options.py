@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit,
 
 from gui.table.sheet_view import SheetView
 from gui.widgets import Choice, Count, column, label, say
-from model.formatting import counted
-from model.messages import tr
+from model.base.formatting import counted
+from model.base.messages import tr
 from model.reading.options import DATE_ORDERS, DELIMITERS, LEGACY_ENCODINGS, Reading, ReadOptions
 from model.reports.preview import preview
-from model.worker import Worker
+from model.workspace.worker import Worker
 
 from .base import Dialog
 

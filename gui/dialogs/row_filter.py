@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui.widgets import Choice, column, label, row, say
-from model import limits
+from model.base import limits
+from model.base.errors import InputError
+from model.base.messages import tr
 from model.data.column import Kind
 from model.data.description import levels_of
-from model.document import Document
-from model.errors import InputError
-from model.messages import tr
-from model.modelling import is_category
-from model.regression.spec import Filter
-from model.session import Session
+from model.editing.spec_edits import is_category
+from model.fitting.spec import Filter
+from model.workspace.document import Document
+from model.workspace.session import Session
 
 from .base import Dialog
 

@@ -6,11 +6,11 @@ import re
 from argparse import Namespace
 from contextlib import suppress
 
-from model.commands import running
-from model.errors import InputError
+from model.base.errors import InputError
+from model.base.formatting import listed
+from model.cli import running
 from model.files.writing.exports import EXPORTS
-from model.formatting import listed
-from model.state import State
+from model.workspace.state import State
 
 _DRAWN = ("figure", "report")
 

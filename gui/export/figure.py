@@ -22,6 +22,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gui.plots.brushwork import UNDER_POINTS, Brushwork
 from gui.theme import LIGHT
+from model.base.errors import InputError
+from model.base.formatting import share
 from model.charts.catalogue import chart_named
 from model.charts.chart import Chart
 from model.charts.cloud import gather
@@ -30,12 +32,10 @@ from model.charts.plane import Angle, PlaneChart, plane_chart
 from model.charts.shapes import Ink, Key, Label
 from model.charts.ticks import Ticks, ticks
 from model.data.selection import NOTHING
-from model.errors import InputError
 from model.files.atomic import writing
-from model.formatting import share
-from model.regression.equation import equation
+from model.reports.equation import equation
 from model.reports.summary import r_squared_name, slope_with_error
-from model.state import State
+from model.workspace.state import State
 
 SUFFIXES = (".png", ".svg", ".pdf")
 CAPTIONED = ("fit", "plane", "linearised")

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+from model.base.progress import checkpoint
 from model.charts.catalogue import charts_of
-from model.document import View
 from model.files.atomic import write_text
 from model.files.writing.exports import Export
 from model.files.writing.report import html_report
-from model.progress import checkpoint
-from model.state import State
+from model.workspace.document import View
+from model.workspace.state import State
 
 from .figure import Figure
 

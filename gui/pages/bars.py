@@ -7,8 +7,8 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
+from model.base.formatting import short
 from model.charts.shapes import Ink
-from model.formatting import short
 
 Bar = tuple[str, float, Ink]
 

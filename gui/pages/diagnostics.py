@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 from gui.live import Latest, Live
 from gui.plots.plot import Plot
 from gui.widgets import Choice, column, label, link, row
+from model.analyses.checks import Checks
+from model.analyses.findings import Finding, findings
+from model.base.messages import trn
 from model.charts.chart import Notice
 from model.charts.diagnostics import chosen_diagnostics, diagnostics_of
 from model.data.selection import Selection
 from model.data.table import Flag
-from model.messages import trn
-from model.regression.checks import Checks
-from model.regression.findings import Finding, findings
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _MOST_FINDINGS = 8
 

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 from gui.live import LazyTabs, Live, Page
 from gui.plots.plot import Plot
 from gui.widgets import Count, column, label, row
-from model import modelling
+from model.base.messages import tr
 from model.charts import explore
 from model.charts.chart import Chart
 from model.data.column import Column
-from model.messages import tr
-from model.session import Session
-from model.state import State
+from model.editing import spec_edits
+from model.workspace.session import Session
+from model.workspace.state import State
 
 
 class _ColumnsPlot(Plot):
@@ -36,7 +36,7 @@ class _ColumnsPlot(Plot):
 
     def click_on_nothing(self, position: QPointF) -> None:
         if pair := self._pair_at(position):
-            self.session.edit(tr("Choose columns"), lambda d: d.with_spec(modelling.straight_line(d, *pair)))
+            self.session.edit(tr("Choose columns"), lambda d: d.with_spec(spec_edits.straight_line(d, *pair)))
 
 
 class _ColumnsView(Live):

@@ -9,13 +9,13 @@ from gui.live import LazyTabs, Live, Page
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
 from gui.widgets import column
+from model.base.messages import tr
 from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart
 from model.charts.geometry import Extent
-from model.document import View
-from model.messages import tr
-from model.session import Session
-from model.state import State
+from model.workspace.document import View
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _DRAWER_SHARES = (0.31, 0.5)
 """Of the height: for the residuals, and for a panel."""

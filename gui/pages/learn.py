@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from gui.live import LazyTabs, Live, Page
 from gui.plots.lesson_plots import LossPlot, SquaresPlot
 from gui.widgets import STRETCH, column, label, link, row
-from model import modelling
+from model.base.errors import InputError
+from model.base.formatting import exact, percent, share, short
+from model.base.messages import tr
 from model.charts.lessons import SquaresChart, loss_chart, squares_chart
 from model.charts.shapes import Ink
 from model.data.entry import typed_number
-from model.errors import InputError
-from model.formatting import exact, percent, share, short
-from model.messages import tr
-from model.session import Session
-from model.state import State
+from model.editing import spec_edits
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .bars import Bars
 from .working import WorkingView
@@ -79,7 +79,7 @@ class Lesson(Live):
         state = self.session.state
         if state.formula and state.axis is not None:
             x, y = state.axis, state.formula.response.column
-            self.session.edit(tr("Change model"), lambda d: d.with_spec(modelling.straight_line(d, x, y)))
+            self.session.edit(tr("Change model"), lambda d: d.with_spec(spec_edits.straight_line(d, x, y)))
 
     def refresh(self, state: State) -> None:
         chart = squares_chart(state, flat=self._flat)

@@ -9,8 +9,8 @@ from gui.plots.drags import Drag
 from gui.plots.plot import Plot
 from gui.widgets import column, label
 from model.charts.plane import Angle, plane_chart
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _RADIANS_PER_PIXEL = 0.008
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from gui import clipboard, theme
 from gui.live import Live
 from gui.widgets import column, label, link, row
+from model.base.messages import tr
 from model.files.writing.working import as_text, in_one_line, working
-from model.messages import tr
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _STYLE = """
 body {{ font-size: {size}pt }}

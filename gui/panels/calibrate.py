@@ -6,14 +6,14 @@ from functools import partial
 
 from gui.table.sheet_view import Entries
 from gui.widgets import label, link, row
-from model.errors import InputError
-from model.messages import tr
-from model.regression.calibration import Calibration
+from model.analyses.calibration import Calibration
+from model.base.errors import InputError
+from model.base.messages import tr
+from model.editing.unknown_entries import ReplicatesOrDilution, UnknownsPaste, remove_unknowns, type_unknown
 from model.reports.sheet import Sheet
 from model.reports.unknowns import calibration_tables
-from model.session import IN_BACKGROUND, Refused, Session
-from model.state import State
-from model.unknown_entries import ReplicatesOrDilution, UnknownsPaste, remove_unknowns, type_unknown
+from model.workspace.session import IN_BACKGROUND, Refused, Session
+from model.workspace.state import State
 
 from .sheet_panel import SheetPanel
 

@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import partial
 
 from gui.widgets import STRETCH, link, row
-from model import operations
-from model.errors import InputError
-from model.messages import tr
+from model.base.errors import InputError
+from model.base.messages import tr
+from model.editing import document_edits
 from model.reports.comparison import comparison_table
 from model.reports.sheet import Sheet
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .sheet_panel import SheetPanel
 
 
 class ComparePanel(SheetPanel):
     def __init__(self, session: Session) -> None:
-        self.pin = link("Pin this fit", lambda: session.edit(tr("Pin fit"), operations.pin))
+        self.pin = link("Pin this fit", lambda: session.edit(tr("Pin fit"), document_edits.pin))
         self.unpin = link("Unpin", lambda: session.edit(tr("Unpin fit"), partial(replace, pinned=None)))
         super().__init__(session, row(self.pin, self.unpin, STRETCH))
 

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu
 
 from gui.live import Live
 from gui.widgets import Choice, Count, item, menu_button
-from model import limits
+from model.base import limits
+from model.base.formatting import counted, percent
+from model.base.messages import tr
 from model.data.column import Kind
-from model.formatting import counted, percent
-from model.messages import tr
-from model.regression.naming import variable_name
-from model.regression.spec import ROBUST_KINDS, Variable
-from model.session import Session
-from model.state import State
+from model.design.naming import variable_name
+from model.fitting.spec import ROBUST_KINDS, Variable
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .predictors import change_model
 

@@ -6,13 +6,13 @@ from functools import partial
 
 from gui.table.sheet_view import Entries
 from gui.widgets import STRETCH, label, link, row
+from model.base.messages import tr
 from model.data.column import Column
-from model.messages import tr
-from model.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row
+from model.editing.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row
 from model.reports import predictions
 from model.reports.sheet import Sheet
-from model.session import IN_BACKGROUND, Refused, Session
-from model.state import State
+from model.workspace.session import IN_BACKGROUND, Refused, Session
+from model.workspace.state import State
 
 from .sheet_panel import SheetPanel
 

@@ -21,14 +21,14 @@ from gui.widgets import (
     put_in_tab_order,
     row,
 )
-from model import modelling
+from model.base.messages import tr
 from model.data.column import Kind
-from model.document import Document
-from model.messages import tr
-from model.regression.naming import term_name, transformed_name
-from model.regression.spec import LOG, Category, Spec, Term, Variable, power_term
-from model.session import Session
-from model.state import State
+from model.design.naming import term_name, transformed_name
+from model.editing import spec_edits
+from model.fitting.spec import LOG, Category, Spec, Term, Variable, power_term
+from model.workspace.document import Document
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _POWERS = (1.0, LOG, 0.5, -1.0, 2.0, 3.0)
 _MOST_ROWS = 30
@@ -90,12 +90,12 @@ class _TermRow(QWidget):
 
     def _choose(self, column_id: int | None) -> None:
         if column_id is not None:
-            choose = partial(modelling.with_predictor, old=self.term, column_id=column_id)
+            choose = partial(spec_edits.with_predictor, old=self.term, column_id=column_id)
             change_model(self._session, tr("Choose predictor"), choose)
 
     def _set(self, seen: State, old: Term, new: Term | None) -> None:
         change_model(
-            self._session, tr("Change predictor"), lambda d: modelling.with_term(d.spec, old, new), seen
+            self._session, tr("Change predictor"), lambda d: spec_edits.with_term(d.spec, old, new), seen
         )
 
     def _fill(self, offer: QMenu) -> None:
@@ -107,7 +107,7 @@ class _TermRow(QWidget):
             change_model(
                 self._session,
                 tr("Add product"),
-                lambda d: modelling.with_more_terms(d.spec, [term + other]),
+                lambda d: spec_edits.with_more_terms(d.spec, [term + other]),
                 state,
             )
 
@@ -118,10 +118,10 @@ class _TermRow(QWidget):
 
     def _offer_forms(self, offer: QMenu, state: State, term: Term) -> None:
         source = state.table[term[0].column]
-        is_category = modelling.is_category(state.document, source.id)
+        is_category = spec_edits.is_category(state.document, source.id)
 
         def toggle_category() -> None:
-            toggled = partial(modelling.as_category, column_id=source.id, on=not is_category)
+            toggled = partial(spec_edits.as_category, column_id=source.id, on=not is_category)
             change_model(self._session, tr("Change predictor"), lambda d: toggled(d.spec), state)
 
         def choose_reference(level: float) -> None:
@@ -194,7 +194,7 @@ class Predictors(QWidget):
         ]
         self.response.offer(options, response and response.column)
         self._transform.setEnabled(response is not None)
-        self.swap.setEnabled(modelling.swapped(state.document) != spec)
+        self.swap.setEnabled(spec_edits.swapped(state.document) != spec)
         self._guess.setVisible(state.document.source.guessed)
         shown = spec.terms[:_MOST_ROWS]
         while len(self.rows) < len(shown):
@@ -207,7 +207,7 @@ class Predictors(QWidget):
             line.term = term
             own = term[0].column if len({variable.column for variable in term}) == 1 else None
             name = term_name(table, term) + " (category)" * (
-                own is not None and modelling.is_category(state.document, own)
+                own is not None and spec_edits.is_category(state.document, own)
             )
             columns = [(name if c.id == own else c.name, c.id) for c in table.columns]
             line.choice.offer([(name, None)] * (own is None) + columns, own)
@@ -217,11 +217,11 @@ class Predictors(QWidget):
 
     def _choose_response(self, column_id: int) -> None:
         change_model(
-            self._session, tr("Choose response"), partial(modelling.with_response, column_id=column_id)
+            self._session, tr("Choose response"), partial(spec_edits.with_response, column_id=column_id)
         )
 
     def _swap(self) -> None:
-        change_model(self._session, tr("Swap x and y"), modelling.swapped)
+        change_model(self._session, tr("Swap x and y"), spec_edits.swapped)
 
     def _fill_response(self, offer: QMenu) -> None:
         state = self._session.state
@@ -238,12 +238,12 @@ class Predictors(QWidget):
 
     def _fill_additions(self, offer: QMenu) -> None:
         state = self._session.state
-        unused = modelling.unused_columns(state.document)
+        unused = spec_edits.unused_columns(state.document)
 
         def add(*column_ids: int) -> None:
             terms = [(Variable(column_id),) for column_id in column_ids]
             change_model(
-                self._session, tr("Add predictor"), lambda d: modelling.with_more_terms(d.spec, terms), state
+                self._session, tr("Add predictor"), lambda d: spec_edits.with_more_terms(d.spec, terms), state
             )
 
         def keep_first() -> None:

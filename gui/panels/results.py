@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 from gui import clipboard
 from gui.table.sheet_view import Excerpt, SheetView
 from gui.widgets import STRETCH, column, label, link, row, say, tooltip
-from model.formatting import DASH
-from model.messages import tr
-from model.regression import distributions
-from model.regression.equation import equation
+from model.base import distributions
+from model.base.formatting import DASH
+from model.base.messages import tr
 from model.reports import summary
+from model.reports.equation import equation
 from model.reports.sheet import Sheet, for_reading
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 _METRICS = {"r_squared": "R²", "rmse": "RMSE", "mse": "MSE", "mae": "MAE"}
 _SHORT_EQUATION, _ONE_LINE = 30, 40

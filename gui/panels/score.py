@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from gui.widgets import STRETCH, Choice, Count, column, label, link, row
-from model import operations
-from model.document import Document
-from model.messages import tr
+from model.base.messages import tr
+from model.editing import document_edits
 from model.reports.scores import scores_table
 from model.reports.sheet import Sheet
-from model.session import Session
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .sheet_panel import SheetPanel
 
@@ -44,7 +44,7 @@ class ScorePanel(SheetPanel):
 
     def _hold_out(self, field: str, value: Any) -> None:
         def held_out(document: Document) -> Document:
-            return operations.hold_out(document, replace(document.hold_out, **{field: value}))
+            return document_edits.hold_out(document, replace(document.hold_out, **{field: value}))
 
         self.session.edit(tr("Hold out rows"), held_out, self.session.state.table.size)
 

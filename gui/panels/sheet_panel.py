@@ -11,11 +11,11 @@ from gui import clipboard
 from gui.live import Latest, Live
 from gui.table.sheet_view import Entries, Excerpt, SheetView
 from gui.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
-from model.errors import InputError
-from model.messages import tr
+from model.base.errors import InputError
+from model.base.messages import tr
 from model.reports.sheet import Sheet
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 
 class _Section(QWidget):

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
 from gui.widgets import STRETCH, Choice, column, link, row
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .options import Options
 from .predictors import Predictors

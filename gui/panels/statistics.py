@@ -1,9 +1,9 @@
 """Every figure of the fit."""
 
-from model.regression.checks import Checks
+from model.analyses.checks import Checks
 from model.reports import statistics, summary
 from model.reports.sheet import Sheet
-from model.state import State
+from model.workspace.state import State
 
 from .sheet_panel import SheetPanel
 

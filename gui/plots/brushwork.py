@@ -11,12 +11,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from gui.theme import Theme
-from model.arrays import Array, Floats
+from model.base.arrays import Array, Floats
+from model.base.formatting import printable
 from model.charts.cloud import Cloud
 from model.charts.geometry import Viewport
 from model.charts.shapes import Area, Boxes, Ink, Key, Label, Line, Marks, Points, Segments, Shape, Style
 from model.charts.ticks import Ticks
-from model.formatting import printable
 
 from . import markers
 

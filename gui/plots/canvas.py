@@ -15,8 +15,8 @@ from model.charts.chart import Chart, Notice
 from model.charts.cloud import Cloud, gather
 from model.charts.geometry import BLANK_EXTENT, Extent, Viewport
 from model.charts.ticks import ticks
-from model.session import Session
-from model.worker import Worker
+from model.workspace.session import Session
+from model.workspace.worker import Worker
 
 from .axes import PlainAxis
 from .picture import Picture, Scene

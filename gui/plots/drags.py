@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from gui.live import Latest
-from model import placing
-from model.arrays import Ints
+from model.base.arrays import Ints
+from model.base.formatting import SECONDS_PER_DAY
+from model.base.messages import tr
 from model.charts.cloud import points_inside
 from model.charts.geometry import Extent
 from model.charts.ticks import round_step
 from model.data.column import Kind
-from model.document import Document
-from model.formatting import SECONDS_PER_DAY
-from model.messages import tr
-from model.session import Change
-from model.state import State
+from model.editing import canvas_edits
+from model.workspace.document import Document
+from model.workspace.session import Change
+from model.workspace.state import State
 
 from .canvas import Canvas
 
@@ -113,13 +113,13 @@ class MovePoints(Drag):
                 pixel, distance = self.port.pixel[axis], distances[axis]
                 if not alone:
                     distance = float(
-                        placing.to_pixel_precision(table[column].kind, np.array([distance]), pixel)[0]
+                        canvas_edits.to_pixel_precision(table[column].kind, np.array([distance]), pixel)[0]
                     )
                 shifts[column] = (distance, pixel)
 
         def moved(document: Document) -> Document:
             return document.with_table(
-                placing.move_points(document.table, self._slots, shifts, rounded=alone)
+                canvas_edits.move_points(document.table, self._slots, shifts, rounded=alone)
             )
 
         self._change = moved

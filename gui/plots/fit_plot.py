@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 
-from model import placing
-from model.formatting import listed
-from model.messages import tr
+from model.base.formatting import listed
+from model.base.messages import tr
+from model.editing import canvas_edits
 
 from .drags import Drag, MovePoints, movable_columns, nudge_step
 from .plot import Plot
@@ -47,7 +47,7 @@ class FitPlot(Plot):
     def click_on_nothing(self, position: QPointF) -> None:
         if not self._is_editable():
             return
-        if invented := placing.invented_columns(self.session.state):
+        if invented := canvas_edits.invented_columns(self.session.state):
             sentence = tr(
                 "A point here would need made-up values of {columns}; Ctrl+click adds one at their means.",
                 columns=listed([column.name for column in invented], 3),
@@ -58,9 +58,11 @@ class FitPlot(Plot):
 
     def control_click_on_nothing(self, position: QPointF) -> None:
         if self._is_editable():
-            cells = placing.new_point(self.session.state, *self.data_at(position), self.port.pixel)
+            cells = canvas_edits.new_point(self.session.state, *self.data_at(position), self.port.pixel)
             self.session.edit(
-                tr("Add point"), lambda d: d.with_table(placing.add_point(d.table, cells)), on_canvas=True
+                tr("Add point"),
+                lambda d: d.with_table(canvas_edits.add_point(d.table, cells)),
+                on_canvas=True,
             )
 
     def arrow(self, across: int, up: int, times: int) -> None:
@@ -76,7 +78,7 @@ class FitPlot(Plot):
             distance = (across + up) * times * nudge_step(state.table[column].kind, pixel)
             slots = state.selection.slots
             nudge = partial(
-                placing.move_points, slots=slots, shifts={column: (distance, pixel)}, rounded=False
+                canvas_edits.move_points, slots=slots, shifts={column: (distance, pixel)}, rounded=False
             )
             self.session.edit(
                 tr("Nudge"), lambda d: d.with_table(nudge(d.table)), touched=slots, on_canvas=True

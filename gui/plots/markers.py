@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from gui.theme import Theme
-from model.arrays import Floats
+from model.base.arrays import Floats
 from model.charts.shapes import Marker, Style
 
 FULL_SIZE = 10.0

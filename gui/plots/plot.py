@@ -10,14 +10,14 @@ from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QKeySequence, Q
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui import theme
+from model.base.formatting import date_text, exact
 from model.data import edits
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
-from model.document import Document
-from model.formatting import date_text, exact
-from model.placing import to_pixel_precision
-from model.session import Session
-from model.worker import Worker
+from model.editing.canvas_edits import to_pixel_precision
+from model.workspace.document import Document
+from model.workspace.session import Session
+from model.workspace.worker import Worker
 
 from .canvas import Canvas
 from .drags import BoxSelect, Drag, Pan

@@ -10,19 +10,19 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from gui.widgets import tooltip
-from model.arrays import Ints
+from model.base.arrays import Ints
+from model.base.errors import InputError
+from model.base.formatting import ever_shorter, short
+from model.base.messages import tr
 from model.data import edits
 from model.data.column import Column, Kind
 from model.data.entry import check_typed, typed_cell
 from model.data.table import Flag
-from model.document import Document
-from model.errors import InputError
-from model.formatting import ever_shorter, short
-from model.messages import tr
-from model.regression.rows import Rows, Why
+from model.design.rows import Rows, Why
 from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
-from model.session import Session
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .display_order import DisplayOrder
 from .grid import GridModel, Index, Look

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from model.arrays import NO_SLOTS
+from model.base.arrays import NO_SLOTS
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
-from model.session import Session
-from model.state import State
+from model.workspace.session import Session
+from model.workspace.state import State
 
 from .data_model import DataModel
 from .grid import PADDING, SCROLL_BAR, Grid

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from model.arrays import Ints
+from model.base.arrays import Ints
 from model.data.selection import Selection
 from model.data.table import Table
 

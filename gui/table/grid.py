@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from gui.widgets import label
-from model.messages import tr
+from model.base.messages import tr
 
 from .row_numbers import RowNumbers
 

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gui import clipboard
 from gui.widgets import item, menu, tooltip
-from model.formatting import ever_shorter
+from model.base.formatting import ever_shorter
 from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
-from model.session import Refused
+from model.workspace.session import Refused
 
 from .grid import PADDING, SCROLL_BAR, Grid, GridModel, Index, Look
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from ..errors import InputError
-from ..formatting import listed
-from ..messages import tr
-from ..state import State
+from ..base.errors import InputError
+from ..base.formatting import listed
+from ..base.messages import tr
+from ..workspace.state import State
 from .chart import Chart, Notice
 from .diagnostics import diagnostics_of
 from .explore import correlation_pages, correlations_chart, distributions_chart

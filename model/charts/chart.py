@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 from ..data.column import Kind
-from ..regression.rows import Rows
-from ..state import State
+from ..design.rows import Rows
+from ..workspace.state import State
 from .geometry import BLANK_EXTENT, Extent, Viewport
 from .shapes import RINGS, Key, Points, Shape
 

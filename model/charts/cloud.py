@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import NO_SLOTS, Array, Floats, Ints
+from ..base.arrays import NO_SLOTS, Array, Floats, Ints
 from ..data.selection import Selection
-from ..regression.rows import Rows
+from ..design.rows import Rows
 from .chart import Chart
 from .geometry import Extent, Viewport
 from .shapes import RINGS, Marker, Points, Style

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats, norm
-from ..document import View
-from ..lazy import lazy
-from ..messages import tr
-from ..regression import distributions
-from ..regression.fit import Fit
-from ..regression.prediction import Held
-from ..regression.residuals import Fitted, Residuals
-from ..regression.rows import Rows
-from ..state import State
+from ..analyses.prediction import Held
+from ..base import distributions
+from ..base.arrays import Floats, norm
+from ..base.lazy import lazy
+from ..base.messages import tr
+from ..design.rows import Rows
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Fitted, Residuals
+from ..workspace.document import View
+from ..workspace.state import State
 from .chart import Axis, Chart
 from .geometry import Extent, Viewport
 from .shapes import Ink, Key, Line, Points, Shape

@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
+from ..base.formatting import DASH, counted, date_text, short
+from ..base.lazy import lazy
+from ..base.messages import tr, trn
 from ..data.column import Column, Kind
 from ..data.description import Distribution, correlations
-from ..formatting import DASH, counted, date_text, short
-from ..lazy import lazy
-from ..messages import tr, trn
-from ..regression.rows import Rows
-from ..state import State
+from ..design.rows import Rows
+from ..workspace.state import State
 from .chart import Chart, Notice
 from .geometry import Extent, Viewport
 from .shapes import Boxes, Ink, Label, Marker, Marks, Segments, Shape

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import NO_SLOTS, Floats, Ints
-from ..regression.formula import Formula
-from ..regression.residuals import Fitted, Residuals
-from ..regression.rows import Rows, Why
-from ..state import State
+from ..base.arrays import NO_SLOTS, Floats, Ints
+from ..design.formula import Formula
+from ..design.rows import Rows, Why
+from ..methods.least_squares.residuals import Fitted, Residuals
+from ..workspace.state import State
 from . import overlays
 from .chart import Axis, Chart, Notice
 from .geometry import BLANK_EXTENT, Extent, Viewport

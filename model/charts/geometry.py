@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeVar
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 T = TypeVar("T", float, Floats)
 _LARGEST = 1e305

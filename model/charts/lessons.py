@@ -6,11 +6,11 @@ import math
 
 import numpy as np
 
-from ..formatting import short
-from ..regression.fit import Fit
-from ..regression.line_sums import LineSums
-from ..regression.rows import Rows
-from ..state import State
+from ..analyses.line_sums import LineSums
+from ..base.formatting import short
+from ..design.rows import Rows
+from ..methods.least_squares.fit import Fit
+from ..workspace.state import State
 from .chart import Axis, Chart, Notice
 from .fit_charts import FitChart
 from .geometry import Extent, Viewport

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..analyses.calibration import Calibration
+from ..analyses.prediction import Held, Prediction
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.formatting import date_text, listed, percent, short
 from ..data.column import Kind
-from ..errors import InputError
-from ..formatting import date_text, listed, percent, short
-from ..regression.calibration import Calibration
-from ..regression.fit import Fit
-from ..regression.prediction import Held, Prediction
-from ..regression.residuals import Fitted
-from ..regression.rows import Frame
+from ..design.rows import Frame
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Fitted
 from ..reports.predictions import Predictor
-from ..state import State
+from ..workspace.state import State
 from .geometry import Viewport
 from .shapes import Area, Colour, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
 from .styling import Styling

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..regression.fit import Fit
-from ..regression.prediction import Held
-from ..regression.residuals import Fitted
-from ..regression.rows import Rows
-from ..regression.spec import Variable
-from ..state import State
+from ..analyses.prediction import Held
+from ..base.arrays import Floats
+from ..design.rows import Rows
+from ..fitting.spec import Variable
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Fitted
+from ..workspace.state import State
 from .chart import Axis, Chart, Notice
 from .fit_charts import RowChart
 from .geometry import Extent, Viewport

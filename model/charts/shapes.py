@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 
 SERIES = 8
 """Colours and symbols for the levels of a category; more levels reuse them."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import NO_SLOTS, Floats, Ints, Mask
+from ..base.arrays import NO_SLOTS, Floats, Ints, Mask
 from ..data.blocks import BLOCK, BLOCK_BITS
 from ..data.table import Table
-from ..regression.rows import Rows, Why
-from ..state import State
+from ..design.rows import Rows, Why
+from ..workspace.state import State
 from .shapes import SERIES, Key, Marker, Points, Style
 
 MOST_LIVE_POINTS = 500

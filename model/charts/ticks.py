@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..formatting import SECONDS_PER_DAY, date_text, short
+from ..base.formatting import SECONDS_PER_DAY, date_text, short
 from .chart import Axis
 
 Ticks = list[tuple[float, str]]

@@ -9,8 +9,8 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Ints
-from ..progress import checkpoint
+from ..base.arrays import Array, Ints
+from ..base.progress import checkpoint
 
 BLOCK_BITS = 14
 BLOCK = 1 << BLOCK_BITS

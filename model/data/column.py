@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Mask
-from ..formatting import date_text, duration_text, exact
+from ..base.arrays import Ints, Mask
+from ..base.formatting import date_text, duration_text, exact
 from .blocks import Blocks, differ
 from .collation import in_natural_order
 from .labels import MISSING_LEVELS, Labels

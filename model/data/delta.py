@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..progress import checkpoint
+from ..base.arrays import Array
+from ..base.progress import checkpoint
 from .blocks import BLOCK, Blocks, differ
 from .column import LAYERS, Column, Layer
 from .table import NO_FLAGS, Table

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..progress import checkpoint
+from ..base import limits
+from ..base.arrays import Floats, Ints
+from ..base.progress import checkpoint
 from .blocks import BLOCK
 from .column import Column, Kind
 from .table import Flag, Table

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import limits
-from ..arrays import NO_SLOTS, Ints
-from ..errors import InputError
+from ..base import limits
+from ..base.arrays import NO_SLOTS, Ints
+from ..base.errors import InputError
 from .column import UNEDITED, Cells, Column, Kind, Notation
 from .entry import typed_number
 from .labels import Labels

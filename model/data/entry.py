@@ -6,8 +6,8 @@ import unicodedata
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from ..errors import InputError
-from ..formatting import SECONDS_PER_DAY
+from ..base.errors import InputError
+from ..base.formatting import SECONDS_PER_DAY
 from .column import Cells, Column, Kind, Notation
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Array
+from ..base.arrays import Array
 
 if TYPE_CHECKING:
     import polars as pl

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import NO_SLOTS, Ints
+from ..base.arrays import NO_SLOTS, Ints
 
 Runs = tuple[tuple[int, int], ...]
 """Ranges of slots, in the order of their rows. A table without inserted rows has one."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints, Mask
-from ..lazy import lazy
+from ..base.arrays import Ints, Mask
+from ..base.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import NO_SLOTS, Ints, Mask
-from ..lazy import lazy
+from ..base.arrays import NO_SLOTS, Ints, Mask
+from ..base.lazy import lazy
 from .blocks import BLOCK, Blocks, block_count
 from .column import NO_VALUES, UNEDITED, Column, Kind
 from .order import RowOrder, Runs

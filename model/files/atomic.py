@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import InputError
-from ..messages import tr
-from ..progress import last_checkpoint
+from ..base.errors import InputError
+from ..base.messages import tr
+from ..base.progress import last_checkpoint
 
 _DRAFTS = ".slopewise-draft-"
 _LOCK = "lock"

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..data.table import Table
-from ..document import Document, Origin, Source
+from ..design.parsing import parse_term, parse_variable
+from ..fitting.spec import Spec
 from ..reading.reader import read_table
-from ..regression.parsing import parse_term, parse_variable
-from ..regression.spec import Spec
-from ..sample_list import FIRST_EXAMPLE, SAMPLES
+from ..workspace.document import Document, Origin, Source
+from ..workspace.sample_list import FIRST_EXAMPLE, SAMPLES
 
 RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 

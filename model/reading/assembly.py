@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Mask
+from ..base.arrays import Mask
+from ..base.errors import InputError
+from ..base.formatting import listed
+from ..base.formula_guard import GUARDED, unguarded
+from ..base.messages import tr
 from ..data import edits
 from ..data.column import Column, Kind
 from ..data.table import NO_FLAGS, Flag, Table
-from ..errors import InputError
-from ..formatting import listed
-from ..guarding import GUARDED, unguarded
-from ..messages import tr
 from .notes import Note, capped, note, start_of
 from .options import NO_HEADER, STATUS_COLUMN, Reading, ReadOptions
 from .structure.grid import Grid

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..messages import later, trn
+from ..base.messages import later, trn
 
 _MOST_ALIKE = 6
 _SENTENCES = {

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import InputError, about_file
-from ..messages import tr
+from ..base.errors import InputError, about_file
+from ..base.messages import tr
 from .options import Reading, ReadOptions
 
 SUFFIXES = (

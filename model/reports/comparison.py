@@ -2,14 +2,14 @@
 
 import math
 
-from ..formatting import p_clause, short
-from ..messages import tr
-from ..regression.comparison import nested_test, obstacle
-from ..regression.equation import equation
-from ..regression.fit import Fit
-from ..regression.inference import Inference
-from ..regression.rows import Why
-from ..regression.scoring import held_out_score
+from ..analyses.comparison import nested_test, obstacle
+from ..analyses.scoring import held_out_score
+from ..base.formatting import p_clause, short
+from ..base.messages import tr
+from ..design.rows import Why
+from ..methods.least_squares.fit import Fit
+from ..uncertainty.inference import Inference
+from .equation import equation
 from .sheet import Entry, Sheet
 from .summary import metric_rows
 

@@ -1,11 +1,11 @@
 """Every table that applies to a document, in the order of a report."""
 
-from ..errors import InputError
-from ..regression.calibration import Calibration
-from ..regression.checks import Checks
-from ..regression.findings import findings
-from ..regression.rows import Why
-from ..state import State
+from ..analyses.calibration import Calibration
+from ..analyses.checks import Checks
+from ..analyses.findings import findings
+from ..base.errors import InputError
+from ..design.rows import Why
+from ..workspace.state import State
 from . import predictions, statistics, summary
 from .comparison import comparison_table
 from .scores import scores_table

@@ -6,16 +6,16 @@ import math
 
 import numpy as np
 
-from ..arrays import NO_SLOTS, Floats, Ints
+from ..analyses.prediction import Prediction
+from ..base.arrays import NO_SLOTS, Floats, Ints
+from ..base.formatting import percent
 from ..data.table import Table
-from ..document import SideTable
-from ..formatting import percent
-from ..regression.fit import Fit
-from ..regression.inference import Inference
-from ..regression.new_rows import UNKNOWN_LEVEL, aligned
-from ..regression.parsing import match_name
-from ..regression.prediction import Prediction
-from ..regression.rows import Frame, Reason, Why
+from ..design.new_rows import UNKNOWN_LEVEL, aligned
+from ..design.parsing import match_name
+from ..design.rows import Frame, Reason, Why
+from ..methods.least_squares.fit import Fit
+from ..uncertainty.inference import Inference
+from ..workspace.document import SideTable
 from .sheet import Entry, Sheet
 from .summary import scale_note
 

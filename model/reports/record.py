@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ..document import Document
-from ..regression.anova import anova
-from ..regression.calibration import Calibration
-from ..regression.checks import Checks
-from ..regression.findings import findings
-from ..regression.inference import Inference
-from ..regression.rows import Why
+from ..analyses.anova import anova
+from ..analyses.calibration import Calibration
+from ..analyses.checks import Checks
+from ..analyses.findings import findings
+from ..design.rows import Why
+from ..uncertainty.inference import Inference
+from ..workspace.document import Document
 from .scores import test_notes, unseen_scores
 from .sheet import Entry, is_undefined
 from .statistics import collinearity, outliers

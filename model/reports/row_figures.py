@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 from ..data.table import Table
-from ..regression.fit import Fit
-from ..regression.residuals import Residuals
-from ..regression.rows import Rows
+from ..design.rows import Rows
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Residuals
 
 ALWAYS_SHOWN = ("fitted", "residual")
 INFLUENCE = {

@@ -2,13 +2,13 @@
 
 import math
 
-from ..document import Document
-from ..errors import InputError
-from ..messages import trn
-from ..regression import scoring
-from ..regression.inference import Inference
-from ..regression.metrics import Score
-from ..regression.rows import Why
+from ..analyses import scoring
+from ..api.metrics import Score
+from ..base.errors import InputError
+from ..base.messages import trn
+from ..design.rows import Why
+from ..uncertainty.inference import Inference
+from ..workspace.document import Document
 from .sheet import Share, Sheet
 from .summary import scale_note
 

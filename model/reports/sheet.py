@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..formatting import exact, probability, share, short
+from ..base.formatting import exact, probability, share, short
 
 Entry = str | int | float
 """NaN is undefined."""

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..messages import tr
-from ..regression import distributions
-from ..regression.anova import anova, standardised_estimates, variance_inflation
-from ..regression.checks import Checks
-from ..regression.fit import Fit
+from ..analyses.anova import anova, standardised_estimates, variance_inflation
+from ..analyses.checks import Checks
+from ..base import distributions
+from ..base.messages import tr
+from ..methods.least_squares.fit import Fit
 from .sheet import Entry, PValue, Sheet
 
 

@@ -2,16 +2,16 @@
 
 import math
 
+from ..base.formatting import counted, listed, percent, short
+from ..base.messages import tr
 from ..data.table import Changes, Table
-from ..formatting import counted, listed, percent, short
-from ..messages import tr
-from ..regression.equation import date_note
-from ..regression.fit import Fit
-from ..regression.inference import Inference
-from ..regression.naming import variable_name
-from ..regression.rows import Why
-from ..regression.spec import Filter
-from ..regression.survey import Survey
+from ..design.naming import variable_name
+from ..design.rows import Why
+from ..design.survey import Survey
+from ..fitting.spec import Filter
+from ..methods.least_squares.fit import Fit
+from ..uncertainty.inference import Inference
+from .equation import date_note
 from .sheet import Entry, PValue, Share, Sheet
 
 COEFFICIENT_KEYS = ("term", "estimate", "std_error", "t", "p", "ci_low", "ci_high")

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import NO_SLOTS
+from ..analyses.calibration import Calibration, Unknown
+from ..base.arrays import NO_SLOTS
+from ..base.errors import InputError
+from ..base.formatting import exact, percent
 from ..data.entry import typed_number
-from ..errors import InputError
-from ..formatting import exact, percent
-from ..regression.calibration import Calibration, Unknown
-from ..regression.rows import Rows, Why
+from ..design.rows import Rows, Why
 from .predictions import MOST_SHOWN
 from .sheet import Entry, Sheet
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 import main
 from gui import app, recovery
 from gui.window import MainWindow
+from model.base import distributions
 from model.data.table import Table
-from model.regression import distributions
 from tests.gui.driver import User
 from tests.model.helpers import spec_of
 

@@ -5,17 +5,17 @@ import subprocess
 import numpy as np
 import statsmodels.api as sm
 
+from model.analyses import scoring
+from model.analyses.anova import anova, variance_inflation
+from model.analyses.calibration import Calibration, Unknown
+from model.analyses.checks import Checks
+from model.analyses.comparison import nested_test
 from model.data.table import Table
-from model.regression import scoring
-from model.regression.anova import anova, variance_inflation
-from model.regression.calibration import Calibration, Unknown
-from model.regression.checks import Checks
-from model.regression.comparison import nested_test
-from model.regression.fitting import refit
-from model.regression.inference import Inference
-from model.regression.residuals import Residuals
-from model.regression.spec import Category
+from model.fitting.outcome import refit
+from model.fitting.spec import Category
+from model.methods.least_squares.residuals import Residuals
 from model.reports.predictions import Predictor
+from model.uncertainty.inference import Inference
 from tests.model.helpers import spec_of
 
 from .measuring import MILLION, has_r, heading, make_columns, median_ms, row

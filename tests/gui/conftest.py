@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from gui import app, recovery
 from gui.window import MainWindow
-from model.regression import distributions
+from model.base import distributions
 from tests.gui.driver import User
 
 

@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from model.data.table import Table
-from model.document import Document
-from model.regression.guess import guess_spec
+from model.fitting.guess import guess_spec
+from model.workspace.document import Document
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 NONE, CTRL, SHIFT = (

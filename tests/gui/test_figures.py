@@ -18,8 +18,8 @@ from gui.export.figure import Figure
 from gui.theme import LIGHT
 from model.charts.catalogue import charts_of
 from model.data.table import Table
-from model.document import Document
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.state import State
 from tests.gui.screen import has_colour_near
 from tests.model.helpers import spec_of
 

@@ -13,7 +13,7 @@ from gui import app
 from gui.commands.saving import recent_files
 from gui.dialogs.base import Button
 from gui.dialogs.import_options import ImportOptionsDialog
-from model.sample_list import SAMPLES
+from model.workspace.sample_list import SAMPLES
 from tests.conftest import ROOT
 from tests.gui.driver import LEFT, NONE
 

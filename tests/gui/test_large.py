@@ -11,7 +11,7 @@ from gui import theme
 from model.charts import explore
 from model.charts.cloud import gather
 from model.charts.fit_charts import ResidualChart, row_chart
-from model.state import State
+from model.workspace.state import State
 from tests.gui.driver import CTRL, SHIFT
 from tests.gui.screen import assert_shows_line_through, is_painted
 from tests.model.helpers import figures, to_digits

@@ -17,9 +17,9 @@ from gui.table.grid import Grid
 from gui.widgets import Choice, Count
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
-from model.regression.equation import equation
-from model.regression.inference import Inference
-from model.state import State
+from model.reports.equation import equation
+from model.uncertainty.inference import Inference
+from model.workspace.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
 from tests.model.helpers import bits, figures, texts, to_digits
 from tests.model.test_against_r import DATA

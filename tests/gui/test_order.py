@@ -10,10 +10,10 @@ from gui.dialogs.base import Button
 from gui.dialogs.import_options import ImportOptionsDialog
 from gui.dialogs.row_filter import FilterDialog
 from gui.export.figure import Figure
-from model import refitter
+from model.base.progress import checkpoint
 from model.data.table import Flag
 from model.files.project.archive import open_project
-from model.progress import checkpoint
+from model.workspace import refitter
 from tests.model.helpers import texts, values
 from tests.model.test_against_r import DATA
 

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from gui import recovery
-from model.document import Project, View
 from model.files.project.archive import open_project, save_project
 from model.files.samples import open_sample
+from model.workspace.document import Project, View
 from tests.gui.driver import CTRL
 from tests.model.helpers import values
 from tests.model.test_projects import rewritten

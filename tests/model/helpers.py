@@ -3,11 +3,11 @@ import pytest
 
 from model.data.column import LAYERS
 from model.data.table import Table
-from model.regression.fitting import refit
-from model.regression.guess import guess_spec
-from model.regression.inference import Inference
-from model.regression.parsing import parse_term, parse_variable
-from model.regression.spec import Spec
+from model.design.parsing import parse_term, parse_variable
+from model.fitting.guess import guess_spec
+from model.fitting.outcome import refit
+from model.fitting.spec import Spec
+from model.uncertainty.inference import Inference
 
 
 def to_digits(expected, digits):

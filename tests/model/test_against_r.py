@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from model.commands.arguments import parse
-from model.commands.running import solved
+from model.analyses import scoring
+from model.analyses.checks import Checks
+from model.analyses.comparison import nested_test, obstacle
+from model.base import distributions
+from model.cli.arguments import parse
+from model.cli.running import solved
+from model.fitting.outcome import refit
 from model.reading.reader import read_table
-from model.regression import distributions, scoring
-from model.regression.checks import Checks
-from model.regression.comparison import nested_test, obstacle
-from model.regression.fitting import refit
 from tests.model.helpers import spec_of, to_digits
 
 HERE = Path(__file__).parent / "reference"

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from model.formatting import share, short
-from model.regression.equation import equation
+from model.base.formatting import share, short
+from model.reports.equation import equation
 from tests.model.exact import least_squares
 from tests.model.helpers import infer, to_digits
 

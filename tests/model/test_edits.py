@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from model import history as history_module
+from model.base.errors import InputError
 from model.data import edits
 from model.data.column import Cells
 from model.data.entry import typed_number
 from model.data.table import Flag, Table
-from model.document import Document
-from model.errors import InputError
-from model.history import History, Step
-from model.regression.fitting import refit
-from model.regression.inference import Inference
+from model.fitting.outcome import refit
+from model.uncertainty.inference import Inference
+from model.workspace import history as history_module
+from model.workspace.document import Document
+from model.workspace.history import History, Step
 from tests.model.helpers import bits, figures, infer, spec_of, to_digits, values
 
 

@@ -14,10 +14,10 @@ from python_calamine import CalamineWorkbook
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Flag
-from model.document import Document
 from model.files.writing.exports import EXPORTS
 from model.reading.reader import read_table
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.state import State
 from tests.conftest import converted_by_libreoffice, needs_libreoffice, needs_r
 from tests.model.helpers import spec_of, texts, to_digits, values
 from tests.model.test_against_r import DATA, NEW, R

@@ -8,11 +8,11 @@ from datetime import date, timedelta
 import pytest
 import xlsxwriter
 
-from model.document import Document
-from model.errors import InputError
+from model.base.errors import InputError
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
 from model.reading.reader import read_table
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.state import State
 from tests.conftest import converted_by_libreoffice, needs_libreoffice, needs_r
 from tests.model.helpers import spec_of, to_digits
 

@@ -8,18 +8,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from model import LinearRegression, SimpleLinearRegression, operations
+from model import LinearRegression, SimpleLinearRegression
+from model.analyses.scoring import HoldOut
+from model.base.errors import InputError
 from model.charts.catalogue import chart_named
 from model.data import edits
 from model.data.column import Cells
 from model.data.entry import typed_cell
 from model.data.table import Table
-from model.document import Document
-from model.errors import InputError
+from model.editing import document_edits
 from model.reading.reader import read_pasted
-from model.regression.scoring import HoldOut
 from model.reports.comparison import comparison_table
-from model.state import State
+from model.workspace.document import Document
+from model.workspace.state import State
 from tests.conftest import needs_r
 from tests.model.exact import least_squares
 from tests.model.helpers import infer, spec_of, to_digits
@@ -199,7 +200,7 @@ def test_a_row_that_decides_the_slope_alone_is_a_finding(slopewise, columns_file
 @pytest.fixture
 def pinned():
     table = Table.of(dict(zip("aby", np.random.default_rng(0).normal(size=(3, 40)), strict=True)))
-    return operations.pin(Document(table, spec_of(table, "a", "b")))
+    return document_edits.pin(Document(table, spec_of(table, "a", "b")))
 
 
 def compared(document):
@@ -215,7 +216,7 @@ def test_identical_models_are_called_the_same(pinned):
         pinned,
         replace(pinned, table=retyped),
         reordered,
-        operations.rename_column(pinned, 0, "z"),
+        document_edits.rename_column(pinned, 0, "z"),
     ):
         sheet = compared(document)
         assert sheet.notes[0].startswith("The two are the same model")
@@ -223,6 +224,6 @@ def test_identical_models_are_called_the_same(pinned):
 
 
 def test_a_comparison_follows_a_new_split(pinned):
-    document = operations.hold_out(pinned.with_spec(spec_of(pinned.table, "a")), HoldOut(0.25))
+    document = document_edits.hold_out(pinned.with_spec(spec_of(pinned.table, "a")), HoldOut(0.25))
     sheet = compared(document)
     assert sheet.rows[0] == ("Rows used", 30, 30) and "F(1, 27)" in sheet.notes[0]

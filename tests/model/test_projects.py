@@ -9,21 +9,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from model import operations
+from model.analyses.calibration import Unknown
+from model.analyses.scoring import HoldOut
+from model.base.errors import InputError
 from model.data import edits
 from model.data.column import Cells
 from model.data.labels import Labels
 from model.data.table import Flag, Table
-from model.document import Document, Origin, Project, SideTable, Source, View
-from model.errors import InputError
+from model.editing import document_edits
 from model.files.project.archive import open_project, save_project
 from model.files.project.schema import VERSION as FORMAT_VERSION
+from model.fitting.spec import Category, Filter
 from model.reading.notes import Note
 from model.reading.reader import read_pasted
-from model.regression.calibration import Unknown
-from model.regression.scoring import HoldOut
-from model.regression.spec import Category, Filter
-from model.state import State
+from model.workspace.document import Document, Origin, Project, SideTable, Source, View
+from model.workspace.state import State
 from tests.conftest import ROOT
 from tests.model.helpers import bits, spec_of, texts
 
@@ -36,7 +36,7 @@ TABLE = "id,day,g,x,y\n" + "".join(
 def rich_project():
     """Uses every part of the format. The fixtures were written from it, so it must not change."""
     table = read_pasted(TABLE).table
-    document = operations.pin(
+    document = document_edits.pin(
         Document(
             table,
             spec_of(table, "x"),

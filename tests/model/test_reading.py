@@ -7,9 +7,9 @@ from datetime import date
 
 import pytest
 
-from model import limits
-from model.errors import Cancelled, InputError
-from model.progress import Job
+from model.base import limits
+from model.base.errors import Cancelled, InputError
+from model.base.progress import Job
 from model.reading.options import ReadOptions
 from model.reading.reader import read_pasted, read_table
 from model.reading.text import decoding

@@ -8,7 +8,7 @@ import pytest
 import model
 from model import LinearRegression, NotFittedError, SimpleLinearRegression
 from model.data.table import Table
-from model.regression.fitting import refit
+from model.fitting.outcome import refit
 from tests.model.exact import least_squares
 from tests.model.helpers import infer, spec_of, to_digits
 

@@ -10,7 +10,7 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
-from model.errors import InputError
+from model.base.errors import InputError
 from model.reading.options import ReadOptions
 from model.reading.reader import read_table
 from tests.conftest import converted_by_libreoffice, needs_libreoffice

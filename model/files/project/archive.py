@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from ... import limits
-from ...document import Project
-from ...errors import InputError, about_file
-from ...messages import tr
-from ...operations import for_passing_on
+from ...base import limits
+from ...base.errors import InputError, about_file
+from ...base.messages import tr
+from ...editing.document_edits import for_passing_on
+from ...workspace.document import Project
 from ..atomic import clear_abandoned_drafts, writing
 from . import schema
 from .description import describe, rebuild

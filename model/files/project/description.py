@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
+from ...analyses.calibration import Unknown
+from ...analyses.scoring import HoldOut
 from ...data.column import Kind
 from ...data.table import Table
-from ...document import Document, Origin, Pinned, Project, SideTable, Source, View
+from ...fitting.spec import Category, Filter, Spec, Variable
 from ...reading.notes import Note
 from ...reading.options import ReadOptions
-from ...regression.calibration import Unknown
-from ...regression.scoring import HoldOut
-from ...regression.spec import Category, Filter, Spec, Variable
-from ...sample_list import SAMPLES
+from ...workspace.document import Document, Origin, Pinned, Project, SideTable, Source, View
+from ...workspace.sample_list import SAMPLES
 from . import schema
 from .schema import require
 

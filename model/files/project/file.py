@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...document import Project
-from ...errors import InputError
-from ...messages import tr
+from ...base.errors import InputError
+from ...base.messages import tr
+from ...workspace.document import Project
 
 SUFFIX = ".slopewise"
 

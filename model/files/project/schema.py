@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ... import limits
+from ...base import limits
 from ...data.column import Kind, Layer, Notation
 
 VERSION = 2

@@ -6,13 +6,13 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from ... import limits
-from ...arrays import Array
+from ...base import limits
+from ...base.arrays import Array
+from ...base.progress import checkpoint
 from ...data.blocks import BLOCK, Blocks
 from ...data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
 from ...data.labels import Labels
 from ...data.table import NO_FLAGS, Flag, Table
-from ...progress import checkpoint
 from . import schema
 from .schema import require
 

@@ -9,12 +9,12 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats, Ints
+from ...base.arrays import Floats, Ints
+from ...base.formatting import SECONDS_PER_DAY
+from ...base.formula_guard import GUARD, NEEDS_GUARD, guarded
+from ...base.progress import checkpoint
 from ...data.column import NO_TEXT, Column, Kind, Notation
 from ...data.table import Flag, Table
-from ...formatting import SECONDS_PER_DAY
-from ...guarding import GUARD, NEEDS_GUARD, guarded
-from ...progress import checkpoint
 from ...reading.options import STATUS_COLUMN
 
 _CELLS_AT_ONCE = 1_000_000

@@ -9,18 +9,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...arrays import Floats, Ints
-from ...errors import InputError
-from ...formatting import listed
-from ...regression.calibration import Calibration
-from ...regression.equation import equation
+from ...analyses.calibration import Calibration
+from ...base.arrays import Floats, Ints
+from ...base.errors import InputError
+from ...base.formatting import listed
 from ...reports import summary
+from ...reports.equation import equation
 from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
 from ...reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, row_figures
 from ...reports.sheet import Entry, Sheet
 from ...reports.unknowns import calibration_tables
-from ...state import State
+from ...workspace.state import State
 from ..atomic import write_text, writing
 from . import sheets
 from .expression import python_function

@@ -7,11 +7,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
+from ...base.formatting import exact
 from ...data.column import Column, Kind, Notation
-from ...formatting import exact
-from ...regression.equation import needed_digits
-from ...regression.fit import Fit
-from ...regression.spec import LOG, Variable
+from ...fitting.spec import LOG, Variable
+from ...methods.least_squares.fit import Fit
+from ...reports.equation import needed_digits
 from ...reports.summary import account
 
 _HARMLESS_DIGITS = 5

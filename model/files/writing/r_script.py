@@ -7,12 +7,12 @@ from typing import BinaryIO
 
 import polars as pl
 
-from ...formatting import exact
-from ...progress import checkpoint
-from ...regression.basis import Regressor
-from ...regression.equation import needed_digits
-from ...regression.fit import Fit
-from ...regression.spec import LOG, Term, Variable
+from ...base.formatting import exact
+from ...base.progress import checkpoint
+from ...design.basis import Regressor
+from ...fitting.spec import LOG, Term, Variable
+from ...methods.least_squares.fit import Fit
+from ...reports.equation import needed_digits
 from ...reports.summary import account
 from .expression import counted_in, identifiers
 

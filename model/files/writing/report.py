@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from html import escape
 
-from ...formatting import printable
-from ...regression.equation import equation
+from ...base.formatting import printable
 from ...reports import summary
+from ...reports.equation import equation
 from ...reports.full import all_sheets
 from ...reports.sheet import Sheet
-from ...state import State
+from ...workspace.state import State
 from .sheets import html_table
 
 _STYLE = """

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from ...formatting import DASH, printable
-from ...guarding import guarded
+from ...base.formatting import DASH, printable
+from ...base.formula_guard import guarded
 from ...reports.sheet import Entry, Sheet, for_reading, in_full
 
 DIGITS = 6

@@ -1,11 +1,11 @@
 """The fitted model as a formula for a spreadsheet, which holds dates, times and truth in its own ways."""
 
+from ...base.errors import InputError
+from ...base.formatting import SECONDS_PER_DAY, exact
+from ...base.messages import tr
 from ...data.column import Column, Kind, Notation
-from ...errors import InputError
-from ...formatting import SECONDS_PER_DAY, exact
-from ...messages import tr
-from ...regression.fit import Fit
-from ...regression.spec import Variable
+from ...fitting.spec import Variable
+from ...methods.least_squares.fit import Fit
 from .expression import Language
 
 _EPOCH = '"1970-01-01"'

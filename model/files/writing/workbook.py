@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...child import child_process, next_from
-from ...errors import InputError
-from ...messages import tr
+from ...base.child import child_process, next_from
+from ...base.errors import InputError
+from ...base.messages import tr
 from ...reports.sheet import Sheet, is_undefined
 from ..atomic import replacing
 

@@ -5,14 +5,14 @@ from html import escape, unescape
 
 import numpy as np
 
-from ...formatting import short
-from ...regression.equation import equation
-from ...regression.fit import Fit
-from ...regression.inference import Inference
-from ...regression.line_sums import LineSums, normal_equations
-from ...regression.rows import Rows
+from ...analyses.line_sums import LineSums, normal_equations
+from ...base.formatting import short
+from ...design.rows import Rows
+from ...methods.least_squares.fit import Fit
+from ...reports.equation import equation
 from ...reports.sheet import Entry, Sheet, for_reading
 from ...reports.summary import r_squared_name
+from ...uncertainty.inference import Inference
 from .sheets import html_table
 
 _DIGITS = 6

@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 import polars as pl
 
-from ... import limits
-from ...formatting import duration_text, exact
-from ...progress import checkpoint
+from ...base import limits
+from ...base.formatting import duration_text, exact
+from ...base.progress import checkpoint
 from ..assembly import assemble, check_rows
 from ..options import Reading, ReadOptions
 from ..structure.grid import Grid

@@ -9,13 +9,13 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from ... import limits
-from ...arrays import LARGEST_EXACT_INTEGER, Floats
+from ...base import limits
+from ...base.arrays import LARGEST_EXACT_INTEGER, Floats
+from ...base.errors import InputError
+from ...base.formatting import exact
+from ...base.messages import tr
+from ...base.progress import checkpoint
 from ...data.column import NO_VALUES, Column, Kind, Notation
-from ...errors import InputError
-from ...formatting import exact
-from ...messages import tr
-from ...progress import checkpoint
 from ..assembly import check_rows, finish, unique_names
 from ..notes import note
 from ..options import Reading, ReadOptions

@@ -6,10 +6,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from ... import limits
-from ...child import child_process, next_from
-from ...errors import InputError
-from ...messages import tr
+from ...base import limits
+from ...base.child import child_process, next_from
+from ...base.errors import InputError
+from ...base.messages import tr
 from ..options import Reading, ReadOptions
 from .frames import read_columns
 

@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 import numpy as np
 import polars as pl
 
-from ... import limits
-from ...arrays import Array
-from ...errors import InputError
-from ...messages import tr
+from ...base import limits
+from ...base.arrays import Array
+from ...base.errors import InputError
+from ...base.messages import tr
 
 _FILLED_CELL = r"""<(?:\w+:)?c\s(?:[^>]*\s)?r=["']([A-Z]+[0-9]+)["'](?:[^>]*[^/>])?>"""
 _ALWAYS_READ = 2_000_000

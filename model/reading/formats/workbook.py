@@ -10,12 +10,12 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from ...base.errors import InputError
+from ...base.formatting import listed
+from ...base.messages import tr
+from ...base.progress import checkpoint
 from ...data.column import Kind
 from ...data.labels import MISSING_LEVELS
-from ...errors import InputError
-from ...formatting import listed
-from ...messages import tr
-from ...progress import checkpoint
 from ..notes import note
 from ..options import Reading, ReadOptions
 from .cells import read_cells

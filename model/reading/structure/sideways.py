@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ... import limits
+from ...base import limits
 from ...data.column import Kind
 from ...data.table import Table
 from ..options import ReadOptions

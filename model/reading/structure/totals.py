@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Floats, Mask
-from ...formatting import exact
-from ...lazy import lazy
+from ...base.arrays import Floats, Mask
+from ...base.formatting import exact
+from ...base.lazy import lazy
 from ..values.numbers import OTHER_MARK, Numerals
 from ..values.raw import RawColumn, grid_of
 from ..values.spellings import VALUES, Cell

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Ints, Mask
+from ...base.arrays import Ints, Mask
 from ..notes import Note, note, start_of
 from ..options import Doubt
 from ..values.raw import RawColumn, grid_of

@@ -13,8 +13,8 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from ... import limits
-from ...progress import checkpoint
+from ...base import limits
+from ...base.progress import checkpoint
 from ..notes import Note, note
 from ..options import ReadOptions
 from ..structure.grid import Grid

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ...errors import InputError
-from ...messages import tr
+from ...base.errors import InputError
+from ...base.messages import tr
 from ..options import LEGACY_ENCODINGS
 
 PIECE_BYTES = 4_000_000

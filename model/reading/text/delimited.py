@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import BinaryIO
 
-from ... import limits
-from ...errors import InputError
-from ...messages import tr
+from ...base import limits
+from ...base.errors import InputError
+from ...base.messages import tr
 from ..assembly import assemble
 from ..notes import note
 from ..options import LEGACY_ENCODINGS, Reading, ReadOptions

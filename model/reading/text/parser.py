@@ -10,7 +10,7 @@ from itertools import accumulate
 import numpy as np
 import polars as pl
 
-from ...arrays import Array, Floats, Ints
+from ...base.arrays import Array, Floats, Ints
 from ..options import ReadOptions
 from ..structure.grid import Grid
 from ..structure.layout import Layout

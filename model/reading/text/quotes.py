@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ...errors import InputError
+from ...base.errors import InputError
 
 _QUOTE = ord('"')
 _LONGEST_CELL = 1_000_000

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ... import limits
-from ...errors import InputError
+from ...base import limits
+from ...base.errors import InputError
 from ..options import DELIMITERS, SPACES, ReadOptions
 from ..structure.grid import Grid
 from ..structure.layout import Layout, find_layout

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...base.arrays import Floats, Mask
+from ...base.formatting import SECONDS_PER_DAY, date_text, exact
+from ...base.progress import checkpoint
 from ...data.column import NO_CODES, NO_TEXT, NO_VALUES, Column, Kind, Notation
 from ...data.labels import MISSING_LEVELS, Labels
-from ...formatting import SECONDS_PER_DAY, date_text, exact
-from ...progress import checkpoint
 from ..notes import Note, note, start_of
 from ..options import Doubt, ReadOptions
 from .dates import Dates, compact_days, dotted_months, serial_days

@@ -7,9 +7,9 @@ import re
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats
+from ...base.arrays import Floats
+from ...base.formatting import SECONDS_PER_DAY
 from ...data.collation import MONTHS, place_in
-from ...formatting import SECONDS_PER_DAY
 from ..options import DATE_ORDERS
 from .spellings import DATE, RESPELLINGS
 from .times import clock_seconds, number_in, parts_of

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ...arrays import Floats
+from ...base.arrays import Floats
+from ...base.formatting import exact
 from ...data.column import Column
 from ...data.table import Table
-from ...formatting import exact
 
 _NINES = re.compile(
     r"-9+(\.9+)?|9{2,}(\.9+)?|9\.9{2,}|-(8{2,}|7{2,})|-?(32767|32768|65535)|-?(1|9\.9+\d*)e\+[23]\d"

@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats
-from ...lazy import lazy
+from ...base.arrays import Floats
+from ...base.lazy import lazy
 from .units import Dressed
 
 OTHER_MARK = {".": ",", ",": "."}

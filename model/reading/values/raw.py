@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ...arrays import NO_SLOTS, Floats, Ints, Mask
-from ...formatting import exact
+from ...base.arrays import NO_SLOTS, Floats, Ints, Mask
+from ...base.formatting import exact
 from ..structure.grid import Grid
 
 

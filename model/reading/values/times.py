@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from ...arrays import Floats
-from ...formatting import SECONDS_PER_DAY
+from ...base.arrays import Floats
+from ...base.formatting import SECONDS_PER_DAY
 from .spellings import TIME
 
 _HOUR = 3600

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from ...arrays import Mask
+from ...base.arrays import Mask
 from .spellings import (
     ACCOUNTS_ZERO,
     CURRENCY,

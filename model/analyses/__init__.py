@@ -1,0 +1,1 @@
+"""These answer questions about a fitted model."""

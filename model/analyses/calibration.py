@@ -1,0 +1,102 @@
+"""Reading x off a straight line: unknowns, back-calculated standards and limits."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..design.rows import Frame
+from ..uncertainty.inference import Inference
+from .prediction import Prediction
+
+
+@dataclass(frozen=True)
+class Unknown:
+    name: str = ""
+    readings: tuple[float, ...] = ()
+    dilution: float = 1.0
+    weight: float | None = None
+    """Its value in the weights column, where the weights do not follow from x or y."""
+
+
+class Estimate(NamedTuple):
+    """Multiplied by the dilution. The flags are judged before that."""
+
+    x: float
+    std_error: float
+    low: float
+    high: float
+    flags: tuple[str, ...]
+
+
+class Calibration:
+    def __init__(self, inference: Inference) -> None:
+        self.inference = inference
+        self.fit = fit = inference.fit
+        if not fit.formula.is_straight_line:
+            raise InputError(
+                "Calibration needs a straight line: one numeric predictor, degree 1, no transform."
+            )
+        self.slope = float(fit.estimates[-1])
+        if not self.slope:
+            raise InputError("The line is flat, so a reading says nothing about x.")
+        self._x = fit.formula.predictors[0]
+
+    @property
+    def needs_weight(self) -> bool:
+        formula = self.fit.formula
+        own = (self._x.column, formula.response.column)
+        return formula.weights is not None and formula.weights.column not in own
+
+    def x_at(self, y: Floats) -> Floats:
+        basis, coefficients = self.fit.basis, self.fit.solution.coefficients.high
+        offset = coefficients[0] if self.fit.formula.intercept else 0
+        with np.errstate(over="ignore"):
+            return basis.scales[self._x].undo((basis.response_scale.plain(y) - offset) / coefficients[-1])
+
+    @property
+    def limit_basis(self) -> str:
+        """With weights the residual SD has no units of its own, so the intercept's error serves."""
+        return "residual SD" if self.fit.formula.weights is None else "SE of the intercept"
+
+    @property
+    def _noise(self) -> float:
+        if self.fit.formula.weights is None:
+            return self.fit.residual_sd
+        return float(self.inference.std_errors[0]) if self.fit.formula.intercept else math.nan
+
+    @property
+    def detection_limit(self) -> float:
+        return 3.3 * self._noise / abs(self.slope)
+
+    @property
+    def quantitation_limit(self) -> float:
+        return 10 * self._noise / abs(self.slope)
+
+    def estimate(self, unknown: Unknown) -> Estimate:
+        if not unknown.readings:
+            return Estimate(math.nan, math.nan, math.nan, math.nan, ())
+        formula = self.fit.formula
+        reading = np.array([statistics.fmean(unknown.readings)])
+        columns = {self._x.column: self.x_at(reading), formula.response.column: reading}
+        if formula.weights and self.needs_weight and unknown.weight is not None:
+            columns[formula.weights.column] = np.array([unknown.weight])
+        at = Prediction(self.inference, Frame(columns))
+        variance = at.line_error[0] ** 2 + at.reading_variance[0] / len(unknown.readings)
+        x = float(columns[self._x.column][0])
+        error = math.sqrt(variance) * self.fit.unit / abs(self.slope)
+        reach = self.inference.multiplier * error
+        flags = {
+            "outside the standards": at.outside()[0],
+            "below the detection limit": x < self.detection_limit,
+            "below the quantitation limit": x < self.quantitation_limit,
+            "no weight, so no interval": math.isnan(error) and self.fit.df_residual > 0 and formula.weights,
+        }
+        x, error, low, high = (unknown.dilution * v for v in (x, error, x - reach, x + reach))
+        return Estimate(x, error, low, high, tuple(flag for flag, raised in flags.items() if raised))

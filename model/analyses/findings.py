@@ -1,0 +1,128 @@
+"""A few plain sentences on what matters in the diagnostics."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import NO_SLOTS, Ints
+from ..base.formatting import listed, p_clause, short
+from ..base.messages import tr, trn
+from ..design.naming import term_name
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Residuals
+from .anova import variance_inflation
+from .checks import Checks, Standouts
+
+_NOTABLE_P = 0.01
+_NOTABLE_VIF = 10
+_MOST_NAMED = 20
+
+
+class Finding(NamedTuple):
+    sentence: str
+    slots: Ints = NO_SLOTS
+
+
+def findings(fit: Fit, checks: Checks) -> list[Finding]:
+    if not fit.sse:
+        return [Finding(fit.why_undefined)]
+    found = [*_about_rows(fit, checks), *map(Finding, _about_the_model(fit, checks))]
+    return found or [
+        Finding(tr("No single row drives the fit, and the tests find no pattern in the residuals."))
+    ]
+
+
+def _row_numbers(fit: Fit, slots: Ints) -> str:
+    return listed([str(row + 1) for row in fit.table.order.rows_of(slots).tolist()], _MOST_NAMED)
+
+
+def _about_rows(fit: Fit, checks: Checks) -> Iterator[Finding]:
+    if len(slots := checks.influential.slots):
+        yield Finding(_its_effect(fit, int(slots[0])), slots[:1])
+    if len(slots := slots[1:]):
+        sentence = trn(
+            "Row {rows} also moves the fit on its own.",
+            "Rows {rows} also move the fit, each on its own.",
+            len(slots),
+            rows=_row_numbers(fit, slots),
+        )
+        yield Finding(sentence, slots)
+    if len(slots := checks.deciding.slots):
+        sentence = trn(
+            "Row {rows} decides a coefficient alone, so the fit passes through it whatever its value.",
+            "Rows {rows} each decide a coefficient alone, "
+            "so the fit passes through them whatever their values.",
+            len(slots),
+            rows=_row_numbers(fit, slots),
+        )
+        yield Finding(sentence, slots)
+    if len(slots := checks.outliers.slots):
+        yield Finding(_too_far(fit, checks.outliers), slots)
+
+
+def _too_far(fit: Fit, outliers: Standouts) -> str:
+    rows, least = _row_numbers(fit, outliers.slots), abs(float(outliers.sizes[-1]))
+    if math.isnan(least):
+        return tr("Row {rows} is far from a fit that the other rows follow almost exactly.", rows=rows)
+    return trn(
+        "Row {rows} lies {size} standard deviations from the fit, too far for chance among {n:,} rows.",
+        "Rows {rows} lie {size} or more standard deviations from the fit, "
+        "too far for chance among {n:,} rows.",
+        len(outliers.slots),
+        rows=rows,
+        size=short(least, 2),
+        n=fit.n,
+    )
+
+
+def _its_effect(fit: Fit, slot: int) -> str:
+    """Describe it for the slope that it moves by the most standard errors, against the fit without it."""
+    row, root = Residuals.at(fit, np.array([slot])), fit.solution.raw_root
+    shifts = (root @ (row.weighted_orthonormal * row.weighted / row.slack))[:, 0]
+    first = int(fit.formula.intercept)
+    in_errors = np.abs(shifts) / np.hypot.reduce(root, axis=1, initial=1e-300)
+    j = first + int(in_errors[first:].argmax())
+    with_it, change = fit.estimates[j], fit.in_user_units(shifts)[j]
+    without, only_slope = with_it - change, len(fit.names) - first == 1
+    fields = {"row": fit.table.order.number_of(slot), "term": fit.names[j]}
+    if abs(change) >= abs(without):
+        fields |= {"old": short(0 if abs(without) < 1e-12 * abs(with_it) else without), "new": short(with_it)}
+        if only_slope:
+            return tr("Row {row:,} alone changes the slope from {old} to {new}.", **fields)
+        return tr("Row {row:,} alone changes the coefficient of {term} from {old} to {new}.", **fields)
+    fields["share"] = short(100 * abs(change / without), 2)
+    if only_slope:
+        return tr("Row {row:,} alone changes the slope by {share}%.", **fields)
+    return tr("Row {row:,} alone changes the coefficient of {term} by {share}%.", **fields)
+
+
+def _about_the_model(fit: Fit, checks: Checks) -> Iterator[str]:
+    if checks.curvature_p < _NOTABLE_P:
+        yield tr(
+            "The residuals bend ({p}): try a higher degree or a transform.", p=p_clause(checks.curvature_p)
+        )
+    if checks.breusch_pagan_p < _NOTABLE_P and not fit.spec.robust:
+        yield tr(
+            "The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.",
+            p=p_clause(checks.breusch_pagan_p),
+        )
+    if fit.n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / fit.n**0.5):
+        yield tr(
+            "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small.",
+            value=short(checks.durbin_watson, 3),
+        )
+    if all(len(term) == 1 for term in fit.formula.terms):
+        factors = {
+            term: factor
+            for term, factor in variance_inflation(fit).items()
+            if factor > _NOTABLE_VIF and term[0].column not in fit.basis.levels
+        }
+        if factors:
+            term = max(factors, key=factors.__getitem__)
+            yield tr(
+                "{term} nearly repeats other predictors (VIF {factor}), so its own effect is hard to tell.",
+                term=term_name(fit.table, term),
+                factor=short(factors[term], 3),
+            )

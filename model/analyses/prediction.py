@@ -1,0 +1,93 @@
+"""Fitted values with confidence and prediction intervals, at any values of the predictors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Mask, norm
+from ..base.lazy import lazy
+from ..design.rows import Frame
+from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.residuals import Fitted
+from ..uncertainty.inference import Inference
+
+
+class Prediction(Fitted):
+    """Intervals are in the data's units. A weighted prediction interval needs the row's weight."""
+
+    def __init__(self, inference: Inference, frame: Frame) -> None:
+        super().__init__(inference.fit, frame)
+        self.inference = inference
+
+    @lazy
+    def line_error(self) -> Floats:
+        """Scaled, like `reading_variance`."""
+        return self.inference.errors_of(self.orthonormal)
+
+    @lazy
+    def reading_variance(self) -> Floats:
+        if self.fit.formula.weights is None:
+            return np.full(len(self.frame), self.fit.variance)
+        weights = np.full(len(self.frame), np.nan)
+        if self.fit.formula.weights.column in self.frame.columns:
+            weights = np.asarray(self.fit.basis.weights(self.frame))
+        return self.fit.variance / np.where((weights > 0) & np.isfinite(weights), weights, np.nan)
+
+    def confidence(self) -> tuple[Floats, Floats]:
+        return self._interval(self.line_error)
+
+    def prediction(self) -> tuple[Floats, Floats]:
+        return self._interval(np.hypot(self.line_error, np.sqrt(self.reading_variance)))
+
+    def _interval(self, error: Floats) -> tuple[Floats, Floats]:
+        response = self.fit.formula.response
+        with np.errstate(all="ignore"):
+            reach = self.inference.multiplier * error * self.fit.unit
+            low, high = self.on_model_scale - reach, self.on_model_scale + reach
+        if response.power < 0:
+            # A reciprocal turns the ends round, and has no value past 0.
+            side = np.sign(self.on_model_scale)
+            low, high = (np.where(np.sign(end) == side, end, np.nan) for end in (high, low))
+        return response.undo(low), response.undo(high)
+
+    def outside(self) -> Mask:
+        """Tell where a predictor is beyond the data's range, or a row breaks a tie that all the data has."""
+        outside = np.zeros(len(self.frame), bool)
+        if self.fit.redundant:
+            with np.errstate(all="ignore"):
+                rows = np.array(self.columns).T / self.fit.column_lengths
+                outside |= norm(rows @ self.fit.aliases) > 1e-6 * norm(rows)
+        for variable in self.fit.formula.predictors:
+            if variable.column not in self.fit.basis.levels:
+                spread, values = self.fit.survey.spreads[variable.plain], self.frame[variable.plain]
+                outside |= (values < spread.low) | (values > spread.high)
+        return outside
+
+
+@dataclass(frozen=True)
+class Held:
+    """Where the predictors stand when they are not being varied: means and reference levels."""
+
+    values: dict[int, float]
+
+    @staticmethod
+    def of(fit: Fit) -> Held:
+        levels = fit.basis.levels
+        return Held(
+            {
+                v.column: levels[v.column][0] if v.column in levels else fit.survey.mean(v.plain)
+                for v in fit.formula.predictors
+            }
+        )
+
+    def frame(self, varied: dict[int, Floats]) -> Frame:
+        length = len(next(iter(varied.values())))
+        return Frame({column: np.full(length, value) for column, value in self.values.items()} | varied)
+
+
+def median_of_column(fit: Fit, column: int) -> float:
+    """Over the used rows."""
+    values = np.concatenate([block.used().columns[column] for block in fit.blocks()])
+    return float(np.median(values, overwrite_input=True))

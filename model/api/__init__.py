@@ -1,0 +1,1 @@
+"""These are the classes and functions for scripts."""

@@ -1,0 +1,1 @@
+"""These commands run without the window."""

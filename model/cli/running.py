@@ -1,0 +1,127 @@
+"""fit and predict. Results go to standard output, and notes to standard error."""
+
+import errno
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ..analyses.calibration import Calibration
+from ..base.errors import InputError, about_file
+from ..base.formatting import counted, printable
+from ..base.messages import tr
+from ..design.naming import term_name
+from ..design.new_rows import aligned
+from ..files.atomic import writing
+from ..files.project.file import is_project
+from ..files.writing import sheets
+from ..reports import summary
+from ..reports.equation import equation
+from ..reports.full import all_sheets
+from ..reports.predictions import Predictor
+from ..reports.record import all_notes, as_json
+from ..workspace.state import State
+from .loading import load, side_table
+
+
+def note(text: str) -> None:
+    with suppress(OSError):  # There is nowhere left to say that this failed.
+        print(printable(text), file=sys.stderr or io.StringIO())
+
+
+@contextmanager
+def _output(path: Path | None) -> Iterator[BinaryIO]:
+    if path is not None:
+        with writing(path) as file:
+            yield file
+        return
+    try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        if sys.stdout:  # Or else Python would try the rest again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(
+                tr("The results could not be written ({reason}).", reason=error.strerror)
+            ) from error
+
+
+def _spare_inputs(arguments: Namespace) -> None:
+    if (output := arguments.output) is None or not output.exists():
+        return
+    inputs = (arguments.file, arguments.test, getattr(arguments, "new", None))
+    if any(path and path.exists() and path.samefile(output) for path in inputs):
+        raise InputError(
+            tr("--output names {name}, which is being read; choose another name.", name=output.name)
+        )
+    if is_project(output):
+        raise InputError(tr("--output names the project {name}; choose another name.", name=output.name))
+
+
+def solved(arguments: Namespace) -> State:
+    _spare_inputs(arguments)
+    project = load(arguments)
+    state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
+    with about_file(arguments.file.name):
+        inference = state.required()
+        if arguments.unknown:
+            Calibration(inference)
+    if document.test:
+        with about_file(document.test.name):
+            aligned(inference.fit, document.test.table, inference.fit.formula.columns)
+    return state
+
+
+def tell_notes(state: State) -> None:
+    inference = state.required()
+    if state.document.source.guessed:
+        fit = inference.fit
+        note(
+            f"Guessed {fit.response_name} against {term_name(fit.table, fit.formula.terms[0])}; "
+            "choose with --y and --x."
+        )
+    for text in all_notes(inference, state.document):
+        note(text)
+
+
+def fit(arguments: Namespace) -> None:
+    state = solved(arguments)
+    inference = state.required()
+    if arguments.format == "json":
+        text = as_json(inference, state.document, details=arguments.details)
+    elif arguments.format == "csv":
+        text = sheets.delimited(summary.coefficient_export(inference))
+    else:
+        heading = printable(f"{equation(inference.fit)}\n{summary.account(inference.fit)}\n")
+        text = "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=arguments.details))])
+    with _output(arguments.output) as file:
+        file.write(text.encode())
+    tell_notes(state)
+
+
+def predict(arguments: Namespace) -> None:
+    from ..files.writing.data import RowExport, write_delimited
+
+    state = solved(arguments)
+    side = side_table(arguments.new, arguments, state.document, every_row=True)
+    table = side.table
+    with about_file(arguments.new.name):
+        predictor = Predictor(state.required(), table)
+    slots = table.order.slots()
+    with _output(arguments.output) as file:
+        write_delimited(file, RowExport(table, slots, table.columns, predictor.figures))
+    tell_notes(state)
+    for sentence in side.sentences:
+        note(sentence)
+    if len(outside := np.flatnonzero(predictor.at(slots).outside())):
+        note(f"{counted(len(outside), 'new row')} outside the data's range, first row {outside[0] + 1:,}.")

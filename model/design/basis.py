@@ -1,0 +1,241 @@
+"""The columns of the model matrix: indicators for levels, and products of centred variables."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..base import limits
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.lazy import lazy
+from ..base.pairs import Pair
+from ..data.table import Table
+from ..fitting.spec import Term, Variable
+from ..methods.least_squares.solver import ARITHMETIC, Centring
+from .formula import Formula
+from .naming import INTERCEPT, power_name
+from .products import plain_products, precise_products
+from .rows import Frame
+from .scaling import Scale
+from .survey import Survey
+
+Numbers = TypeVar("Numbers", Floats, Pair)
+Levels = dict[int, tuple[float, ...]]
+"""For each category, the values of its levels with the reference first."""
+
+
+class Factor(NamedTuple):
+    variable: Variable
+    level: float | None = None
+    """For a category: the factor is 1 in the rows of this level, and 0 elsewhere."""
+
+
+class Regressor(NamedTuple):
+    """One column of the model matrix. The intercept has no factors."""
+
+    term: Term
+    factors: tuple[Factor, ...]
+
+    def name(self, table: Table) -> str:
+        names = [
+            power_name(table, variable, times)
+            if level is None
+            else f"{table[variable.column].name}[{table[variable.column].name_of(level)}]"
+            for (variable, level), times in Counter(self.factors).items()
+        ]
+        return ":".join(names) or INTERCEPT
+
+
+@dataclass(frozen=True)
+class Basis:
+    formula: Formula
+    levels: Levels
+    regressors: tuple[Regressor, ...]
+    scales: dict[Variable, Scale]
+    weight_scale: Scale
+    whole: frozenset[Variable]
+
+    @staticmethod
+    def of(formula: Formula, table: Table, survey: Survey, *, centred: bool = True) -> Basis:
+        levels = _levels(formula, table, survey)
+        regressors = _regressors(formula, levels)
+        movable = _movable(formula, regressors) if centred else set()
+        scales = {
+            variable: Scale.of(survey.spreads[variable], survey.n, centred=variable in movable)
+            for variable in (*formula.predictors, formula.response)
+            if variable.column not in levels
+        }
+        weight_scale = Scale()
+        if formula.weights is not None:
+            weight_scale = Scale.of(survey.spreads[formula.weights], survey.n, centred=False)
+        return Basis(formula, levels, regressors, scales, weight_scale, _whole(survey))
+
+    def kept_for(self, table: Table, survey: Survey) -> Basis | None:
+        """This basis, if the cross-products taken in it still serve the edited table."""
+        scales = [*self.scales.items()]
+        if self.formula.weights:
+            scales.append((self.formula.weights, self.weight_scale))
+        if not all(scale.suits(*survey.spreads[variable][:2]) for variable, scale in scales):
+            return None
+        if _levels(self.formula, table, survey) != self.levels:
+            return None
+        if (whole := _whole(survey)) == self.whole:
+            return self
+        return Basis(self.formula, self.levels, self.regressors, self.scales, self.weight_scale, whole)
+
+    @property
+    def response_scale(self) -> Scale:
+        return self.scales[self.formula.response]
+
+    @lazy
+    def _all_factors(self) -> list[tuple[Factor, ...]]:
+        """Those of each regressor, and then the response."""
+        return [*(r.factors for r in self.regressors), (Factor(self.formula.response),)]
+
+    @lazy
+    def exponents(self) -> list[int]:
+        """The power of two that turns each scaled estimate into the user's units."""
+        return [
+            self.response_scale.exponent
+            - sum(self.scales[f.variable].exponent for f in r.factors if f.level is None)
+            for r in self.regressors
+        ]
+
+    def _columns(
+        self,
+        frame: Frame,
+        wanted: list[tuple[Factor, ...]],
+        scaled: Callable[[Scale, Floats], Numbers],
+    ) -> list[Numbers]:
+        known: dict[tuple[Factor, ...], Numbers] = {}
+
+        def column(factors: tuple[Factor, ...]) -> Numbers:
+            if not factors:
+                return scaled(Scale(), np.ones(len(frame)))
+            variable, level = factors[0]
+            if len(factors) > 1:
+                return known[factors[:-1]] * known[factors[-1:]]
+            if level is None:
+                return scaled(self.scales[variable], frame[variable])
+            return scaled(Scale(), (frame[variable] == level).astype(float))
+
+        for factors in wanted:
+            for length in range(1, len(factors) + 1) or [0]:
+                for part in (factors[length - 1 : length], factors[:length]):
+                    if part not in known:
+                        known[part] = column(part)
+        return [known[factors] for factors in wanted]
+
+    def columns(self, frame: Frame) -> list[Floats]:
+        return self._columns(frame, self._all_factors[:-1], Scale.plain)
+
+    def precise_columns(self, frame: Frame) -> list[Pair]:
+        """The regressors and then the response, without rounding."""
+        return self._columns(frame, self._all_factors, Scale.precise)
+
+    def weights(self, frame: Frame) -> Floats | None:
+        weights = self.formula.weights
+        return None if weights is None else self.weight_scale.plain(frame[weights])
+
+    def products(self, frame: Frame, *, precise: bool) -> Pair:
+        """[X y]ᵀ W [X y] of these rows."""
+        if not len(frame):
+            zeros = np.zeros((len(self._all_factors),) * 2)
+            return Pair(zeros, zeros)
+        weights = self.weights(frame)
+        root = None if weights is None else np.sqrt(weights)
+        if precise:
+            pairs = self.precise_columns(frame)
+            return precise_products(pairs if root is None else [p * Pair(root) for p in pairs])
+        columns = self._columns(frame, self._all_factors, Scale.plain)
+        return Pair(plain_products(columns if root is None else [c * root for c in columns]))
+
+    @lazy
+    def centring(self) -> Centring:
+        """Multiply out each product of (x - centre) by the binomial theorem."""
+        place = {_key(Counter(factors)): j for j, factors in enumerate(self._all_factors)}
+        shifts, roundings = [], []
+        for j, factors in enumerate(self._all_factors):
+            powers = Counter(factors)
+            centres = {f: self.scales[f.variable].scaled_centre for f in powers if f.level is None}
+            moved = [factor for factor, centre in centres.items() if centre]
+            for drops in product(*(range(powers[factor] + 1) for factor in moved)):
+                if any(drops):
+                    dropped = Counter(dict(zip(moved, drops, strict=True)))
+                    with localcontext(ARITHMETIC):
+                        parts = [
+                            math.comb(powers[f], k) * Decimal(-centres[f]) ** k for f, k in dropped.items()
+                        ]
+                        shift = math.prod(parts, start=Decimal(1))
+                    shifts.append((place[_key(powers - dropped)], j, shift))
+            for factor, centre in centres.items():
+                if factor.variable not in self.whole:
+                    roundings.append((j, j, float(powers[factor])))
+                    if centre:
+                        lower = place[_key(powers - Counter([factor]))]
+                        roundings.append((j, lower, powers[factor] * abs(centre)))
+        return Centring(tuple(shifts), tuple(roundings))
+
+
+def _key(powers: Counter[Factor]) -> frozenset[tuple[Factor, int]]:
+    return frozenset(powers.items())
+
+
+def _whole(survey: Survey) -> frozenset[Variable]:
+    return frozenset(variable for variable, spread in survey.spreads.items() if spread.whole)
+
+
+def _levels(formula: Formula, table: Table, survey: Survey) -> Levels:
+    levels = {}
+    for category in formula.categories:
+        column, keys = table[category.column], survey.levels[category.column]
+        limits.LEVELS.check(len(keys), f"“{column.name}”, which looks like an ID,")
+        if len(keys) == survey.n > 2:
+            raise InputError(
+                f"“{column.name}” is different in every row, like an ID; choose another predictor."
+            )
+        ordered = column.in_order(keys)
+        levels[column.id] = tuple(sorted(ordered, key=lambda key: key != category.reference))
+    return levels
+
+
+def _regressors(formula: Formula, levels: Levels) -> tuple[Regressor, ...]:
+    """As in R, a category drops its reference level where the term without it is in the model."""
+    present = {tuple(sorted(term)) for term in formula.terms}
+    regressors = [Regressor((), ())] if formula.intercept else []
+    has_constant = formula.intercept
+    for term in formula.terms:
+        choices = []
+        for i, variable in enumerate(term):
+            if variable.column not in levels:
+                choices.append([Factor(variable)])
+                continue
+            rest = tuple(sorted(term[:i] + term[i + 1 :]))
+            keys = levels[variable.column]
+            spanned = rest in present if rest else has_constant
+            has_constant = has_constant or not rest
+            # A lone level stays, so that it is named as redundant and does not just vanish.
+            choices.append([Factor(variable, key) for key in (keys[1:] or keys if spanned else keys)])
+        limits.COEFFICIENTS.check(len(regressors) + math.prod(map(len, choices)), "The model")
+        regressors += [Regressor(term, factors[::-1]) for factors in product(*choices[::-1])]
+    return tuple(regressors)
+
+
+def _movable(formula: Formula, regressors: tuple[Regressor, ...]) -> set[Variable]:
+    """The variables that can be shifted without changing the model: all lower terms are in it."""
+    keys = {_key(Counter(regressor.factors)) for regressor in regressors}
+    fixed = {
+        factor.variable
+        for regressor in regressors
+        for factor in regressor.factors
+        if _key(Counter(regressor.factors) - Counter([factor])) not in keys
+    }
+    return {*formula.predictors, *([formula.response] if formula.intercept else [])} - fixed

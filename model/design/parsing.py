@@ -1,0 +1,88 @@
+"""Terms from text. They are matched against the table's names, never evaluated."""
+
+import difflib
+import re
+import unicodedata
+
+from ..base import limits
+from ..base.errors import InputError
+from ..base.formatting import listed
+from ..data.column import Column
+from ..data.table import Table
+from ..fitting.spec import LOG, Term, Variable, power_term
+
+_POWER = r"\^\(?(?P<power>-?[0-9]+(\.[0-9]+)?)\)?"
+_FORMS = (
+    (re.compile(r"(log|ln)\((?P<name>.+)\)"), LOG),
+    (re.compile(r"sqrt\((?P<name>.+)\)"), 0.5),
+    (re.compile(rf"1/(?P<name>.+){_POWER}"), -1.0),
+    (re.compile(r"1/(?P<name>.+)"), -1.0),
+    (re.compile(rf"(?P<name>.+){_POWER}"), 1.0),
+)
+
+
+def match_name(table: Table, name: str) -> Column | None:
+    """The column of this name; failing that, the only one that differs in case or spacing."""
+
+    def folded(text: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+    if exact := table.named(name):
+        return exact
+    alike = [column for column in table.columns if folded(column.name) == folded(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _find(table: Table, text: str) -> Column | None:
+    column = match_name(table, text)
+    if column is None and re.fullmatch("[0-9]{1,9}", text) and 0 < int(text) <= len(table.columns):
+        return table.columns[int(text) - 1]
+    return column
+
+
+def _unknown(table: Table, text: str) -> InputError:
+    names = [column.name for column in table.columns]
+    close = difflib.get_close_matches(text, names, n=1)
+    cure = f"did you mean “{close[0]}”?" if close else f"the columns are {listed(names, 12)}."
+    return InputError(f"There is no column “{text}”; {cure}")
+
+
+def parse_column(table: Table, text: str) -> Column:
+    if (column := _find(table, text)) is None:
+        raise _unknown(table, text)
+    return column
+
+
+def _variable(table: Table, text: str) -> Variable | None:
+    text = text.strip()
+    if column := _find(table, text):
+        return Variable(column.id)
+    for pattern, power in _FORMS:
+        if (match := pattern.fullmatch(text)) and (column := _find(table, match["name"].strip())):
+            exponent = float(match.groupdict().get("power") or 1)
+            if exponent == 0:
+                raise InputError(f"“{text}” is constant; use a power other than 0.")
+            limits.DEGREE.check(int(abs(exponent)), f"“{text}”")
+            return Variable(column.id, power * exponent)
+    return None
+
+
+def parse_variable(table: Table, text: str) -> Variable:
+    if (variable := _variable(table, text)) is None:
+        raise _unknown(table, text)
+    return variable
+
+
+def parse_term(table: Table, text: str) -> Term:
+    """A name may itself hold colons, so each factor is the longest start that names something."""
+    pieces = text.split(":")
+    term: Term = ()
+    while pieces:
+        for length in range(len(pieces), 0, -1):
+            if variable := _variable(table, ":".join(pieces[:length])):
+                break
+        else:
+            raise _unknown(table, ":".join(pieces))
+        term += power_term(variable.column, variable.power)
+        pieces = pieces[length:]
+    return term

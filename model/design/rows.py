@@ -1,0 +1,144 @@
+"""Some rows of a table as a formula sees them: their variables, and whether they are used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, Floats, Ints, Mask
+from ..base.lazy import lazy
+from ..base.progress import checkpoint
+from ..data.blocks import BLOCK
+from ..data.table import Flag, Table
+from ..fitting.spec import Variable
+from .formula import Formula
+from .naming import variable_name
+
+
+class Why(Enum):
+    """Why a row is not in the fit. The first that applies is the one counted."""
+
+    DELETED = auto()
+    EXCLUDED = auto()
+    FILTERED = auto()
+    MISSING = auto()
+    UNDEFINED = auto()
+    ZERO_WEIGHT = auto()
+    HELD_OUT = auto()
+
+
+class Reason(NamedTuple):
+    why: Why
+    variable: Variable | None = None
+
+    def wording(self, table: Table) -> str:
+        name = self.variable and variable_name(table, self.variable)
+        return {
+            Why.DELETED: "deleted",
+            Why.EXCLUDED: "excluded",
+            Why.FILTERED: "filtered out",
+            Why.HELD_OUT: "held out",
+            Why.MISSING: f"left out: no value for {name}",
+            Why.UNDEFINED: f"left out: {name} is undefined",
+            Why.ZERO_WEIGHT: "left out: weight 0",
+        }[self.why]
+
+
+class Frame:
+    """Equally long columns by id, which need not come from a table."""
+
+    def __init__(self, columns: dict[int, Floats]) -> None:
+        self.columns = columns
+        self._transformed: dict[Variable, Floats] = {}
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __getitem__(self, variable: Variable) -> Floats:
+        if variable.power == 1:
+            return self.columns[variable.column]
+        if variable not in self._transformed:
+            self._transformed[variable] = variable.apply(self.columns[variable.column])
+        return self._transformed[variable]
+
+
+class Rows(Frame):
+    def __init__(
+        self, formula: Formula, columns: dict[int, Floats], flags: Array | None, place: int | Ints
+    ) -> None:
+        """`place` is the rows' slots, or the first of them if they follow one another."""
+        super().__init__(columns)
+        self.formula = formula
+        self.flags = flags
+        self._place = place
+
+    @staticmethod
+    def of_block(table: Table, formula: Formula, index: int) -> Rows:
+        checkpoint()
+        length = table.block_length(index)
+        columns = {i: table[i].values.read(index, length) for i in formula.columns}
+        flags = None if table.flags.part(index) is None else table.flags.read(index, length)
+        return Rows(formula, columns, flags, index * BLOCK)
+
+    @staticmethod
+    def at(table: Table, formula: Formula, slots: Ints) -> Rows:
+        columns = {i: table[i].values.take(slots) for i in formula.columns}
+        return Rows(formula, columns, table.flags.take(slots), slots)
+
+    @lazy
+    def slots(self) -> Ints:
+        start = self._place
+        return np.arange(start, start + len(self)) if isinstance(start, int) else start
+
+    def _obstacles(self) -> Iterator[tuple[Reason, Mask]]:
+        if self.flags is not None:
+            yield Reason(Why.DELETED), self.flags & Flag.DELETED > 0
+            yield Reason(Why.EXCLUDED), self.flags & Flag.EXCLUDED > 0
+        for row_filter in self.formula.filters:
+            yield Reason(Why.FILTERED), ~row_filter.keeps(self.columns[row_filter.column])
+        for variable in self.formula.variables:
+            if not (finite := np.isfinite(self[variable])).all():
+                yield Reason(Why.MISSING, variable.plain), np.isnan(self[variable.plain])
+                yield Reason(Why.UNDEFINED, variable), ~finite
+        if self.formula.weights is not None:
+            yield Reason(Why.ZERO_WEIGHT), self[self.formula.weights] == 0
+        if self.flags is not None:
+            yield Reason(Why.HELD_OUT), self.flags & Flag.HELD_OUT > 0
+
+    @lazy
+    def reasons(self) -> list[tuple[Reason, Mask]]:
+        """The rows that are not used, each under one reason."""
+        found = []
+        taken = None
+        for reason, mask in self._obstacles():
+            if (new := mask if taken is None else mask & ~taken).any():
+                found.append((reason, new))
+                taken = mask if taken is None else mask | taken
+        return found
+
+    def because(self, *whys: Why) -> Mask:
+        mask = np.zeros(len(self), bool)
+        for reason, rows in self.reasons:
+            if reason.why in whys:
+                mask |= rows
+        return mask
+
+    @lazy
+    def is_used(self) -> Mask:
+        """It is found without sorting out the reasons, which only the survey needs."""
+        unused = np.zeros(len(self), bool)
+        for _, mask in self._obstacles():
+            unused |= mask
+        return ~unused
+
+    def only(self, mask: Mask) -> Rows:
+        kept = np.flatnonzero(mask)
+        columns = {i: values.take(kept, mode="clip") for i, values in self.columns.items()}
+        flags = None if self.flags is None else self.flags[kept]
+        return Rows(self.formula, columns, flags, self.slots[kept])
+
+    def used(self) -> Rows:
+        return self if self.is_used.all() else self.only(self.is_used)

@@ -1,0 +1,111 @@
+"""Edits that reach beyond the table: to the model, or to the tables that are matched by name."""
+
+from dataclasses import replace
+
+from ..analyses.scoring import HoldOut, with_held_out
+from ..data import edits
+from ..data.column import Kind
+from ..data.table import Flag, Table
+from ..design.parsing import match_name
+from ..fitting.guess import guess_spec
+from ..fitting.spec import Category
+from ..reading.notes import Note
+from ..reading.values.missing_codes import likely_codes
+from ..workspace.document import Document, Pinned, SideTable
+
+
+def insert_column(document: Document, position: int, kind: Kind) -> Document:
+    return with_roles_filled(document, edits.insert_column(document.table, position, kind))
+
+
+def with_roles_filled(document: Document, table: Table) -> Document:
+    """For a table with new columns, which may be the response or predictor that was lacking."""
+    spec = guess_spec(table, document.spec)
+    guessed = document.source.guessed or spec != document.spec
+    return replace(document, table=table, spec=spec, source=replace(document.source, guessed=guessed))
+
+
+def delete_column(document: Document, column_id: int) -> Document:
+    """What quotes the column goes with it: notes, its namesakes beside the data, a fit pinned on it."""
+    name, pinned = document.table[column_id].name, document.pinned
+
+    def without_it(side: SideTable | None) -> SideTable | None:
+        if side is None or (column := match_name(side.table, name)) is None:
+            return side
+        return _without_column(side, column.id)
+
+    document = replace(
+        document,
+        spec=document.spec.without_column(column_id),
+        source=replace(document.source, notes=_notes_without(document.source.notes, column_id)),
+        test=without_it(document.test),
+        new_rows=without_it(document.new_rows),
+        pinned=None if pinned and column_id in pinned.table.by_id else pinned,
+    )
+    return with_roles_filled(document, edits.delete_column(document.table, column_id))
+
+
+def _without_column(side: SideTable, column_id: int) -> SideTable:
+    return SideTable(
+        side.name, edits.delete_column(side.table, column_id), _notes_without(side.notes, column_id)
+    )
+
+
+def _notes_without(notes: tuple[Note, ...], column_id: int) -> tuple[Note, ...]:
+    return tuple(note for note in notes if note.column != column_id)
+
+
+def rename_column(document: Document, column_id: int, name: str) -> Document:
+    table = edits.rename_column(document.table, column_id, name)
+    old, new = document.table[column_id].name, table[column_id].name
+
+    def renamed(side: SideTable | None) -> SideTable | None:
+        if side is None or (column := match_name(side.table, old)) is None or side.table.named(new):
+            return side
+        return replace(side, table=edits.rename_column(side.table, column.id, new))
+
+    if new == old:
+        return document
+    if (pinned := document.pinned) and column_id in pinned.table.by_id:
+        pinned = replace(pinned, table=edits.rename_column(pinned.table, column_id, new))
+    return replace(
+        document, table=table, test=renamed(document.test), new_rows=renamed(document.new_rows), pinned=pinned
+    )
+
+
+def clear(document: Document) -> Document:
+    """Keep the columns' names and the model, and nothing that was measured."""
+    categories = tuple(Category(category.column) for category in document.spec.categories)
+    spec = replace(document.spec, filters=(), categories=categories)
+    return Document(edits.cleared(document.table), spec, folds=document.folds)
+
+
+def heed_missing_code(document: Document, note: Note) -> Document:
+    """Make gaps of a code that the reader has named, in the columns where it stands apart."""
+    code = str(note.fields["code"])
+    columns = {column.id for column in likely_codes(document.table).get(code, ())}
+    source = replace(document.source, notes=tuple(other for other in document.source.notes if other != note))
+    return replace(document, table=edits.with_gaps_for(document.table, code, columns), source=source)
+
+
+def hold_out(document: Document, choice: HoldOut) -> Document:
+    """A pinned fit gets the same split, so that the two can still be compared."""
+    table, pinned = choice.applied_to(document.table), document.pinned
+    if pinned:
+        slots = table.flagged(Flag.HELD_OUT)
+        pinned = replace(pinned, table=with_held_out(pinned.table, slots[slots < pinned.table.size]))
+    return replace(document, table=table, hold_out=choice, pinned=pinned)
+
+
+def pin(document: Document) -> Document:
+    return replace(document, pinned=Pinned.of(document.table, document.spec))
+
+
+def for_passing_on(document: Document) -> Document:
+    """Drop the test file's columns that no model of this data can use, and that the window never shows."""
+    if (test := document.test) is None:
+        return document
+    usable = {match_name(test.table, column.name) for column in document.table.columns}
+    for column in set(test.table.columns) - usable:
+        test = _without_column(test, column.id)
+    return replace(document, test=test)

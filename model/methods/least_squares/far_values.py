@@ -1,0 +1,120 @@
+"""Fits in which a few values dwarf the rest, as 1e16 does beside 1. They are summed without any rounding."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from decimal import Context, Decimal, localcontext
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Array, Floats
+from ...base.errors import InputError
+from ...base.messages import tr
+from ...base.pairs import Pair
+from ...data.table import Table
+from ...design.basis import Basis
+from ...design.formula import Formula
+from ...design.naming import variable_name
+from ...design.products import exact_products
+from ...design.rows import Rows
+from ...design.scaling import Scale
+from ...design.survey import Survey
+from ...fitting.spec import Variable
+from .solver import Solution, as_decimals, solve_exactly
+
+MOST_CANCELLATION = 1e18
+"""Past this, sums of 32 digits leave fewer than 12."""
+_FAR = 1e3
+_SAMPLE_ROWS = 2000
+_MOST_BITS = 700
+"""A column whose values differ in size by more could not be squared in doubles."""
+_DIGITS_PER_BIT = 1.3
+"""Eliminating a column can cancel the fourth power of its range."""
+_ALL_DIGITS = Context(prec=400 + int(_DIGITS_PER_BIT * _MOST_BITS))
+
+
+class Bulk(NamedTuple):
+    """Where most values of a variable lie, and how far the others reach from there."""
+
+    centre: float
+    spread: float
+    reach: float
+
+    @staticmethod
+    def of(sample: Floats, low: float, high: float) -> Bulk:
+        centre = float(np.sort(sample)[len(sample) // 2 - (len(sample) == 2)])
+        distances = np.sort(np.abs(sample[sample != centre] / 2 - centre / 2))
+        reach = max(high / 2 - centre / 2, centre / 2 - low / 2) or abs(centre) or 1
+        typical = float(distances[len(distances) // 4]) if len(distances) else 0
+        return Bulk(centre, typical or reach, reach)
+
+    @property
+    def has_far_values(self) -> bool:
+        return self.reach > _FAR * self.spread
+
+
+def bulks_of(table: Table, formula: Formula, survey: Survey) -> dict[Variable, Bulk]:
+    sample = Rows.at(table, formula, np.arange(0, table.size, table.size // _SAMPLE_ROWS + 1)).used()
+    if len(sample) < min(survey.n, 10):
+        sample = max((Rows.of_block(table, formula, index).used() for index in table.blocks), key=len)
+    numeric = (variable for variable in formula.variables if variable.column not in formula.category_columns)
+    return {variable: Bulk.of(sample[variable], *survey.spreads[variable][:2]) for variable in numeric}
+
+
+def solve_with_far_values(table: Table, basis: Basis, bulks: dict[Variable, Bulk]) -> tuple[Basis, Solution]:
+    """The basis is moved to the bulk of the data, with units halfway between that and the far values."""
+    scales = {
+        variable: Scale(bulks[variable].centre if scale.centre else 0.0, _halfway(bulks[variable]))
+        for variable, scale in basis.scales.items()
+    }
+    basis = replace(basis, scales=scales)
+    usual_sizes = _usual_sizes(table, basis, bulks)
+    gram = evened = np.full((len(usual_sizes),) * 2, Decimal(0))
+    with localcontext(_ALL_DIGITS):
+        for index in table.blocks:
+            if len(rows := Rows.of_block(table, basis.formula, index).used()):
+                columns, weights = basis.precise_columns(rows), basis.weights(rows)
+                gram = gram + exact_products(
+                    columns if weights is None else [c * Pair(weights**0.5) for c in columns]
+                )
+                sizes = [
+                    np.abs(column.high) / usual for column, usual in zip(columns, usual_sizes, strict=True)
+                ]
+                shrink = Pair(np.ldexp(1.0, -np.frexp(np.max(sizes, axis=0).clip(1))[1]))
+                evened = evened + exact_products([column * shrink for column in columns])
+        return basis, solve_exactly(gram, evened, basis.centring)
+
+
+def _halfway(bulk: Bulk) -> int:
+    return max(-1000, min(1000, (math.frexp(bulk.spread)[1] + math.frexp(bulk.reach)[1]) // 2))
+
+
+def _usual_sizes(table: Table, basis: Basis, bulks: dict[Variable, Bulk]) -> list[float]:
+    """Return the size of an ordinary value in each column of [X y]."""
+    terms = [[f.variable for f in regressor.factors if f.level is None] for regressor in basis.regressors]
+    sizes = []
+    for variables in [*terms, [basis.formula.response]]:
+        if sum(math.log2(bulks[v].reach) - math.log2(bulks[v].spread) for v in variables) > _MOST_BITS:
+            furthest = max(variables, key=lambda v: bulks[v].reach / bulks[v].spread)
+            raise InputError(
+                tr(
+                    "A value of {name} is too far from the others to be fitted with them; "
+                    "correct or exclude it.",
+                    name=variable_name(table, furthest),
+                )
+            )
+        offsets = {v: abs(bulks[v].centre - basis.scales[v].centre) for v in variables}
+        sizes.append(math.prod((bulks[v].spread + offsets[v]) / basis.scales[v].unit for v in variables))
+    return sizes
+
+
+def exact_residuals(columns: list[Pair], coefficients: Array, rows: Array) -> Floats:
+    """Return the scaled residuals of some rows of [X y], whose terms cancel in more than 32 digits."""
+    with localcontext(_ALL_DIGITS):
+        *predictors, response = (
+            as_decimals(column.high[rows]) + as_decimals(np.broadcast_to(column.low, column.high.shape)[rows])
+            for column in columns
+        )
+        return np.asarray(response - coefficients @ np.array(predictors), float)

@@ -1,1 +1,0 @@
-"""Least squares: from a description of the model to its figures, one stage to a file."""

@@ -1,0 +1,1 @@
+"""These work out standard errors, tests and intervals for a fitted model."""

@@ -1,0 +1,153 @@
+"""Everything that the user has made, as one immutable value: what is undone, and what is saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+
+from ..analyses.calibration import Unknown
+from ..analyses.scoring import HoldOut
+from ..base.formatting import printable
+from ..base.messages import tr
+from ..data.column import NO_CODES, Column, Kind
+from ..data.table import Flag, Table
+from ..fitting.guess import guess_spec, is_obvious
+from ..fitting.spec import Spec
+from ..reading.notes import Note
+from ..reading.options import Reading, ReadOptions
+from .sample_list import SAMPLES
+
+
+class Origin(StrEnum):
+    TYPED = "typed"
+    FILE = "file"
+    PASTED = "pasted"
+    SAMPLE = "sample"
+
+
+@dataclass(frozen=True)
+class Source:
+    origin: Origin = Origin.TYPED
+    key: str = ""
+    """The file's name, or the sample's key."""
+    path: str = ""
+    pasted: str = ""
+    """The text of a pasted table, so that it can be read again with other options."""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    """As the user set them, not as they were found."""
+    notes: tuple[Note, ...] = ()
+    guessed: bool = False
+    identity: object = field(default_factory=object, compare=False)
+    """All versions of one opened, pasted or cleared table share this."""
+
+    @property
+    def name(self) -> str:
+        if self.origin is Origin.SAMPLE:
+            return SAMPLES[self.key].name
+        return {Origin.TYPED: tr("Untitled"), Origin.PASTED: tr("Pasted table")}.get(self.origin, self.key)
+
+    @property
+    def example(self) -> str:
+        """For data that came with the program, this says what it is and what to try."""
+        return SAMPLES[self.key].description if self.origin is Origin.SAMPLE else ""
+
+
+@dataclass(frozen=True)
+class SideTable:
+    """Rows beside the data, matched to it by their columns' names. Typed ones have no name."""
+
+    name: str
+    table: Table
+    notes: tuple[Note, ...] = ()
+
+    @staticmethod
+    def of(path: Path, reading: Reading) -> SideTable:
+        return SideTable(printable(path.name), reading.table, reading.notes)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [f"{self.name}: {note}" for note in self.notes]
+
+
+@dataclass(frozen=True)
+class Pinned:
+    table: Table
+    spec: Spec
+
+    @staticmethod
+    def of(table: Table, spec: Spec) -> Pinned:
+        """Keep only what the fit needs, so that nothing else outlives its deletion in here."""
+
+        def bare(column: Column) -> Column:
+            codes = column.codes if column.kind is Kind.TEXT else NO_CODES
+            return replace(column.emptied(), values=column.values, codes=codes)
+
+        flags = table.flags.put(table.flagged(Flag.WITHDRAWN), Flag.DELETED)
+        columns = tuple(bare(column) for column in table.columns if column.id in spec.columns)
+        return Pinned(replace(table, columns=columns, flags=flags), spec)
+
+
+@dataclass(frozen=True)
+class Document:
+    table: Table
+    spec: Spec
+    source: Source = field(default_factory=Source)
+    hold_out: HoldOut = field(default_factory=HoldOut)
+    folds: int = 10
+    test: SideTable | None = None
+    new_rows: SideTable | None = None
+    unknowns: tuple[Unknown, ...] = ()
+    pinned: Pinned | None = None
+
+    @staticmethod
+    def blank() -> Document:
+        table = Table.of({"x": [], "y": []})
+        return Document(table, guess_spec(table))
+
+    @staticmethod
+    def of(reading: Reading, origin: Path | str, options: ReadOptions) -> Document:
+        """`origin` is the file, or the text that was pasted."""
+        if isinstance(origin, Path):
+            source = Source(Origin.FILE, printable(origin.name), str(origin.resolve()))
+        else:
+            source = Source(Origin.PASTED, pasted=origin)
+        spec = guess_spec(reading.table)
+        guessed = not is_obvious(reading.table, spec)
+        return Document(
+            reading.table, spec, replace(source, options=options, notes=reading.notes, guessed=guessed)
+        )
+
+    def with_table(self, table: Table) -> Document:
+        return self if table is self.table else replace(self, table=table)
+
+    def with_spec(self, spec: Spec) -> Document:
+        if spec == self.spec:
+            return self
+        return replace(self, spec=spec, source=replace(self.source, guessed=False))
+
+
+@dataclass(frozen=True)
+class View:
+    """How the document is shown. It is saved with it, but is not part of the history."""
+
+    axis: int | None = None
+    group: int | None = None
+    """The columns on the x axis, and with one line for each level. None picks the first that suits."""
+    confidence_band: bool = False
+    prediction_band: bool = False
+    row_figures: tuple[str, ...] = ()
+    locked: bool = False
+    hide_fit: bool = False
+    own_line: tuple[float, float] | None = None
+    tab: str = "fit"
+    panel: str = "residuals"
+    diagnostics: tuple[str, ...] = ("residuals-fitted", "qq", "scale-location", "leverage")
+    extent: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
+
+
+@dataclass(frozen=True)
+class Project:
+    document: Document
+    view: View

@@ -1,0 +1,114 @@
+"""Keeps the figures of the `State` up with its document, at once or from the worker."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from ..base.messages import tr
+from ..fitting.outcome import Outcome, OverBudget, refit
+from ..methods.least_squares.fit import Fit
+from ..uncertainty.inference import Inference, RowSums
+from .document import Pinned
+from .state import State
+from .worker import Worker
+
+
+@dataclass
+class Budget:
+    """The work, in values passed over, that is done at once. Each is a few milliseconds at most."""
+
+    fit: int = 3_000_000
+    rows: int = 150_000
+    panel: int = 10_000
+
+
+class Refitter(QObject):
+    changed = Signal(object)
+
+    def __init__(self, state: State, budget: Budget, parent: QObject) -> None:
+        super().__init__(parent)
+        self.state = state
+        self.worker = Worker(self)
+        self._budget = budget
+        self._pinned: Pinned | None = None
+
+    def publish(self, state: State) -> None:
+        self.state = state
+        self.changed.emit(state)
+
+    def solve(self, state: State) -> None:
+        """Publish a state whose document may have changed, with what is known of its figures."""
+        if state.scene != self.state.scene:
+            state, self._pinned = replace(state, outcome=None, inference=None, pinned_outcome=None), None
+            for kind in ("fit", "rows", "pinned"):
+                self.worker.withdraw(kind)
+        elif state.document.spec != self.state.document.spec:
+            self.worker.withdraw("fit")
+        table, spec, outcome = state.table, state.document.spec, state.outcome
+        in_gesture = state.before_gesture is not None
+        state = self._with_pinned_fit(state)
+        if outcome and outcome.is_of(table, spec, in_gesture) and state.fit_is_current:
+            self.publish(state)
+            return
+        try:
+            outcome = refit(table, spec, outcome, budget=self._budget.fit, in_gesture=in_gesture)
+        except OverBudget:
+            self.state = replace(state, fit_is_current=False, rows_are_current=False)
+            self.worker.request(
+                "fit",
+                lambda: refit(table, spec, self.state.outcome, in_gesture=in_gesture),
+                self._take_outcome,
+                tr("Fitting"),
+            )
+            self.publish(self.state)
+        else:
+            self.worker.withdraw("fit")
+            self.publish(self._with_outcome(state, outcome))
+
+    def _take_outcome(self, outcome: Outcome) -> None:
+        self.publish(self._with_outcome(self.state, outcome))
+
+    def _with_outcome(self, state: State, outcome: Outcome) -> State:
+        current = outcome.is_of(state.table, state.document.spec, state.before_gesture is not None)
+        state = replace(state, outcome=outcome, fit_is_current=current, rows_are_current=current)
+        if (fit := outcome.fit) is None:
+            return replace(state, inference=None)
+        if fit.work <= self._budget.rows:
+            return replace(state, inference=Inference.of(fit))
+        self.worker.request("rows", lambda: Inference.of(fit), self._take_row_sums, tr("Fitting"))
+        return replace(
+            state, inference=Inference(fit, _sums_to_show(state.inference, fit)), rows_are_current=False
+        )
+
+    def _take_row_sums(self, inference: Inference) -> None:
+        shown = self.state.inference
+        if shown and shown.fit is inference.fit:
+            self.publish(replace(self.state, inference=inference, rows_are_current=self.state.fit_is_current))
+        elif shown and not self.state.rows_are_current and (sums := _sums_to_show(inference, shown.fit)):
+            # The next change will show them: painting for them alone would slow a drag.
+            self.state = replace(self.state, inference=Inference(shown.fit, sums))
+
+    def _with_pinned_fit(self, state: State) -> State:
+        pinned = state.document.pinned
+        if pinned is self._pinned:
+            return state
+        self._pinned = pinned
+        self.worker.withdraw("pinned")
+        if pinned is None:
+            return replace(state, pinned_outcome=None)
+        try:
+            outcome = refit(pinned.table, pinned.spec, state.outcome, budget=self._budget.fit)
+        except OverBudget:
+            self.worker.request(
+                "pinned",
+                lambda: refit(pinned.table, pinned.spec),
+                lambda outcome: self.publish(replace(self.state, pinned_outcome=outcome)),
+                tr("Fitting"),
+            )
+            return replace(state, pinned_outcome=None)
+        return replace(state, pinned_outcome=outcome)
+
+
+def _sums_to_show(earlier: Inference | None, fit: Fit) -> RowSums | None:
+    """Those of an earlier fit of the same model stand in, dimmed, until the pass is done."""
+    return earlier.row_sums if earlier and earlier.fit.spec == fit.spec else None

@@ -1,0 +1,130 @@
+"""The frozen result that every view and every export is made from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..base.arrays import NO_SLOTS, Ints
+from ..base.errors import InputError
+from ..base.lazy import lazy
+from ..base.messages import tr
+from ..data.selection import NOTHING, Selection
+from ..data.table import Table
+from ..design.formula import Formula
+from ..fitting.outcome import Outcome, refit
+from ..methods.least_squares.fit import Fit
+from ..uncertainty.inference import Inference
+from .document import Document, View
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    document: Document
+    view: View = field(default_factory=View)
+    selection: Selection = NOTHING
+    outcome: Outcome | None = None
+    inference: Inference | None = None
+    pinned_outcome: Outcome | None = None
+    fit_is_current: bool = False
+    rows_are_current: bool = False
+    """Whether `outcome`, and the row sums in `inference`, are those of this very document."""
+    before_gesture: Table | None = None
+    touched: Ints = field(default_factory=lambda: NO_SLOTS)
+    """The rows of the gesture under way, or of the last edit."""
+    on_canvas: bool = False
+    scene: int = 0
+    """Changes when other data is opened."""
+    edits_waiting: bool = False
+    """Whether the user has asked for changes that are not in the document yet."""
+    stopped: bool = False
+    """Whether the work on some figures was cancelled, or failed."""
+
+    @staticmethod
+    def solved(document: Document, view: View | None = None, earlier: Outcome | None = None) -> State:
+        """With all figures at once, for exports and the command line."""
+        outcome = refit(document.table, document.spec, earlier)
+        pinned = refit(document.pinned.table, document.pinned.spec) if document.pinned else None
+        inference = Inference.of(outcome.fit) if outcome.fit else None
+        return State(document, view or View(), NOTHING, outcome, inference, pinned, True, True)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.rows_are_current and (self.pinned_outcome is not None or self.document.pinned is None)
+
+    def completed(self) -> State:
+        """Work out any figure that is still missing or out of date. Any thread may call this."""
+        return self if self.is_complete else State.solved(self.document, self.view, self.outcome)
+
+    def still_has(self, seen: State) -> bool:
+        """Tell whether all the slots and columns of an earlier state are still there."""
+        if self.document.source.identity is not seen.document.source.identity:
+            return False
+        if self.table is seen.table:
+            return True
+        return self.table.size >= seen.table.size and self.table.by_id.keys() >= seen.table.by_id.keys()
+
+    @property
+    def pinned_fit(self) -> Fit | None:
+        return self.pinned_outcome.fit if self.pinned_outcome else None
+
+    @property
+    def table(self) -> Table:
+        return self.document.table
+
+    @lazy
+    def formula(self) -> Formula | None:
+        if self.fit_is_current and self.outcome:
+            return self.outcome.formula
+        try:
+            return Formula.of(self.document.spec, self.table)
+        except InputError:
+            return None
+
+    @property
+    def fit(self) -> Fit | None:
+        """May lag behind the data, but is always of the present model."""
+        fit = self.inference.fit if self.inference else None
+        return fit if fit and (self.fit_is_current or fit.formula == self.formula) else None
+
+    @property
+    def shown_fit(self) -> Fit | None:
+        return None if self.view.hide_fit else self.fit
+
+    @property
+    def problem(self) -> str:
+        """Why `shown_fit` is None."""
+        if self.fit:
+            return tr("The best fit is hidden. Reveal it on the Learn tab.") if self.view.hide_fit else ""
+        if self.outcome and self.fit_is_current:
+            return self.outcome.problem
+        return tr("The fit was stopped.") if self.stopped else tr("Fitting…")
+
+    @property
+    def waiting_text(self) -> str:
+        """A view shows this until it has its first result."""
+        return tr("This was stopped.") if self.stopped else tr("Working…")
+
+    def shown(self) -> Inference:
+        """Return the figures for a copy of what is on screen, where a hidden fit stays hidden."""
+        if self.shown_fit is None:
+            raise InputError(self.problem)
+        return self.required()
+
+    def required(self) -> Inference:
+        if self.fit is None or self.inference is None:
+            raise InputError(self.problem)
+        return self.inference
+
+    @lazy
+    def axis(self) -> int | None:
+        if self.formula is None:
+            return None
+        columns = self.formula.predictor_columns
+        if self.view.axis in columns:
+            return self.view.axis
+        return min(columns, key=self.formula.category_columns.__contains__)
+
+    @lazy
+    def group(self) -> int | None:
+        columns = [c for c in self.formula.category_columns if c != self.axis] if self.formula else []
+        return self.view.group if self.view.group in columns else next(iter(columns), None)
