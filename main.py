@@ -22,7 +22,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _open_window(file: Path | None) -> int:
-    from gui.app import run_window
+    from gui.shell.app import run_window
 
     return run_window(file)
 

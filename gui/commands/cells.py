@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
-from gui import clipboard
+from gui.kit import clipboard
 from gui.table.data_view import DataView
 from model.base.arrays import Floats, Ints
 from model.base.errors import InputError

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
 from PySide6.QtWidgets import QInputDialog
 
+from gui.kit.widgets import menu
 from gui.table.data_view import DataView
 from gui.table.display_order import DisplayOrder
-from gui.widgets import menu
 from model.base.arrays import Ints
 from model.base.errors import InputError
 from model.base.messages import tr

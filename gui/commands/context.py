@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from gui.banner import Banner
+from gui.kit.banner import Banner
 from gui.plots.plot import Plot
 from model.base.errors import InputError
 from model.workspace.session import Session

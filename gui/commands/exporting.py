@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gui import clipboard
 from gui.dialogs.base import ask_target
-from gui.panels.results import copy_coefficients
+from gui.kit import clipboard
+from gui.sidebar.results import copy_coefficients
 from model.base.messages import tr
 from model.files.writing.exports import EXPORTS, Export
 from model.files.writing.expression import python_function

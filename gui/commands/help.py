@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from gui import theme
+from gui.kit import theme
 from model.base.version import __version__
 
 from .context import Context, Keys

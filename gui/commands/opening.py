@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
-from gui import clipboard
 from gui.dialogs.base import ask_file
-from gui.widgets import item
+from gui.kit import clipboard
+from gui.kit.widgets import item
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.files.project.file import SUFFIX, ProjectFile, is_project

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
-from gui import theme
-from gui.live import Page
+from gui.kit import theme
+from gui.kit.live import Page
+from gui.kit.widgets import item
 from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
-from gui.widgets import item
 from model.reports.row_figures import INFLUENCE
 from model.workspace.state import State
 

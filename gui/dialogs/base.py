@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
 
-from gui.widgets import tooltip
+from gui.kit.widgets import tooltip
 from model.files.writing.exports import FORMAT_NAMES
 from model.workspace.session import Session
 from model.workspace.state import State

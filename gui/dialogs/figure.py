@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from gui.export.figure import CAPTIONED, Figure
-from gui.widgets import Choice, Count, column, label, row
+from gui.kit.widgets import Choice, Count, column, label, row
 from model.base.errors import InputError
 from model.charts.catalogue import chart_named, charts_of
 from model.workspace.state import State

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from gui.kit.widgets import Choice, Count, column, label, say
 from gui.table.sheet_view import SheetView
-from gui.widgets import Choice, Count, column, label, say
 from model.base.formatting import counted
 from model.base.messages import tr
 from model.reading.options import DATE_ORDERS, DELIMITERS, LEGACY_ENCODINGS, Reading, ReadOptions

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from gui.widgets import Choice, column, label, row, say
+from gui.kit.widgets import Choice, column, label, row, say
 from model.base import limits
 from model.base.errors import InputError
 from model.base.messages import tr

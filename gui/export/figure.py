@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
+from gui.kit.theme import LIGHT
 from gui.plots.brushwork import UNDER_POINTS, Brushwork
-from gui.theme import LIGHT
 from model.base.errors import InputError
 from model.base.formatting import share
 from model.charts.catalogue import chart_named

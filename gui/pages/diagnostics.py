@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 
-from gui.live import Latest, Live
+from gui.kit.live import Latest, Live
+from gui.kit.widgets import Choice, column, label, link, row
 from gui.plots.plot import Plot
-from gui.widgets import Choice, column, label, link, row
 from model.analyses.checks import Checks
 from model.analyses.findings import Finding, findings
 from model.base.messages import trn

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
-from gui.live import LazyTabs, Live, Page
+from gui.kit.live import LazyTabs, Live, Page
+from gui.kit.widgets import Count, column, label, row
 from gui.plots.plot import Plot
-from gui.widgets import Count, column, label, row
 from model.base.messages import tr
 from model.charts import explore
 from model.charts.chart import Chart

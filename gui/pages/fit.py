@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from gui.live import LazyTabs, Live, Page
+from gui.kit.live import LazyTabs, Live, Page
+from gui.kit.widgets import column
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
-from gui.widgets import column
 from model.base.messages import tr
 from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from gui.live import LazyTabs, Live, Page
+from gui.kit.live import LazyTabs, Live, Page
+from gui.kit.widgets import STRETCH, column, label, link, row
 from gui.plots.lesson_plots import LossPlot, SquaresPlot
-from gui.widgets import STRETCH, column, label, link, row
 from model.base.errors import InputError
 from model.base.formatting import exact, percent, share, short
 from model.base.messages import tr

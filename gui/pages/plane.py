@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, Qt
 
-from gui.live import Live
+from gui.kit.live import Live
+from gui.kit.widgets import column, label
 from gui.plots.drags import Drag
 from gui.plots.plot import Plot
-from gui.widgets import column, label
 from model.charts.plane import Angle, plane_chart
 from model.workspace.session import Session
 from model.workspace.state import State

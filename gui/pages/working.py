@@ -4,9 +4,9 @@ from html import escape
 
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from gui import clipboard, theme
-from gui.live import Live
-from gui.widgets import column, label, link, row
+from gui.kit import clipboard, theme
+from gui.kit.live import Live
+from gui.kit.widgets import column, label, link, row
 from model.base.messages import tr
 from model.files.writing.working import as_text, in_one_line, working
 from model.workspace.session import Session

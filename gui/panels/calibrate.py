@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from gui.kit.widgets import label, link, row
 from gui.table.sheet_view import Entries
-from gui.widgets import label, link, row
 from model.analyses.calibration import Calibration
 from model.base.errors import InputError
 from model.base.messages import tr

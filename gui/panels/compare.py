@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from gui.widgets import STRETCH, link, row
+from gui.kit.widgets import STRETCH, link, row
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.editing import document_edits

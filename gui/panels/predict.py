@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from gui.kit.widgets import STRETCH, label, link, row
 from gui.table.sheet_view import Entries
-from gui.widgets import STRETCH, label, link, row
 from model.base.messages import tr
 from model.data.column import Column
 from model.editing.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row

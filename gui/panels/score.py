@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from gui.widgets import STRETCH, Choice, Count, column, label, link, row
+from gui.kit.widgets import STRETCH, Choice, Count, column, label, link, row
 from model.base.messages import tr
 from model.editing import document_edits
 from model.reports.scores import scores_table

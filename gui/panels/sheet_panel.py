@@ -7,10 +7,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QToolButton, QWidget
 
-from gui import clipboard
-from gui.live import Latest, Live
+from gui.kit import clipboard
+from gui.kit.live import Latest, Live
+from gui.kit.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
 from gui.table.sheet_view import Entries, Excerpt, SheetView
-from gui.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.reports.sheet import Sheet

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem
 
-from gui.theme import Theme
+from gui.kit.theme import Theme
 from model.charts.ticks import Ticks
 
 

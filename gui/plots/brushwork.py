@@ -10,7 +10,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from gui.theme import Theme
+from gui.kit.theme import Theme
 from model.base.arrays import Array, Floats
 from model.base.formatting import printable
 from model.charts.cloud import Cloud

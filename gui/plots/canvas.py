@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QFrame
 
-from gui import theme
-from gui.live import Latest
+from gui.kit import theme
+from gui.kit.live import Latest
 from model.charts.chart import Chart, Notice
 from model.charts.cloud import Cloud, gather
 from model.charts.geometry import BLANK_EXTENT, Extent, Viewport

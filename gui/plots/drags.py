@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
-from gui.live import Latest
+from gui.kit.live import Latest
 from model.base.arrays import Ints
 from model.base.formatting import SECONDS_PER_DAY
 from model.base.messages import tr

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF, Qt
 
-from gui import theme
+from gui.kit import theme
 from model.charts.lessons import LossChart, SquaresChart, snapped
 from model.charts.ticks import round_step
 

@@ -8,7 +8,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from gui.theme import Theme
+from gui.kit.theme import Theme
 from model.base.arrays import Floats
 from model.charts.shapes import Marker, Style
 

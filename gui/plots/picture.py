@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
-from gui import theme
+from gui.kit import theme
 from model.charts.chart import Chart
 from model.charts.cloud import Cloud
 from model.charts.geometry import Viewport

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
-from gui.widgets import tooltip
+from gui.kit.widgets import tooltip
 from model.base.arrays import Ints
 from model.base.errors import InputError
 from model.base.formatting import ever_shorter, short

@@ -29,8 +29,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import theme
-from gui.widgets import label
+from gui.kit import theme
+from gui.kit.widgets import label
 from model.base.messages import tr
 
 from .row_numbers import RowNumbers

@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from gui import clipboard
-from gui.widgets import item, menu, tooltip
+from gui.kit import clipboard
+from gui.kit.widgets import item, menu, tooltip
 from model.base.formatting import ever_shorter
 from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
 from model.workspace.session import Refused

@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import main
-from gui import app, recovery
-from gui.window import MainWindow
+from gui.shell import app, recovery
+from gui.shell.window import MainWindow
 from model.base import distributions
 from model.data.table import Table
 from tests.gui.driver import User

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from gui import app, recovery
-from gui.window import MainWindow
+from gui.shell import app, recovery
+from gui.shell.window import MainWindow
 from model.base import distributions
 from tests.gui.driver import User
 

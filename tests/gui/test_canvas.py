@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import theme
+from gui.kit import theme
 from gui.plots.plot import Plot
 from model.data.table import Table
 from tests.gui.driver import CTRL, SHIFT

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.dialogs.figure import FigureDialog
 from gui.export.figure import Figure
-from gui.theme import LIGHT
+from gui.kit.theme import LIGHT
 from model.charts.catalogue import charts_of
 from model.data.table import Table
 from model.workspace.document import Document

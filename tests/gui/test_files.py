@@ -9,10 +9,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gui import app
 from gui.commands.saving import recent_files
 from gui.dialogs.base import Button
 from gui.dialogs.import_options import ImportOptionsDialog
+from gui.shell import app
 from model.workspace.sample_list import SAMPLES
 from tests.conftest import ROOT
 from tests.gui.driver import LEFT, NONE
@@ -118,7 +118,7 @@ def test_an_unexpected_exception_is_logged_and_shown(user, home, monkeypatch, qt
 def test_an_edit_is_recovered_after_a_kill_and_open_windows_are_left_alone(start, home, qtbot):
     script = (
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
-        "from gui import recovery, window\n"
+        "from gui.shell import recovery, window\n"
         "app = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1])\n"
         "model = (shown := window.MainWindow()).table.model()\n"
         "model.setData(model.index(4, 1), '1'); app.exec()"
@@ -142,7 +142,7 @@ def test_an_edit_is_recovered_after_a_kill_and_open_windows_are_left_alone(start
 def test_starting_loads_neither_polars_nor_chardet(home):
     script = (
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
-        "from gui import app, recovery\n"
+        "from gui.shell import app, recovery\n"
         "qt = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1]); app.MainWindow().grab()\n"
         "print(sorted({'polars', 'chardet', 'scipy'} & set(sys.modules)))"
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gui import theme
+from gui.kit import theme
 from model.charts import explore
 from model.charts.cloud import gather
 from model.charts.fit_charts import ResidualChart, row_chart

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gui import theme
+from gui.kit import theme
 from model.charts.shapes import Area, Boxes, Line, Marks
 from model.data.table import Table
 from tests.gui.screen import is_painted

@@ -11,10 +11,10 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
-from gui.live import LazyTabs
+from gui.kit.live import LazyTabs
+from gui.kit.widgets import Choice, Count
 from gui.plots.plot import Plot
 from gui.table.grid import Grid
-from gui.widgets import Choice, Count
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
 from model.reports.equation import equation

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from gui import recovery
+from gui.shell import recovery
 from model.files.project.archive import open_project, save_project
 from model.files.samples import open_sample
 from model.workspace.document import Project, View

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
-from gui.widgets import STRETCH, Choice, column, link, row
+from gui.kit.widgets import STRETCH, Choice, column, link, row
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -12,7 +12,7 @@ from .predictors import Predictors
 from .results import Results
 
 
-class SidePanel(QScrollArea):
+class Sidebar(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("Model and results")

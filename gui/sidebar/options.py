@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu
 
-from gui.live import Live
-from gui.widgets import Choice, Count, item, menu_button
+from gui.kit.live import Live
+from gui.kit.widgets import Choice, Count, item, menu_button
 from model.base import limits
 from model.base.formatting import counted, percent
 from model.base.messages import tr

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
-from .plots.plot import Plot
-from .table.grid import Grid
+from gui.plots.plot import Plot
+from gui.table.grid import Grid
 
 
 def finish_input(window: QWidget) -> bool:

@@ -13,16 +13,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from gui.commands.context import Context
+from gui.commands.saving import Saving
+from gui.kit.banner import Banner
 from model.base.messages import tr
 from model.files.atomic import clear_abandoned_drafts
 from model.files.project.file import SUFFIX, ProjectFile
 from model.workspace.document import Project
 from model.workspace.state import State
 from model.workspace.worker import Worker
-
-from .banner import Banner
-from .commands.context import Context
-from .commands.saving import Saving
 
 _DELAY_MS = 1500
 _RETRY_MS = 5000

@@ -7,35 +7,36 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from gui.commands.cells import CellCommands
+from gui.commands.columns import ColumnCommands
+from gui.commands.context import Context
+from gui.commands.exporting import Exporting
+from gui.commands.help import add_help
+from gui.commands.opening import Opening
+from gui.commands.rows import RowCommands
+from gui.commands.saving import Saving
+from gui.commands.viewing import Viewing
+from gui.kit import theme
+from gui.kit.banner import Banner
+from gui.kit.live import LazyTabs, Page
+from gui.kit.widgets import column
+from gui.pages.fit import FitPage
+from gui.plots.plot import Plot
+from gui.sidebar.sidebar import Sidebar
+from gui.table.data_view import DataView
 from model.base.errors import Cancelled
 from model.base.messages import tr
 from model.files.samples import open_sample
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from . import contents, theme
-from .banner import Banner
-from .commands.cells import CellCommands
-from .commands.columns import ColumnCommands
-from .commands.context import Context
-from .commands.exporting import Exporting
-from .commands.help import add_help
-from .commands.opening import Opening
-from .commands.rows import RowCommands
-from .commands.saving import Saving
-from .commands.viewing import Viewing
-from .live import LazyTabs, Page
+from . import contents
 from .measurements import MeasurementGuard
 from .menus import Menus
-from .pages.fit import FitPage
-from .panels.side import SidePanel
-from .plots.plot import Plot
 from .recovery import Recovery
 from .source_notice import SourceNotice
 from .status import Status
-from .table.data_view import DataView
 from .unfinished import finish_input
-from .widgets import column
 
 
 class MainWindow(QMainWindow):
@@ -52,7 +53,7 @@ class MainWindow(QMainWindow):
         session.stopped.connect(self._offer_to_resume)
         self.context = context = Context(self, session, self.errors)
 
-        self.table, self.side = DataView(session), SidePanel(session)
+        self.table, self.side = DataView(session), Sidebar(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
         self.opening = Opening(context, self.saving, self.table.focus_first_cell)
         panels, other_tabs = (

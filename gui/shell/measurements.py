@@ -2,11 +2,10 @@
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 
+from gui.commands.context import Context
+from gui.kit.banner import Banner
 from model.base.messages import tr
 from model.workspace.state import State
-
-from .banner import Banner
-from .commands.context import Context
 
 _SETTING = "lock_measurements"
 

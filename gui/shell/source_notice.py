@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from gui.commands.context import Context
+from gui.kit.banner import Banner
 from model.base.messages import tr, trn
 from model.editing import document_edits
 from model.reading.notes import Note
 from model.workspace.session import IN_BACKGROUND
 from model.workspace.state import State
-
-from .banner import Banner
-from .commands.context import Context
 
 _MOST_SHOWN = 3
 _WITH_REMEDIES = ("sideways", "missing_code")

@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
+from gui.commands.context import Context
+from gui.kit.live import Page
+from gui.pages.diagnostics import DiagnosticsPage
+from gui.pages.explore import explore_page
+from gui.pages.learn import learn_page
+from gui.pages.plane import PlanePage
+from gui.panels.calibrate import CalibratePanel
+from gui.panels.compare import ComparePanel
+from gui.panels.predict import PredictPanel
+from gui.panels.score import ScorePanel
+from gui.panels.statistics import StatisticsPanel
 from model.base.messages import tr
-
-from .commands.context import Context
-from .live import Page
-from .pages.diagnostics import DiagnosticsPage
-from .pages.explore import explore_page
-from .pages.learn import learn_page
-from .pages.plane import PlanePage
-from .panels.calibrate import CalibratePanel
-from .panels.compare import ComparePanel
-from .panels.predict import PredictPanel
-from .panels.score import ScorePanel
-from .panels.statistics import StatisticsPanel
 
 
 def panels(context: Context, pick_file: Callable[[str, str], None]) -> dict[str, Page]:

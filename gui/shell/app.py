@@ -13,9 +13,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
+from gui.kit import theme
 from model.base.version import __version__
 
-from . import theme
 from .recovery import data_folder
 from .window import MainWindow
 

@@ -3,14 +3,13 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
+from gui.commands.columns import COLUMN_ACTIONS
+from gui.commands.context import Context
+from gui.commands.opening import Opening
+from gui.commands.viewing import Viewing
+from gui.kit import theme
+from gui.kit.widgets import filled_on_demand, menu
 from model.reports.row_figures import INFLUENCE
-
-from . import theme
-from .commands.columns import COLUMN_ACTIONS
-from .commands.context import Context
-from .commands.opening import Opening
-from .commands.viewing import Viewing
-from .widgets import filled_on_demand, menu
 
 _EXPORTS = (
     "export_coefficients", "export_figure", "export_report", None,

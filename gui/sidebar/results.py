@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from gui import clipboard
+from gui.kit import clipboard
+from gui.kit.widgets import STRETCH, column, label, link, row, say, tooltip
 from gui.table.sheet_view import Excerpt, SheetView
-from gui.widgets import STRETCH, column, label, link, row, say, tooltip
 from model.base import distributions
 from model.base.formatting import DASH
 from model.base.messages import tr

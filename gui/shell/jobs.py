@@ -5,11 +5,10 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from gui.kit.widgets import label, link, row
 from model.base.messages import tr
 from model.workspace.session import Session
 from model.workspace.worker import Worker
-
-from .widgets import label, link, row
 
 _MOMENT_SECONDS = 0.3
 _LOOK_EVERY_MS = 100

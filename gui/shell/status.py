@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
+from gui.commands.context import Context
+from gui.kit.widgets import label, link, row, tooltip
 from model.base.formatting import counted
 from model.reports import summary
 from model.workspace.state import State
 
-from .commands.context import Context
 from .jobs import Jobs
-from .widgets import label, link, row, tooltip
 
 _MESSAGE_MS = 5000
 

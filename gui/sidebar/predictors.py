@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from gui.widgets import (
+from gui.kit.widgets import (
     STRETCH,
     Choice,
     column,

@@ -1,0 +1,1 @@
+"""These are the small widgets, colours and helpers that all views share."""

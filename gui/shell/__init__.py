@@ -1,0 +1,1 @@
+"""These put the window together and keep it running."""

@@ -1,0 +1,1 @@
+"""The sidebar has the choices of the model above, and its results below."""
