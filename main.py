@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 
@@ -42,11 +43,14 @@ def _run_command(arguments: Namespace) -> int:
     from model.cli import running
 
     if arguments.command == "export":
-        from gui.export.command import export as command
+        from gui.export.headless import draw
+        from model.cli.exporting import export
+
+        command = partial(export, arguments, draw)
     else:
-        command = running.fit if arguments.command == "fit" else running.predict
+        command = partial(running.fit if arguments.command == "fit" else running.predict, arguments)
     try:
-        Job().run(lambda: command(arguments))
+        Job().run(command)
     except InputError as error:
         running.note(str(error))
         return 2

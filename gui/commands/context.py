@@ -57,13 +57,11 @@ class Context:
         except InputError as error:
             self.errors.tell(str(error))
 
-    def filled(self, offer: QMenu, names: Iterable[str | QMenu | None]) -> QMenu:
-        """With these actions and submenus. None is a separator."""
+    def filled(self, offer: QMenu, names: Iterable[str | None]) -> QMenu:
+        """Add these actions to a menu. None is a separator."""
         for name in names:
             if name is None:
                 offer.addSeparator()
-            elif isinstance(name, QMenu):
-                offer.addMenu(name)
             else:
                 offer.addAction(self.actions[name])
         return offer

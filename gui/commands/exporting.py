@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gui.dialogs.base import ask_target
+from gui.export.drawing import Drawing, draw
 from gui.kit import clipboard
 from gui.sidebar.results import copy_coefficients
 from model.base.messages import tr
-from model.files.writing.exports import EXPORTS, Export
+from model.charts.figure import Figure
+from model.files.writing.exports import EXPORTS, Export, Request
 from model.files.writing.expression import python_function
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
+from model.methods.linear import as_linear
 from model.workspace.state import State
 
 from .context import Context
-
-if TYPE_CHECKING:
-    from gui.export.figure import Figure
-
-_TEXTS = {
-    "coefficients": (tr("&Coefficients…"), "Ctrl+E"),
-    "data": (tr("Save &data as CSV…"), None),
-    "residuals": (tr("Data with &residuals and diagnostics…"), None),
-    "predictions": (tr("&Predictions…"), None),
-    "unknowns": (tr("Ca&libration results…"), None),
-    "python": (tr("P&ython function…"), None),
-    "r": (tr("R &script…"), None),
-}
 
 
 class Exporting:
@@ -38,10 +26,10 @@ class Exporting:
         self._context, self._session = context, context.session
         self._last_figure: Figure | None = None
         self._last_for: object = None
-        for name, (text, keys) in _TEXTS.items():
-            context.action(f"export_{name}", text, partial(self.export, name), keys)
-        context.action("export_figure", tr("&Figure…"), self._ask_figure, "Ctrl+Shift+E")
-        context.action("export_report", tr("Rep&ort…"), partial(self.export, "report"), "Ctrl+R")
+        for name, export in EXPORTS.items():
+            if export.menu_text:
+                act = self._ask_figure if name == "figure" else partial(self.export, name)
+                context.action(f"export_{name}", export.menu_text, act, export.shortcut)
         context.action("copy_figure", tr("Copy f&igure"), lambda: self._copy_figure(self._figure_in_view()))
         context.action(
             "copy_coefficients",
@@ -55,40 +43,41 @@ class Exporting:
     def _copy_formula(self) -> None:
         clipboard.copy(
             self._session,
-            lambda state: spreadsheet_formula(state.shown().fit, clipboard.decimal_mark()),
+            lambda state: spreadsheet_formula(as_linear(state.shown().fit), clipboard.decimal_mark()),
             tr("Copied the spreadsheet formula."),
         )
 
     def _copy_python(self) -> None:
         clipboard.copy(
-            self._session, lambda state: python_function(state.shown().fit), tr("Copied the Python function.")
+            self._session,
+            lambda state: python_function(as_linear(state.shown().fit)),
+            tr("Copied the Python function."),
         )
 
     def _stem(self, name: str) -> str:
         return f"{Path(self._session.document.source.name).stem}-{name}"
 
     def export(self, name: str) -> None:
-        from gui.export.report import REPORT
-
-        export = EXPORTS.get(name, REPORT)
+        export = EXPORTS[name]
 
         def in_turn() -> None:
             if export.needs_fit and self._session.state.fit_is_current:
                 self._session.state.required()
             stem = self._stem("edited" if name == "data" else name)
-            ask_target(self._context.window, export.label, stem, export.suffixes, partial(self.write, export))
+            ask_target(self._context.window, export.title, stem, export.suffixes, partial(self.write, export))
 
         self._session.after_edits(in_turn)
 
-    def write(self, export: Export, path: Path) -> None:
-        def work(state: State) -> None:
-            state = replace(state, view=replace(state.view, hide_fit=False))
-            export.run(state.completed() if export.needs_fit else state, path)
-
-        self._write(path, work)
-
-    def _write(self, path: Path, work: Callable[[State], None]) -> None:
+    def write(self, export: Export, path: Path, figure: Figure | None = None) -> None:
+        """A figure is written as it is seen. All else shows the fit, even where that is hidden."""
         session = self._session
+
+        def work(state: State) -> None:
+            if figure is None:
+                state = replace(state, view=replace(state.view, hide_fit=False))
+            export.run(
+                Request(state.completed() if export.needs_fit else state, path, draw, figure or Figure())
+            )
 
         def done(_: None) -> None:
             session.announced.emit(tr("Wrote {name}.", name=path.name))
@@ -97,8 +86,6 @@ class Exporting:
         session.after_edits(lambda: session.work_on_file(title, partial(work, session.state), done))
 
     def _figure_in_view(self) -> Figure:
-        from gui.export.figure import Figure
-
         plot, view = self._context.plot_in_view(), self._session.state.view
         figure = Figure(confidence_band=view.confidence_band, prediction_band=view.prediction_band)
         if plot is None:
@@ -129,18 +116,18 @@ class Exporting:
         self._last_figure, self._last_for = figure, plot and (plot.export_name, plot.chart.subject)
 
     def _save_figure(self, figure: Figure) -> None:
-        from gui.export.figure import SUFFIXES
-
         self._remember(figure)
-
-        def write(path: Path) -> None:
-            self._write(path, lambda state: figure.save(state.completed(), path))
-
-        stem = self._stem(figure.plot.split(":")[0])
+        export, stem = EXPORTS["figure"], self._stem(figure.plot.split(":")[0])
+        write = partial(self.write, export, figure=figure)
         self._session.after_edits(
-            lambda: ask_target(self._context.window, tr("Save figure"), stem, SUFFIXES, write)
+            lambda: ask_target(self._context.window, tr("Save figure"), stem, export.suffixes, write)
         )
 
     def _copy_figure(self, figure: Figure) -> None:
         self._remember(figure)
-        clipboard.copy(self._session, figure.image, tr("Copied the figure."), is_quick=lambda _: False)
+        clipboard.copy(
+            self._session,
+            lambda state: Drawing(figure, state).image(),
+            tr("Copied the figure."),
+            is_quick=lambda _: False,
+        )

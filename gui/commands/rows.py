@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QKeySequence
 
+from gui.kit.widgets import literal
 from gui.table.data_view import DataView
 from model.base.arrays import Ints
 from model.base.messages import tr
@@ -95,9 +96,12 @@ class RowCommands:
             self._actions["undo"].setEnabled(True)  # It cancels the drag.
             return
         actions, history, changed = self._actions, self._session.history, state.table.changes
-        for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
+        for name, label, alone, with_step in (
+            ("undo", history.undo_label, tr("&Undo"), tr("&Undo: {step}")),
+            ("redo", history.redo_label, tr("&Redo"), tr("&Redo: {step}")),
+        ):
             actions[name].setEnabled(label is not None or state.edits_waiting)
-            actions[name].setText(f"&{name.title()} {(label or '').lower()}".strip())
+            actions[name].setText(with_step.format(step=literal(label)) if label else alone)
         revertible = changed.rows > changed.edited_before or changed.values > 0
         enabled = {
             "delete_rows": state.selection,

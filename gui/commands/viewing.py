@@ -10,7 +10,8 @@ from gui.kit.live import Page
 from gui.kit.widgets import item
 from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
-from model.reports.row_figures import INFLUENCE
+from model.base.messages import tr
+from model.reports.row_figures import INFLUENCE, figure_keys
 from model.workspace.state import State
 
 from .context import Context
@@ -23,6 +24,13 @@ _SWITCHES = {
 }
 
 
+_ROW_FIGURES = {
+    "leverage": tr("Leverage in the table"),
+    "studentised": tr("Studentised residual in the table"),
+    "cooks_distance": tr("Cook's distance in the table"),
+}
+
+
 class Viewing:
     def __init__(
         self, context: Context, tabs: dict[str, Page], panels: dict[str, Page], stops: list[QWidget]
@@ -31,8 +39,8 @@ class Viewing:
         self._context, self._session, self._stops = context, context.session, stops
         for field, (text, keys) in _SWITCHES.items():
             context.action(field, text, partial(self._switch, field), keys, checkable=True)
-        for key, title in INFLUENCE.items():
-            context.action(key, f"{title} in the table", partial(self._switch_figure, key), checkable=True)
+        for key, title in _ROW_FIGURES.items():
+            context.action(key, title, partial(self._switch_figure, key), checkable=True)
         for number, (tab, page) in enumerate(tabs.items(), 1):
             context.action(f"tab {tab}", page.title, partial(self._session.show, tab=tab), f"Ctrl+{number}")
         for number, (panel, page) in enumerate(panels.items(), 1):
@@ -72,10 +80,13 @@ class Viewing:
         _enter(self._stops[-2])
 
     def fill_themes(self, offer: QMenu) -> None:
-        for choice in theme.CHOICES:
-            item(offer, choice, partial(theme.apply, choice), checked=choice == theme.chosen())
+        for choice, title in theme.CHOICES.items():
+            item(offer, title, partial(theme.apply, choice), checked=choice == theme.chosen())
 
     def _follow(self, state: State) -> None:
+        if state.before_gesture is None:
+            for key in INFLUENCE:
+                self._context.actions[key].setEnabled(key in figure_keys(state.fit))
         if state.view is not self._view:
             self._view = view = state.view
             for field in _SWITCHES:

@@ -9,10 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from gui.export.figure import CAPTIONED, Figure
+from gui.export.drawing import Drawing
 from gui.kit.widgets import Choice, Count, column, label, row
 from model.base.errors import InputError
+from model.base.messages import tr
 from model.charts.catalogue import chart_named, charts_of
+from model.charts.figure import CAPTIONED, Figure
 from model.workspace.state import State
 from model.workspace.worker import Worker
 
@@ -51,12 +53,11 @@ class FigureDialog(Dialog):
             edit.setMinimumWidth(200)
             edit.textEdited.connect(partial(self._set, field))
             form.addRow(title, edit)
-        for field, low, high, unit in (
-            ("width", 50, 600, " mm"),
-            ("height", 40, 600, " mm"),
-            ("dpi", 72, 1200, " dpi"),
+        for field, title, low, high, unit in (
+            ("width", tr("Width"), 50, 600, tr(" mm")),
+            ("height", tr("Height"), 40, 600, tr(" mm")),
+            ("dpi", tr("Resolution"), 72, 1200, tr(" dpi")),
         ):
-            title = "Resolution" if field == "dpi" else field.title()
             form.addRow(title, count := Count(title, low, high, partial(self._set, field), unit))
             count.offer(round(getattr(figure, field)))
         for field, title in (
@@ -104,7 +105,7 @@ class FigureDialog(Dialog):
         small = replace(figure, dpi=self.devicePixelRatioF() / inches)
         self.worker.request(
             "preview",
-            partial(small.image, self._state),
+            lambda: Drawing(small, self._state).image(),
             self._show,
             failed=lambda error: self._show(str(error)),
         )

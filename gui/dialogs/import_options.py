@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit,
 
 from gui.kit.widgets import Choice, Count, column, label, say
 from gui.table.sheet_view import SheetView
-from model.base.formatting import counted
-from model.base.messages import tr
+from model.base.messages import tr, trn
 from model.reading.options import DATE_ORDERS, DELIMITERS, LEGACY_ENCODINGS, Reading, ReadOptions
 from model.reports.preview import preview
 from model.workspace.worker import Worker
@@ -80,7 +79,7 @@ class ImportOptionsDialog(Dialog):
             grid.setColumnStretch(i % 4, 1)
         self.problem, self.summary = label(role="error", wrap=True), label(role="muted", wrap=True)
         self.problem.hide()
-        self.table = SheetView("Preview", most_rows=11)
+        self.table = SheetView("Preview", scrolls=True)
         self.head = QPlainTextEdit(
             readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True
         )
@@ -138,7 +137,7 @@ class ImportOptionsDialog(Dialog):
                 choice.setEnabled(bool(self._sheets) == (field == "sheet"))
         for field, count in self.lines.items():
             given, found = getattr(self.options, field), getattr(self._found, field)
-            count.setSpecialValueText("Automatic" if found is None else f"Auto: {found}")
+            count.setSpecialValueText("Automatic" if found is None else tr("Auto: {found}", found=found))
             count.offer(_AUTOMATIC if given is None else given)
 
     def _show(self, result: Reading | str) -> None:
@@ -156,7 +155,9 @@ class ImportOptionsDialog(Dialog):
         )
         self.table.show_sheet(preview(reading.table))
         self.table.dim(None)
-        self.summary.setText(" ".join([f"{counted(reading.table.size, 'row')}.", *map(str, reading.notes)]))
+        self.summary.setText(
+            " ".join([trn("{count} row.", "{count:,} rows.", reading.table.size), *map(str, reading.notes)])
+        )
         self.accept_button.setEnabled(not reading.doubts)
         self._show_options()
 

@@ -11,8 +11,7 @@ from model.base.errors import InputError
 from model.base.messages import tr
 from model.data.column import Kind
 from model.data.description import levels_of
-from model.editing.spec_edits import is_category
-from model.fitting.spec import Filter
+from model.design.terms import Filter
 from model.workspace.document import Document
 from model.workspace.session import Session
 
@@ -57,10 +56,13 @@ class FilterDialog(Dialog):
         present = next(
             (f for f in self._session.document.spec.filters if f.column == column_id), Filter(column_id)
         )
-        by_level = is_category(self._session.document, column_id) or present.levels is not None
+        by_level = (
+            self._session.document.spec.is_category(self._table, column_id) or present.levels is not None
+        )
         self._keys = levels_of(self._table, source) if by_level else []
         too_many = len(self._keys) > limits.LEVELS.most
-        say(self._problem, f"“{source.name}” has too many different values to choose from." * too_many)
+        refusal = tr("“{name}” has too many different values to choose from.", name=source.name)
+        say(self._problem, refusal if too_many else "")
         self.accept_button.setEnabled(not too_many)
         self.levels.clear()
         for key in [] if too_many else self._keys:

@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
+from model.base.messages import tr
 from model.charts.shapes import Colour, Ink
 from model.files.samples import RESOURCES
 
-CHOICES = ("System", "Light", "Dark")
-ROW_HEIGHT = 24
+CHOICES = {"System": tr("System"), "Light": tr("Light"), "Dark": tr("Dark")}
+DATA_ROW_PADDING, RESULT_ROW_PADDING = 9, 5
 GRAB_RADIUS = 9
 DIMMED = 0.45
 
@@ -68,7 +69,7 @@ def current() -> Theme:
 
 
 def chosen() -> str:
-    return str(QSettings().value("theme", CHOICES[0]))
+    return str(QSettings().value("theme", "System"))
 
 
 def apply(choice: str | None = None) -> None:
@@ -158,5 +159,7 @@ QLabel[role="error"] {{ color: {error}; background: {error_fill}; padding: 4px 7
 QFrame[role="notice"] {{ background: {selected} }}
 QFrame[role="error"] {{ background: {error_fill} }}
 QFrame[role="card"] {{ background: {canvas}; border: 1px solid {border}; border-radius: 7px }}
+QFrame[role="chip"] {{ background: {selected}; border-radius: 5px }}
+QFrame[role="chip"] QToolButton {{ color: {text}; padding: 1px 0 }}
 QFrame[role="page"] {{ background: {canvas} }}
 """

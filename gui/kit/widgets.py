@@ -12,10 +12,13 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
+    QScrollArea,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -55,7 +58,7 @@ def literal(text: str) -> str:
 
 def link(text: str, act: Callable[[], object] | None = None, name: str = "") -> QToolButton:
     button = QToolButton()
-    button.setText(text)
+    button.setText(literal(text))
     button.setProperty("role", "link")
     button.setAccessibleName(name or text)
     button.setToolTip(name)
@@ -122,6 +125,29 @@ def row(*parts: Part, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QB
 
 def column(*parts: Part, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def form(*lines: QWidget | tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """A line is a title with its field, or a widget that takes the whole width."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(4)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for line in lines:
+        if isinstance(line, QWidget):
+            layout.addRow(line)
+        else:
+            layout.addRow(label(line[0], "heading"), line[1])
+    return layout
+
+
+def scrolling(content: QWidget, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(content)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setAccessibleName(name)
+    return area
 
 
 def put_in_tab_order(before: QWidget, part: QWidget) -> None:

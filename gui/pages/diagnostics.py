@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 from gui.kit.live import Latest, Live
 from gui.kit.widgets import Choice, column, label, link, row
 from gui.plots.plot import Plot
-from model.analyses.checks import Checks
 from model.analyses.findings import Finding, findings
-from model.base.messages import trn
+from model.base.messages import tr, trn
 from model.charts.chart import Notice
 from model.charts.diagnostics import chosen_diagnostics, diagnostics_of
 from model.data.selection import Selection
@@ -25,9 +24,10 @@ class DiagnosticsPage(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setProperty("role", "page")
-        self.plots = [Plot(session, f"Diagnostic plot {i + 1}") for i in range(4)]
+        self.plots = [Plot(session, tr("Diagnostic plot {number}", number=i + 1)) for i in range(4)]
         self.choices = [
-            Choice(f"Kind of diagnostic plot {i + 1}", partial(self._choose, i)) for i in range(4)
+            Choice(tr("Kind of diagnostic plot {number}", number=i + 1), partial(self._choose, i))
+            for i in range(4)
         ]
         self._readings = [label(role="muted", wrap=True) for _ in range(4)]
         grid = QGridLayout()
@@ -71,11 +71,11 @@ class DiagnosticsPage(Live):
             plot.export_name = name
             plot.show_chart(known[name][1](state, fit, known[name][2]) if fit else Notice(""))
             reading.setText(known[name][1].reading if fit else "")
-        if (fit, state.problem) != self._asked:
-            self._asked = (fit, state.problem)
+        if (asked := (fit, state.document.spec.errors, state.problem)) != self._asked:
+            self._asked = asked
             self._latest.run(
-                fit.work if fit else 0,
-                lambda: findings(fit, Checks.of(fit)) if fit else [Finding(state.problem)],
+                fit.design.work if fit else 0,
+                lambda: findings(state.required()) if fit else [Finding(state.problem)],
                 self._tell,
             )
         self._tell(self._findings or [Finding(state.waiting_text)])

@@ -36,7 +36,9 @@ class _ColumnsPlot(Plot):
 
     def click_on_nothing(self, position: QPointF) -> None:
         if pair := self._pair_at(position):
-            self.session.edit(tr("Choose columns"), lambda d: d.with_spec(spec_edits.straight_line(d, *pair)))
+            self.session.edit(
+                tr("Choose columns"), lambda d: d.with_spec(spec_edits.straight_line(d.spec, *pair))
+            )
 
 
 class _ColumnsView(Live):

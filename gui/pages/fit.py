@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from gui.kit.live import LazyTabs, Live, Page
-from gui.kit.widgets import column
+from gui.kit.widgets import column, link
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
 from model.base.messages import tr
@@ -45,8 +45,14 @@ class FitPage(Live):
         self._splitter.setAccessibleName("Plot and panels")
         self._splitter.addWidget(self.plot)
         self._splitter.addWidget(self.drawer)
+        self.expand = link("", name=tr("Give this panel the whole height"))
+        self.expand.setCheckable(True)
+        self.expand.toggled.connect(self._expand)
+        self.drawer.setCornerWidget(self.expand)
+        self._expand(False)
         self._share = 0.0
         self._resize_drawer("residuals")
+        self.expand.hide()
         self._scene = session.state.scene
         self.setLayout(column(self._splitter))
 
@@ -68,8 +74,15 @@ class FitPage(Live):
             self._share = share
             self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
+    def _expand(self, expanded: bool) -> None:
+        self.expand.setText(f"▼ {tr('Shrink')}" if expanded else f"▲ {tr('Expand')}")
+        self.plot.setHidden(expanded)
+
     def _opened(self, key: str) -> None:
         self._resize_drawer(key)
+        self.expand.setVisible(key != "residuals")
+        if key == "residuals":
+            self.expand.setChecked(False)
         self.session.show(panel=key)
 
     def refresh(self, state: State) -> None:

@@ -14,6 +14,7 @@ from model.charts.lessons import SquaresChart, loss_chart, squares_chart
 from model.charts.shapes import Ink
 from model.data.entry import typed_number
 from model.editing import spec_edits
+from model.methods.catalogue import USUAL_METHOD
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -50,7 +51,7 @@ class Lesson(Live):
             field.setAccessibleName(name)
             field.setFixedWidth(92)
             field.editingFinished.connect(partial(self._typed, i))
-        self._simplify = link("Use a straight line", self._use_straight_line)
+        self._simplify = link(tr("Use a least-squares line"), self._use_straight_line)
         line = [] if flat else [label("Your line:  y ="), self.fields[0], label("· x  +"), self.fields[1]]
         plots = row(self.plot)
         if self.surface:
@@ -79,7 +80,10 @@ class Lesson(Live):
         state = self.session.state
         if state.formula and state.axis is not None:
             x, y = state.axis, state.formula.response.column
-            self.session.edit(tr("Change model"), lambda d: d.with_spec(spec_edits.straight_line(d, x, y)))
+            self.session.edit(
+                tr("Change model"),
+                lambda d: d.with_spec(spec_edits.straight_line(d.spec, x, y).with_method(USUAL_METHOD)),
+            )
 
     def refresh(self, state: State) -> None:
         chart = squares_chart(state, flat=self._flat)
@@ -104,25 +108,23 @@ class Lesson(Live):
             bars if state.view.hide_fit else [*bars, ("Best fit", best, Ink.LINE)], 1.25 * chart.sums.sst
         )
         self.bars.setEnabled(state.fit_is_current)
-        weighted = "Each square counts by its row's weight. " * bool(state.fit.formula.weights)
-        self.verdict.setText(
-            weighted
-            + (
-                "Reveal the best fit to compare."
-                if state.view.hide_fit
-                else self._verdict(own, best, state.fit.r_squared)
-            )
-        )
+        verdict = self._verdict(own, best, state.fit.r_squared)
+        sentences = [tr("Each square counts by its row's weight.")] if state.fit.formula.weights else []
+        sentences.append(tr("Reveal the best fit to compare.") if state.view.hide_fit else verdict)
+        self.verdict.setText(" ".join(sentences))
 
     def _verdict(self, own: float, best: float, r_squared: float) -> str:
         if not self._flat:
             if own <= best * (1 + 1e-9):
-                return "No line does better than yours."
-            return f"Your squares add up to {short(own - best)} more than the best fit's."
+                return tr("No line does better than yours.")
+            return tr("Your squares add up to {excess} more than the best fit's.", excess=short(own - best))
         if not own:
-            return "y does not vary."
-        working = f"R² = 1 − {short(best)} / {short(own)} = {share(r_squared)}"
-        return f"{working}: the line removes {percent(r_squared, 4)} of the squares."
+            return tr("y does not vary.")
+        return tr(
+            "{working}: the line removes {share} of the squares.",
+            working=f"R² = 1 − {short(best)} / {short(own)} = {share(r_squared)}",
+            share=percent(r_squared, 4),
+        )
 
 
 def learn_page(session: Session) -> LazyTabs:

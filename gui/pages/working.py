@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from gui.kit import clipboard, theme
 from gui.kit.live import Live
 from gui.kit.widgets import column, label, link, row
+from model.base.errors import InputError
 from model.base.messages import tr
 from model.files.writing.working import as_text, in_one_line, working
 from model.workspace.session import Session
@@ -47,11 +48,10 @@ class WorkingView(Live):
         clipboard.copy(self.session, content, tr("Copied the working."))
 
     def refresh(self, state: State) -> None:
-        body = (
-            working(state.inference)
-            if state.shown_fit and state.inference
-            else f"<p>{escape(state.problem)}</p>"
-        )
+        try:
+            body = working(state.shown())
+        except InputError as error:
+            body = f"<p>{escape(str(error))}</p>"
         size = self.font().pointSizeF() * 1.1
         style = _STYLE.format(size=size, large=size * 1.2, **vars(theme.current()))
         html = f"<style>{style}</style><body>{body}</body>"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gui.kit.widgets import label, link, row
-from gui.table.sheet_view import Entries
+from gui.table.sheet_model import Entries
 from model.analyses.calibration import Calibration
 from model.base.errors import InputError
 from model.base.messages import tr

@@ -27,7 +27,7 @@ class ComparePanel(SheetPanel):
         super().refresh(state)
 
     def work(self, state: State) -> int:
-        return super().work(state) + state.pinned_fit.work if state.pinned_fit else 0
+        return super().work(state) + state.pinned_fit.design.work if state.pinned_fit else 0
 
     def sheets(self, state: State) -> list[Sheet]:
         if state.document.pinned and state.pinned_fit is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gui.kit.widgets import STRETCH, label, link, row
-from gui.table.sheet_view import Entries
+from gui.table.sheet_model import Entries
 from model.base.messages import tr
 from model.data.column import Column
 from model.editing.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row
@@ -31,20 +31,19 @@ class PredictPanel(SheetPanel):
     def refresh(self, state: State) -> None:
         side = state.document.new_rows
         self._source.setText(
-            f"Rows of {side.name[:30]}" if side and side.name else "Type or paste new values."
+            tr("Rows of {name}", name=side.name[:30]) if side and side.name else "Type or paste new values."
         )
         self._clear.setEnabled(side is not None)
         super().refresh(state)
 
     def work(self, state: State) -> int:
         side, fit = state.document.new_rows, state.fit
-        return (20 * side.table.size if side else 0) + (fit.work if fit and fit.survey.left_out else 0)
+        return (20 * side.table.size if side else 0) + (fit.design.work if fit and fit.survey.left_out else 0)
 
     def sheets(self, state: State) -> list[Sheet]:
         inference = state.required()
         typed = predictions.new_rows_table(inference, rows_to_predict(state.document, _inputs(state)))
-        blank = predictions.blank_rows_table(inference)
-        return [typed, blank] if blank.rows else [typed]
+        return [typed, *predictions.blank_rows_tables(inference)]
 
     def entries(self, state: State) -> Entries:
         session, inputs = self.session, _inputs(state)

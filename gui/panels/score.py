@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from gui.kit.widgets import STRETCH, Choice, Count, column, label, link, row
+from model.analyses.scoring import cross_validation_work
 from model.base.messages import tr
 from model.editing import document_edits
 from model.reports.scores import scores_table
@@ -59,7 +60,8 @@ class ScorePanel(SheetPanel):
         super().refresh(state)
 
     def work(self, state: State) -> int:
-        return 4 * super().work(state) + (state.document.test.table.size if state.document.test else 0)
+        test_rows = state.document.test.table.size if state.document.test else 0
+        return cross_validation_work(state.fit) + test_rows if state.fit else 0
 
     def sheets(self, state: State) -> list[Sheet]:
         return [scores_table(state.required(), state.document)]

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 
 from gui.kit import clipboard
 from gui.kit.live import Latest, Live
-from gui.kit.widgets import STRETCH, column, label, link, put_in_tab_order, row, say
-from gui.table.sheet_view import Entries, Excerpt, SheetView
+from gui.kit.widgets import STRETCH, column, label, link, put_in_tab_order, row, say, scrolling
+from gui.table.sheet_model import Entries
+from gui.table.sheet_view import Excerpt, SheetView
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.reports.sheet import Sheet
@@ -28,7 +29,7 @@ class _Section(QWidget):
         )
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)
-        copy = link(tr("Copy"), lambda: self.view.copier(None), tr("Copy this table"))
+        copy = link(tr("Copy"), self.view.copy_table, tr("Copy this table"))
         self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
@@ -48,16 +49,11 @@ class SheetPanel(Live):
         self._asked: object = None
         self._shown: tuple[object, list[Sheet]] = (None, [])
         self._list = column(spacing=8)
-        content, scroll = QWidget(), QScrollArea()
-        content.setLayout(
-            column(*[controls] * (controls is not None), self.message, self._list, STRETCH, margin=(10, 6))
-        )
-        scroll.setWidget(content)
-        scroll.setWidgetResizable(True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setAccessibleName("Results")
-        self.setLayout(column(scroll))
+        self._scene = session.state.scene
+        content = QWidget()
+        content.setLayout(column(controls or row(), self.message, self._list, STRETCH, margin=(10, 6)))
+        self.scroll_area = scrolling(content, tr("Results"))
+        self.setLayout(column(self.scroll_area))
 
     def sheets(self, state: State) -> list[Sheet]:
         """Runs on any thread, for a state with a fit. An `InputError` is shown in their place."""
@@ -68,9 +64,14 @@ class SheetPanel(Live):
         return None
 
     def work(self, state: State) -> int:
-        return state.fit.work if state.fit else 0
+        return state.fit.design.work if state.fit else 0
 
     def refresh(self, state: State) -> None:
+        if state.scene != self._scene:
+            self._scene = state.scene
+            self.scroll_area.ensureVisible(0, 0)
+            for section in self.sections:
+                section.view.start_afresh()
         if (wanted := _inputs(state)) == self._asked:
             self._dim(state)
             return

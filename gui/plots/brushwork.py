@@ -15,15 +15,29 @@ from model.base.arrays import Array, Floats
 from model.base.formatting import printable
 from model.charts.cloud import Cloud
 from model.charts.geometry import Viewport
-from model.charts.shapes import Area, Boxes, Ink, Key, Label, Line, Marks, Points, Segments, Shape, Style
+from model.charts.shapes import (
+    Area,
+    Boxes,
+    Ink,
+    Key,
+    Label,
+    Line,
+    Marker,
+    Marks,
+    Points,
+    Segments,
+    Shape,
+    Style,
+)
 from model.charts.ticks import Ticks
 
 from . import markers
 
 _FAR = 8000.0
 """Pixels. Qt slows down, and then overflows, on what reaches further."""
+_HOLLOWS = (0.8, 0.68, 0.52, 0.36)
+"""These are the widths of the hollow in a marker, for each quarter of its share."""
 _SMOOTH = QPainter.RenderHint.Antialiasing
-UNDER_POINTS = (Area, Boxes, Segments)
 
 
 class Brushwork:
@@ -118,6 +132,13 @@ class Brushwork:
         for style, _, x, y in groups:
             self._markers(self._pixels(x, y), style, size)
 
+    def hollows(self, groups: Iterable[tuple[Points, Floats]], size: float) -> None:
+        """Take ink out of the middle of each marker: the more, the smaller its share."""
+        for (_, _, x, y), shares in groups:
+            pixels, grades = self._pixels(x, y), (shares * len(_HOLLOWS)).astype(int)
+            for grade, width in enumerate(_HOLLOWS):
+                self._markers(pixels[:, grades == grade], Marker.HOLLOW, size * width)
+
     def cloud(self, cloud: Cloud) -> None:
         """It may have been gathered for another viewport, and is then stretched to this one."""
         source = cloud.viewport
@@ -177,7 +198,10 @@ class Brushwork:
                 ends = self.viewport.x(np.array([left, left + 19]))
                 self._line(Line(ends, self.viewport.y(middle), key.line, 1.6, key.dashed))
             elif key.style is not None:
-                self._markers(np.array([[left + 7], [middle]]), key.style, 7.5)
+                place = np.array([[left + 7], [middle]])
+                self._markers(place, key.style, 7.5)
+                if key.hollow:
+                    self._markers(place, Marker.HOLLOW, 7.5 * _HOLLOWS[1])
             self.text(left + lead, middle, Label(0, 0, key.text, Ink.GUIDE, (0, 0.5), width - lead))
             left += width
 

@@ -19,7 +19,8 @@ from model.workspace.session import Session
 from model.workspace.worker import Worker
 
 from .axes import PlainAxis
-from .picture import Picture, Scene
+from .picture import Picture
+from .scene import Scene
 
 
 class _Framing(IntEnum):

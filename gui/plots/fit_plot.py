@@ -31,7 +31,9 @@ class FitPlot(Plot):
 
     def _selection_can_move(self) -> bool:
         if too_many := self.session.state.selection.count > _MOST_MOVED:
-            self.session.announced.emit(f"Up to {_MOST_MOVED:,} points can be moved by hand at once.")
+            self.session.announced.emit(
+                tr("Up to {most:,} points can be moved by hand at once.", most=_MOST_MOVED)
+            )
         return not too_many
 
     def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:

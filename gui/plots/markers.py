@@ -68,6 +68,8 @@ def _symbol(style: Style, size: float, theme: Theme) -> tuple[QPainterPath, QPen
         corners, turn, scale = _CORNERS[style]
         colour.setAlphaF(1 if size == FULL_SIZE else 0.8)
         return _outline(corners, turn, radius * scale), QPen(canvas, 0.6), QBrush(colour)
+    if style is Marker.HOLLOW:
+        return _outline(0, 0, radius), QPen(Qt.PenStyle.NoPen), QBrush(canvas)
     path, width, fill = {
         Marker.UNUSED: (_outline(0, 0, radius - 1), 1.2, None),
         Marker.EXCLUDED: (_cross(radius * 0.8), 1.8, None),

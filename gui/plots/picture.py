@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -10,26 +10,14 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from gui.kit import theme
-from model.charts.chart import Chart
 from model.charts.cloud import Cloud
-from model.charts.geometry import Viewport
 from model.charts.shapes import Ink, Label
-from model.charts.ticks import Ticks
 
-from .brushwork import UNDER_POINTS, Brushwork, marker_size
+from .brushwork import Brushwork
+from .scene import Scene, paint_scene
 
 _EDGES = (("◀ {:,}", 0, 0.5), ("{:,} ▶", 1, 0.5), ("▼ {:,}", 0.5, 1), ("▲ {:,}", 0.5, 0))
 _FEW_MARKERS = 150
-
-
-@dataclass
-class Scene:
-    chart: Chart
-    viewport: Viewport
-    cloud: Cloud | None = None
-    grid: tuple[Ticks, Ticks] = field(default_factory=lambda: ([], []))
-    show_live_points: bool = False
-    dim_points: bool = False
 
 
 class Picture(QGraphicsRectItem):
@@ -51,22 +39,7 @@ class Picture(QGraphicsRectItem):
         painter.setClipRect(self.rect())
         painter.setFont(self._font)
         brush = Brushwork(painter, scene.viewport, colours)
-        shapes = chart.shapes(scene.viewport, cloud.rows if cloud else None)
-        brush.grid(*scene.grid)
-        line_opacity = theme.DIMMED if chart.waiting else 1
-        painter.setOpacity(line_opacity)
-        brush.shapes(shape for shape in shapes if isinstance(shape, UNDER_POINTS))
-        painter.setOpacity(0.6 if scene.dim_points else 1)
-        if cloud and cloud.owners is None and cloud.marker_count <= _FEW_MARKERS:
-            brush.cloud(cloud)
-        elif cloud:
-            painter.drawPixmap(0, 0, self._points(cloud, colours, painter.device().devicePixelRatioF()))
-        painter.setOpacity(line_opacity)
-        brush.shapes(shape for shape in shapes if not isinstance(shape, UNDER_POINTS))
-        painter.setOpacity(1)
-        if scene.show_live_points:
-            brush.points(chart.live_points(), marker_size(cloud) + 2)
-        brush.legend(chart.legend())
+        paint_scene(brush, scene, partial(self._paint_cloud, brush))
         if cloud and chart.framed:
             self._count_off_screen(brush, cloud)
         if chart.message:
@@ -75,6 +48,14 @@ class Picture(QGraphicsRectItem):
             painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DashLine))
             painter.setBrush(colours.colour(0, 0.1))
             painter.drawRect(self.box)
+
+    def _paint_cloud(self, brush: Brushwork) -> None:
+        painter, cloud = brush.painter, self.shown.cloud
+        assert cloud is not None
+        if cloud.owners is None and cloud.marker_count <= _FEW_MARKERS:
+            brush.cloud(cloud)
+        else:
+            painter.drawPixmap(0, 0, self._points(cloud, brush.theme, painter.device().devicePixelRatioF()))
 
     def _points(self, cloud: Cloud, colours: theme.Theme, ratio: float) -> QPixmap:
         viewport = self.shown.viewport

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
 from gui.commands.context import Context
 from gui.kit.widgets import label, link, row, tooltip
-from model.base.formatting import counted
+from model.base.messages import tr, trn
 from model.reports import summary
 from model.workspace.state import State
 
@@ -54,14 +54,14 @@ class Status(QStatusBar):
         self._timer.start()
 
     def _follow(self, state: State) -> None:
-        table, outcome = state.table, state.outcome
-        if outcome and outcome.formula and outcome.formula == state.formula:
-            parts = [summary.rows_used(outcome.survey, table), *summary.unused_rows(outcome.survey, table)]
+        table, survey = state.table, state.survey
+        if survey:
+            parts = [summary.rows_used(survey, table), *summary.unused_rows(survey, table)]
         else:
-            parts = [counted(table.order.count, "row")]
-        parts += [f"{state.selection.count:,} selected"] * bool(state.selection) + summary.changed_rows(
-            table.changes
-        )
+            parts = [trn("{count} row", "{count:,} rows", table.order.count)]
+        if state.selection:
+            parts.append(tr("{count:,} selected", count=state.selection.count))
+        parts += summary.changed_rows(table.changes)
         if (text := " · ".join(parts)) != self.account.text():
             self.account.setText(text)
             self.account.setToolTip(tooltip("\n".join(parts)))

@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         session.stopped.connect(self._offer_to_resume)
         self.context = context = Context(self, session, self.errors)
 
-        self.table, self.side = DataView(session), Sidebar(session)
+        self.table, self.sidebar = DataView(session), Sidebar(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
         self.opening = Opening(context, self.saving, self.table.focus_first_cell)
         panels, other_tabs = (
@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
             ColumnCommands(context, self.table),
             CellCommands(context, self.table, self.opening.paste_table),
         )
-        stops: list[QWidget] = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.side]
+        stops: list[QWidget] = [self.table, self.tabs, self.fit_page.plot, self.fit_page.drawer, self.sidebar]
         viewing = Viewing(context, self.tabs.listed, self.fit_page.drawer.listed, stops)
         add_help(context)
         self._source_notice = SourceNotice(context, self.notice, self.opening.turn)
@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         splitter.setAccessibleName("Table, plots and model")
-        for part in (self.table, self.tabs, self.side):
+        for part in (self.table, self.tabs, self.sidebar):
             splitter.addWidget(part)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([318, 626, 336])

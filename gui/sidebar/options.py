@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from gui.kit.live import Live
-from gui.kit.widgets import Choice, Count, item, menu_button
-from model.base import limits
-from model.base.formatting import counted, percent
-from model.base.messages import tr
+from gui.kit.widgets import Choice, form, item, menu_button
+from model.base.formatting import percent
+from model.base.messages import tr, trn
 from model.data.column import Kind
 from model.design.naming import variable_name
-from model.fitting.spec import ROBUST_KINDS, Variable
+from model.design.terms import Variable
+from model.uncertainty.catalogue import UNCERTAINTIES
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from .predictors import change_model
+from .changes import change_spec
 
 _LEVELS = (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
@@ -26,30 +26,24 @@ class Options(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: object = None
-        self.intercept = QCheckBox("Fit an intercept")
-        self.intercept.setAccessibleName("Intercept")
+        self.intercept = QCheckBox(tr("Fit an intercept"))
+        self.intercept.setAccessibleName(tr("Intercept"))
         self.intercept.toggled.connect(partial(self._set, "intercept"))
-        self.degree = Count("Polynomial degree", 1, limits.DEGREE.most, partial(self._set, "degree"))
-        self.weights = Choice("Weights", partial(self._set, "weights"))
-        self.robust = Choice("Standard errors", partial(self._set, "robust"))
-        self.level = Choice("Confidence level", partial(self._set, "level"))
-        self.filters = menu_button("", "Filter rows", self._fill_filters)
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(3)
-        form.addRow(self.intercept)
-        fields = {
-            "Degree": self.degree,
-            "Weights": self.weights,
-            "Std. errors": self.robust,
-            "Confidence": self.level,
-            "Rows": self.filters,
-        }
-        for title, field in fields.items():
-            form.addRow(title, field)
+        self.weights = Choice(tr("Weights"), partial(self._set, "weights"))
+        self.errors = Choice(tr("Standard errors"), partial(self._set, "errors"))
+        self.level = Choice(tr("Confidence level"), partial(self._set, "level"))
+        self.filters = menu_button("", tr("Filter rows"), self._fill_filters)
+        self._form = form(
+            self.intercept,
+            (tr("Weights"), self.weights),
+            (tr("Std. errors"), self.errors),
+            (tr("Confidence"), self.level),
+            (tr("Rows"), self.filters),
+        )
+        self.setLayout(self._form)
 
     def _set(self, field: str, value: Any) -> None:
-        change_model(self.session, tr("Change model"), lambda d: replace(d.spec, **{field: value}))
+        change_spec(self.session, tr("Change model"), lambda spec, _: replace(spec, **{field: value}))
 
     def refresh(self, state: State) -> None:
         spec = state.document.spec
@@ -65,20 +59,20 @@ class Options(Live):
         self.intercept.blockSignals(True)
         self.intercept.setChecked(spec.intercept)
         self.intercept.blockSignals(False)
-        self.degree.offer(spec.degree)
         self.weights.offer(_weightings(state), spec.weights)
-        self.robust.offer(
-            [("Classical", None), *((f"Robust, {kind}", kind) for kind in ROBUST_KINDS)], spec.robust
-        )
+        offered = [errors for errors in UNCERTAINTIES if errors.suits(spec.method) or errors == spec.errors]
+        self.errors.offer([(errors.title, errors) for errors in offered], spec.errors)
+        self._form.setRowVisible(self.errors, len(offered) > 1)
         self.level.offer([(percent(level), level) for level in sorted({*_LEVELS, spec.level})], spec.level)
-        self.filters.setText(counted(len(spec.filters), "filter") if spec.filters else "All rows ▾")
+        filters = trn("{count} filter", "{count} filters", len(spec.filters))
+        self.filters.setText(f"{filters if spec.filters else tr('All rows')} ▾")
 
     def _fill_filters(self, offer: QMenu) -> None:
         document = self.session.document
         for row_filter in document.spec.filters:
             item(
                 offer,
-                f"Change the filter on {document.table[row_filter.column].name}…",
+                tr("Change the filter on {name}…", name=document.table[row_filter.column].name),
                 partial(self._edit_filter, row_filter.column),
             )
         item(offer, "Add a filter…", partial(self._edit_filter, None))
@@ -106,8 +100,8 @@ def _weightings(state: State) -> list[tuple[str, Variable | None]]:
             }
         else:
             options |= {
-                Variable(column.id): f"Weights in {column.name}",
-                Variable(column.id, -2): f"Standard deviations in {column.name}",
+                Variable(column.id): tr("Weights in {name}", name=column.name),
+                Variable(column.id, -2): tr("Standard deviations in {name}", name=column.name),
             }
     if spec.weights not in options and spec.weights:
         options[spec.weights] = variable_name(table, spec.weights)

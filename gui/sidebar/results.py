@@ -1,4 +1,4 @@
-"""The equation, the four metrics and the coefficients."""
+"""These are the equation, the four metrics and the coefficients."""
 
 from functools import partial
 
@@ -12,14 +12,19 @@ from gui.table.sheet_view import Excerpt, SheetView
 from model.base import distributions
 from model.base.formatting import DASH
 from model.base.messages import tr
-from model.reports import summary
-from model.reports.equation import equation
+from model.reports.coefficients import brief_coefficients, coefficient_export
+from model.reports.metrics import metric_rows
 from model.reports.sheet import Sheet, for_reading
+from model.reports.summary import model_notes
+from model.uncertainty.inference import Inference
 from model.workspace.session import Session
 from model.workspace.state import State
 
-_METRICS = {"r_squared": "R²", "rmse": "RMSE", "mse": "MSE", "mae": "MAE"}
+_METRICS = {"r_squared": "R²", "rmse": tr("RMSE"), "mse": tr("MSE"), "mae": tr("MAE")}
 _SHORT_EQUATION, _ONE_LINE = 30, 40
+_FEW_TERMS = 7
+"""With more, the card shrinks to leave room for the table, which has them all."""
+_TERMS_WHEN_SHRUNK = 3
 _AFTER_FIRST_PAINT_MS = 60
 
 
@@ -33,37 +38,84 @@ def _enlarged(widget: QLabel, factor: float) -> QLabel:
 
 
 def copy_coefficients(session: Session) -> None:
-    clipboard.copy(session, lambda s: summary.coefficient_export(s.shown()), tr("Copied the coefficients."))
+    clipboard.copy(session, lambda s: coefficient_export(s.shown()), tr("Copied the coefficients."))
+
+
+class _Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.equation = _enlarged(label(wrap=True), 1.3)
+        self.equation.setObjectName("equation")
+        self.equation.setAccessibleName(tr("Equation"))
+        self.equation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.names = {key: label(title, "muted") for key, title in _METRICS.items()}
+        self.values = {key: _enlarged(label(), 1.1) for key in _METRICS}
+        for key, title in _METRICS.items():
+            self.values[key].setAccessibleName(title)
+            for widget in (self.names[key], self.values[key]):
+                widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(0)
+        self._is_flat: bool | None = None
+        self.setLayout(column(self.equation, self._grid, margin=(11, 9), spacing=8))
+
+    def _arrange(self, *, flat: bool) -> None:
+        """Put each metric's name beside its value, or else above it."""
+        if flat == self._is_flat:
+            return
+        self._is_flat = flat
+        for i, key in enumerate(_METRICS):
+            down, across = divmod(i, 2)
+            for j, widget in enumerate((self.names[key], self.values[key])):
+                self._grid.removeWidget(widget)
+                place = (down, 3 * across + j, 1, 1 + j) if flat else (3 * down + j, 3 * across, 1, 3)
+                self._grid.addWidget(widget, *place)
+        self._grid.setRowMinimumHeight(2, 0 if flat else 6)
+        for across in range(6):
+            self._grid.setColumnStretch(across, 1)
+
+    def refresh(self, state: State, inference: Inference | None) -> None:
+        is_long = inference is not None and inference.fit.rank > _FEW_TERMS + 1
+        text = inference.fit.equation(_TERMS_WHEN_SHRUNK if is_long else None) if inference else state.problem
+        if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.
+            text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
+        self.equation.setText(text)
+        self.equation.setEnabled(state.fit_is_current)
+        metrics = metric_rows(inference, (*_METRICS,)) if inference else {}
+        if state.before_gesture is None:
+            _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1 if is_long else 1.05)
+            self.equation.setToolTip(tooltip(inference.fit.equation(60)) if inference and is_long else "")
+            self._arrange(flat=is_long and all(name == _METRICS[key] for key, (name, _) in metrics.items()))
+        for key, value in self.values.items():
+            if inference is None:
+                value.setText(DASH)
+                continue
+            name, figure = metrics[key]
+            self.names[key].setText(name)
+            value.setText("…" if key == "mae" and inference.row_sums is None else for_reading(figure))
+            value.setEnabled(state.rows_are_current if key == "mae" else state.fit_is_current)
+            if state.before_gesture is None:
+                value.setToolTip(tooltip(f"{name}: {for_reading(figure, 15)} {inference.fit.why_undefined}"))
 
 
 class Results(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.equation = _enlarged(label(wrap=True), 1.3)
-        self.equation.setObjectName("equation")
-        self.equation.setAccessibleName("Equation")
-        self.equation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.names = {key: label(title, "muted") for key, title in _METRICS.items()}
-        self.values = {key: _enlarged(label(), 1.1) for key in _METRICS}
-        grid = QGridLayout()
-        grid.setVerticalSpacing(0)
-        for i, (key, title) in enumerate(_METRICS.items()):
-            self.values[key].setAccessibleName(title)
-            for line, widget in enumerate((self.names[key], self.values[key])):
-                widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                grid.addWidget(widget, 3 * (i // 2) + line, i % 2)
-        grid.setRowMinimumHeight(2, 6)
-        card = QFrame()
-        card.setProperty("role", "card")
-        card.setLayout(column(self.equation, grid, margin=11, spacing=10))
-        self.coefficients = SheetView("Coefficients", digits=4, most_rows=13)
+        self._shown: object = None
+        self.card = _Card()
+        self.coefficients = SheetView(tr("Coefficients"), digits=4, scrolls=True)
         self.coefficients.copier = self._copy_cells
         self.notes = label(role="muted", wrap=True)
-        self.notes.setAccessibleName("Notes on the fit")
-        self._copy = link("Copy", partial(copy_coefficients, session), "Copy the coefficients")
-        heading = row(label("Coefficients", "heading"), STRETCH, self._copy)
-        self.setLayout(column(card, heading, self.coefficients, self.notes, spacing=5))
+        self.notes.setAccessibleName(tr("Notes on the fit"))
+        self._copy = link(tr("Copy"), partial(copy_coefficients, session), tr("Copy the coefficients"))
+        heading = row(label(tr("Coefficients"), "heading"), STRETCH, self._copy)
+        self.setLayout(
+            layout := column(self.card, heading, self.coefficients, self.notes, STRETCH, spacing=3)
+        )
+        layout.setContentsMargins(12, 3, 12, 6)
+        layout.setStretch(2, 1000)
         if not distributions.is_loaded():
             QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self, self._load_distributions)
 
@@ -77,38 +129,22 @@ class Results(QWidget):
         if excerpt is None:
             copy_coefficients(self._session)
         else:
-            clipboard.copy(
-                self._session, lambda s: excerpt(summary.brief_coefficients(s.shown(), with_p=True))
-            )
+            clipboard.copy(self._session, lambda s: excerpt(brief_coefficients(s.shown(), with_p=True)))
 
     def refresh(self, state: State) -> None:
-        fit, inference = state.shown_fit, state.inference
-        self._copy.setEnabled(fit is not None)
-        self.equation.setEnabled(state.fit_is_current)
-        text = equation(fit) if fit else state.problem
-        if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.
-            text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
-        self.equation.setText(text)
-        if state.before_gesture is None:
-            _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1.05)
-        if fit is None or inference is None:
-            for value in self.values.values():
-                value.setText(DASH)
-            self.coefficients.show_sheet(Sheet("", ("Term", "Estimate", "SE", "p"), ()))
-            say(self.notes, "")
+        inference = state.inference if state.shown_fit else None
+        with_p, in_gesture = distributions.is_loaded(), state.before_gesture is not None
+        shown = (inference, state.problem, state.fit_is_current, state.rows_are_current, with_p, in_gesture)
+        if shown == self._shown:
             return
-        for key, (name, figure) in summary.headline_metrics(inference).items():
-            waiting = not (state.rows_are_current if key == "mae" else state.fit_is_current)
-            self.names[key].setText(name)
-            self.values[key].setText(
-                "…" if key == "mae" and inference.row_sums is None else for_reading(figure)
-            )
-            self.values[key].setEnabled(not waiting)
-            if state.before_gesture is None:
-                self.values[key].setToolTip(tooltip(f"{name}: {for_reading(figure, 15)} {fit.why_undefined}"))
-        sheet = summary.brief_coefficients(inference, with_p=distributions.is_loaded())
-        self.coefficients.show_sheet(sheet, inference.why_undefined, steady=state.before_gesture is not None)
-        self.coefficients.dim(
-            1 if not state.fit_is_current else 2 if fit.spec.robust and not state.rows_are_current else None
-        )
-        say(self.notes, "\n".join(summary.model_notes(inference)))
+        self._shown = shown
+        self.card.refresh(state, inference)
+        self._copy.setEnabled(inference is not None)
+        say(self.notes, "\n".join(model_notes(inference)) if inference else "")
+        if inference is None:
+            self.coefficients.show_sheet(Sheet("", (tr("Term"), tr("Estimate"), tr("SE"), "p"), ()))
+            return
+        sheet = brief_coefficients(inference, with_p=with_p)
+        self.coefficients.show_sheet(sheet, inference.why_undefined, steady=in_gesture)
+        errors_lag = inference.errors.passes_over_rows and not state.rows_are_current
+        self.coefficients.dim(1 if not state.fit_is_current else 2 if errors_lag else None)

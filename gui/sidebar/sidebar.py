@@ -1,81 +1,61 @@
-"""The panel at the right: the model above, and what it gives below."""
+"""The sidebar keeps the results in sight. Where room is short, the choices above them give way and scroll."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
-from gui.kit.widgets import STRETCH, Choice, column, link, row
+from gui.kit.widgets import column, scrolling
+from model.base.messages import tr
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from .options import Options
-from .predictors import Predictors
+from .choices import Choices
 from .results import Results
 
+_LEAST_SHARES = {False: 0.24, True: 0.55}
+"""The choices keep this much of the height, by whether the user has asked for more options."""
 
-class Sidebar(QScrollArea):
+
+class Sidebar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.setAccessibleName("Model and results")
-        self.predictors, self.options, self.results = Predictors(session), Options(session), Results(session)
-        self.axis = Choice("Predictor on the x axis", lambda column_id: session.show(axis=column_id))
-        self.group = Choice(
-            "Category with a line for each level", lambda column_id: session.show(group=column_id)
-        )
-        self._shown_as = QFormLayout()
-        self._shown_as.addRow("On the x axis", self.axis)
-        self._shown_as.addRow("A line for each", self.group)
-        self.more = link("", name="More options")
-        self.more.setCheckable(True)
-        self.more.toggled.connect(self._unfold)
-        content = QWidget()
-        parts = (
-            self.predictors,
-            self._shown_as,
-            row(self.more, STRETCH),
-            self.options,
-            self.results,
-            STRETCH,
-        )
-        content.setLayout(column(*parts, margin=(12, 9), spacing=5))
-        self.setWidget(content)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusProxy(self.predictors.response)
-        self.setMinimumWidth(270)
-        self._model: object = None
-        self._unfold(False)
+        self.setAccessibleName(tr("Model and results"))
+        self._session, self._scene = session, session.state.scene
+        self.choices, self.results = Choices(session), Results(session)
+        self.scroll_area = scrolling(self.choices, tr("Model"))
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.scroll_area, self.results, spacing=0))
+        self.setFocusProxy(self.choices.response)
+        self.setMinimumWidth(290)
+        for part in (self, self.choices, self.results):
+            part.installEventFilter(self)
+        self.choices.more.toggled.connect(self._show_options)
         session.changed.connect(self._follow)
         self._follow(session.state)
 
-    def _unfold(self, unfolded: bool) -> None:
-        self.more.setText("▾ More options" if unfolded else "▸ More options")
-        self.options.setVisible(unfolded)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        moves = event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest)
+        if moves and self._session.state.before_gesture is None:
+            self._share_height()
+        return False
+
+    def _share_height(self) -> None:
+        wanted = self.choices.heightForWidth(self.scroll_area.viewport().width())
+        wanted = wanted if wanted >= 0 else self.choices.sizeHint().height()
+        spare = self.height() - self.results.heightForWidth(self.width())
+        least = round(_LEAST_SHARES[self.choices.more.isChecked()] * self.height())
+        self.scroll_area.setFixedHeight(min(wanted, max(spare, least)))
+
+    def _show_options(self, unfolded: bool) -> None:
+        if unfolded:
+            QTimer.singleShot(
+                0, self, lambda: self.scroll_area.ensureWidgetVisible(self.choices.options, 0, 0)
+            )
 
     def _follow(self, state: State) -> None:
         self.results.refresh(state)
-        if state.before_gesture is not None:
-            return
-        model = (
-            state.document.spec,
-            state.document.source.guessed,
-            state.axis,
-            state.group,
-            state.table.headings,
-            state.edits_waiting,
-        )
-        if model != self._model:
-            self._model = model
-            self.predictors.refresh(state)
-            self._offer_axes(state)
-
-    def _offer_axes(self, state: State) -> None:
-        formula = state.formula
-        predictors = formula.predictor_columns if formula else ()
-        categories = [i for i in formula.category_columns if i != state.axis] if formula else []
-        for choice, columns, chosen in (
-            (self.axis, predictors, state.axis),
-            (self.group, categories, state.group),
-        ):
-            choice.offer([(state.table[i].name, i) for i in columns], chosen)
-            self._shown_as.setRowVisible(choice, len(columns) > 1)
+        if state.before_gesture is None:
+            self.choices.refresh(state)
+        if state.scene != self._scene:
+            self._scene = state.scene
+            self.scroll_area.verticalScrollBar().setValue(0)
+            self.results.coefficients.start_afresh()

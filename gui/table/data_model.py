@@ -19,13 +19,13 @@ from model.data.column import Column, Kind
 from model.data.entry import check_typed, typed_cell
 from model.data.table import Flag
 from model.design.rows import Rows, Why
-from model.reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, offset_digits, row_figures
+from model.reports.row_figures import figure_keys, figure_name, offset_digits, row_figures
 from model.workspace.document import Document
 from model.workspace.session import Session
 from model.workspace.state import State
 
 from .display_order import DisplayOrder
-from .grid import GridModel, Index, Look
+from .grid import SORT_ARROWS, GridModel, Index, Look
 
 _PAGE = 64
 _ROLE = Qt.ItemDataRole
@@ -84,7 +84,7 @@ class DataModel(GridModel):
             self.order, self.sorted_by = DisplayOrder(table), None
         elif table.flags is not old.flags or table.runs != old.runs:
             self.order = self.order.following(table)
-        keys = (*ALWAYS_SHOWN, *(key for key in INFLUENCE if key in state.view.row_figures))
+        keys = figure_keys(state.fit, state.view.row_figures)
         headers = [column.name for column in table.columns] + [figure_name(key, state.fit) for key in keys]
         if state.scene != earlier.scene:
             self.beginResetModel()
@@ -158,7 +158,7 @@ class DataModel(GridModel):
             source.text(slot),
             source.kind is not Kind.TEXT,
             ink,
-            fill or "edited_fill" * changed,
+            fill or ("edited_fill" if changed else ""),
             excluded,
             changed,
         )
@@ -188,12 +188,12 @@ class DataModel(GridModel):
         else:
             yield self.columns[position].text(slot)
             if (original := self.columns[position].original_text(slot)) is not None:
-                yield f"Edited; it was {original or 'blank'}."
+                yield tr("Edited; it was {text}.", text=original) if original else tr("Edited; it was blank.")
         if int(state.table.flags.at(slot)) & Flag.ADDED:
             yield "This row was added."
         if state.formula:
             for reason, _ in Rows.at(state.table, state.formula, self.order.slots(row, row + 1)).reasons:
-                yield f"This row is {reason.wording(state.table)}."
+                yield reason.remark(state.table)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
@@ -207,7 +207,7 @@ class DataModel(GridModel):
         column = self.columns[section] if section < len(self.columns) else None
         if role == _ROLE.DisplayRole:
             key = column.id if column else self.keys[section - len(self.columns)]
-            arrow = {(key, False): "▲ ", (key, True): "▼ ", None: ""}.get(self.sorted_by, "")
+            arrow = SORT_ARROWS[self.sorted_by[1]] if self.sorted_by and self.sorted_by[0] == key else ""
             return arrow + self._headers[section]
         if role == _ROLE.TextAlignmentRole and column and column.kind is Kind.TEXT:
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

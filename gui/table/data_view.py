@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
+from gui.kit import theme
 from model.base.arrays import NO_SLOTS
+from model.base.messages import tr
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
 from model.workspace.session import Session
@@ -28,7 +30,7 @@ class DataView(Grid):
     def __init__(self, session: Session) -> None:
         self.rows = DataModel(session)
         self._following = True
-        super().__init__(self.rows, "Data")
+        super().__init__(self.rows, tr("Data"), theme.DATA_ROW_PADDING)
         self.setObjectName("dataTable")
         self.session = session
         self._selection = NOTHING
@@ -36,6 +38,7 @@ class DataView(Grid):
         self._following = False
         self.horizontalHeader().setDefaultSectionSize(84)
         self.rows.modelReset.connect(self._fit_columns)
+        self.rows.modelReset.connect(self.scrollToTop)
         self.rows.headerDataChanged.connect(self._fit_columns)
         self.rows.dataChanged.connect(self._repaint_headers)
         self.rows.dragged.connect(self._repaint_dragged)

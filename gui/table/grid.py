@@ -39,6 +39,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PADDING = 6
 SCROLL_BAR = 12
+SORT_ARROWS = {False: "▲ ", True: "▼ "}
 _REFUSAL_MS = 6000
 _LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft) | Qt.TextFlag.TextSingleLine.value
 _RIGHT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight) | Qt.TextFlag.TextSingleLine.value
@@ -142,7 +143,7 @@ class _TextEditing(QStyledItemDelegate):
 
 
 class Grid(QTableView):
-    def __init__(self, model: GridModel, name: str) -> None:
+    def __init__(self, model: GridModel, name: str, row_padding: int) -> None:
         super().__init__()
         self.source = model
         self.refusal = label(role="error", wrap=True)
@@ -157,13 +158,14 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setTabKeyNavigation(False)
-        self.row_height = max(theme.ROW_HEIGHT, self.fontMetrics().height() + 6)
+        self.row_height = self.fontMetrics().height() + row_padding
         for header, title in ((self.horizontalHeader(), "Columns"), (self.verticalHeader(), "Rows")):
             # With the view's own selection, a header asks about every cell after Select all.
             header.setSelectionModel(QItemSelectionModel(model, header))
             header.setAccessibleName(title)
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
@@ -282,8 +284,7 @@ class Grid(QTableView):
             fitting = (
                 t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
             )
-            mode = Qt.TextElideMode.ElideMiddle if text.endswith("]") else Qt.TextElideMode.ElideRight
-            text = next(fitting, "") or metrics.elidedText(text, mode, cell.width())
+            text = next(fitting, "") or metrics.elidedText(text, self.textElideMode(), cell.width())
         painter.setPen(inks[look.ink])
         if look.struck:
             font = QFont(self.font())

@@ -1,180 +1,158 @@
-"""A `Sheet` of results on screen. Its first columns may take entries."""
+"""This shows a `Sheet` of results. It is as long as its rows, and sorts by a click on a heading."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
-from gui.kit import clipboard
-from gui.kit.widgets import item, menu, tooltip
-from model.base.formatting import ever_shorter
-from model.reports.sheet import Entry, Sheet, for_reading, in_full, is_undefined
-from model.workspace.session import Refused
+from gui.kit import clipboard, theme
+from gui.kit.widgets import item, menu
+from model.base.messages import tr
+from model.reports.sheet import Sheet, Sorting
 
-from .grid import PADDING, SCROLL_BAR, Grid, GridModel, Index, Look
+from .grid import PADDING, SCROLL_BAR, Grid, Index
+from .sheet_model import SheetModel
 
-_EMPTY = Sheet("", (), ())
 _MEASURED_ROWS = 30
-_WIDEST, _SHORT_TEXT = 280, 58
-_ALWAYS_FITTED = 4
-"""So few columns never scroll: their numbers are shortened instead."""
-
+_NAMED_ROWS = 600
+_WIDEST, _SHORT_NAME, _SHORT_HEADER = 280, 96, 58
+_TALLEST = 16_000_000
+"""Qt's widgets end a little past this many pixels."""
 
 Excerpt = Callable[[Sheet], Sheet]
-"""Picks the selected cells out of a sheet."""
-
-
-@dataclass(frozen=True)
-class Entries:
-    """How a sheet takes entries. It gets a blank last row. Both kinds come as row, column and text."""
-
-    columns: int
-    type: Callable[[int, int, str, Refused], None]
-    paste: Callable[[int, int, str, Refused], None]
-    remove: Callable[[list[int]], None]
-
-
-class SheetModel(GridModel):
-    def __init__(self, digits: int) -> None:
-        super().__init__()
-        self.sheet, self.digits = _EMPTY, digits
-        self.entries: Entries | None = None
-        self.dimmed_from: int | None = None
-        self.why_undefined = ""
-
-    def show(self, sheet: Sheet) -> None:
-        renamed, self.sheet = sheet.headers != self.sheet.headers, sheet
-        self.set_column_count(len(sheet.headers))
-        self.set_row_count(len(sheet.rows) + bool(self.entries))
-        if renamed and sheet.headers:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headers) - 1)
-
-    def entry(self, row: int, column: int) -> Entry:
-        return (
-            self.sheet.rows[row][column]
-            if row < len(self.sheet.rows) and column < len(self.sheet.headers)
-            else ""
-        )
-
-    def is_editable(self, column: int) -> bool:
-        return self.entries is not None and 0 <= column < self.entries.columns
-
-    def look(self, row: int, column: int) -> Look:
-        entry = self.entry(row, column)
-        dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
-        fill = "window" if self.entries and not self.is_editable(column) else ""
-        if self.entries and row == len(self.sheet.rows) and column == 0:
-            return Look("type here", False, "faint")
-        return Look(
-            for_reading(entry, self.digits), not isinstance(entry, str), "faint" if dimmed else "text", fill
-        )
-
-    def shortened(self, row: int, column: int) -> Iterator[str]:
-        entry = self.entry(row, column)
-        return ever_shorter(entry) if isinstance(entry, float) and entry else iter(())
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        entry = self.entry(index.row(), index.column())
-        if role == Qt.ItemDataRole.DisplayRole:
-            return for_reading(entry, self.digits)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip((self.why_undefined or "Undefined") if is_undefined(entry) else in_full(entry))
-        return in_full(entry) if role == Qt.ItemDataRole.EditRole else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.headers):
-            return None
-        if role == Qt.ItemDataRole.TextAlignmentRole and isinstance(self.entry(0, section), str):
-            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        return self.sheet.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
-
-    def entry_at(self, row: int, column: int) -> Callable[[str], None]:
-        return partial(self.enter, row, column)
-
-    def enter(self, row: int, column: int, text: str, *, pasted: bool = False) -> None:
-        if self.entries and self.is_editable(column):
-            take = self.entries.paste if pasted else self.entries.type
-            take(row, column, text, lambda error: self.refused.emit(row, column, str(error)))
+"""This picks the selected cells out of a sheet."""
 
 
 class SheetView(Grid):
-    def __init__(self, name: str, digits: int = 6, most_rows: int = 12) -> None:
-        """It is as tall as its rows, up to `most_rows`."""
+    def __init__(self, name: str, digits: int = 6, *, scrolls: bool = False) -> None:
+        """Only a table that stands in nothing else that scrolls may be asked to scroll."""
         self.sheets = SheetModel(digits)
-        super().__init__(self.sheets, name)
-        self._most_rows = most_rows
+        super().__init__(self.sheets, name, theme.RESULT_ROW_PADDING)
+        self._scrolls = scrolls
         self._widths: list[tuple[int, int]] = []
+        """For each column, this has the least width that will do, and the width that shows all."""
         self.copier: Callable[[Excerpt | None], None] = self._copy_as_shown
-        """Copies an excerpt, or the whole. A table of results replaces it with one that waits for the fit."""
+        """This copies an excerpt, or the whole. Tables of results put one here that waits for the fit."""
         self.verticalHeader().hide()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.horizontalHeader().sectionPressed.disconnect()
+        self.horizontalHeader().sectionClicked.connect(self.sort_next_way)
+        if not scrolls:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_sheet(self, sheet: Sheet, why_undefined: str = "", *, steady: bool = False) -> None:
         """While `steady`, as in a drag, the columns keep their widths."""
-        same_shape = sheet.headers == self.sheets.sheet.headers and len(sheet.rows) == len(
-            self.sheets.sheet.rows
-        )
-        self.sheets.why_undefined = why_undefined
+        earlier, self.sheets.why_undefined = self.sheets.sheet, why_undefined
         self.sheets.show(sheet)
-        if not (steady and same_shape):
+        if not steady or sheet.headers != earlier.headers or len(sheet.rows) != len(earlier.rows):
             self._measure()
         self.viewport().update()
 
     def dim(self, from_column: int | None) -> None:
-        self.sheets.dimmed_from = from_column
-        self.viewport().update()
+        if from_column != self.sheets.dimmed_from:
+            self.sheets.dimmed_from = from_column
+            self.viewport().update()
+
+    def sort_next_way(self, column: int) -> None:
+        """Go from ascending to descending, and from there back to the original order."""
+        up, down = Sorting(column, descending=False), Sorting(column, descending=True)
+        present = self.sheets.sorting
+        self._sort(down if present == up else None if present == down else up)
+
+    def _sort(self, sorting: Sorting | None) -> None:
+        if self.finish_typing():
+            self.clearSelection()
+            self.sheets.sort_by(sorting)
+            self._measure()
+            self.viewport().update()
+
+    def start_afresh(self) -> None:
+        """Forget the order and the place, as other data has come."""
+        self.sheets.sort_by(None)
+        self.scrollToTop()
+        self.horizontalScrollBar().setValue(0)
 
     def _measure(self) -> None:
         model, advance = self.sheets, self.fontMetrics().horizontalAdvance
-        rows, self._widths = range(min(model.rowCount(), _MEASURED_ROWS)), []
-        for c, header in enumerate(model.sheet.headers):
-            looks = [model.look(r, c) for r in rows]
-            cells = max((advance(look.text) for look in looks), default=0)
-            is_text = not any(look.numeric for look in looks)
-            whole = min(max(cells, advance(header)), _WIDEST)
-            least = min(whole, _SHORT_TEXT) if is_text else max(cells, min(advance(header), _SHORT_TEXT))
+        self._widths = []
+        for column in range(model.columnCount()):
+            header = advance(model.headerData(column, Qt.Orientation.Horizontal))
+            looks = [model.look(row, column) for row in range(min(model.rowCount(), _MEASURED_ROWS))]
+            least = whole = max((advance(look.text) for look in looks), default=0)
+            if not any(look.numeric for look in looks):
+                least, whole = self._name_widths(
+                    {str(row[column]) for row in model.sheet.rows[:_NAMED_ROWS]}, whole
+                )
+            least = max(least, min(header, _SHORT_HEADER))
+            whole = max(least, min(max(whole, header), _WIDEST))
             self._widths.append((least + 2 * PADDING + 1, whole + 2 * PADDING + 1))
         self._spread()
 
+    def _name_widths(self, names: set[str], seen: int) -> tuple[int, int]:
+        """Return the least width at which no two names are cut to look alike, and the width of the widest."""
+        metrics = self.fontMetrics()
+        whole, least = max(seen, metrics.horizontalAdvance(max(names, key=len, default=""))), _SHORT_NAME
+        mode = self.textElideMode()
+        while least < whole and len({metrics.elidedText(name, mode, least) for name in names}) < len(names):
+            least += least // 4
+        return min(least, whole), whole
+
     def _spread(self) -> None:
-        """Spare room is shared out. If there is too little, names and headers give way first."""
-        count = self.sheets.rowCount()
-        room = self.width() - SCROLL_BAR * (count > self._most_rows)
+        """Share out the spare room. If there is too little, names and headers give way first."""
         least, whole = (sum(pair[i] for pair in self._widths) for i in (0, 1))
-        scrolls = least > room and len(self._widths) > _ALWAYS_FITTED
+        room = self.width() - (SCROLL_BAR if self._scrolls and self.height() < self._full_height() else 0)
         for column, (low, high) in enumerate(self._widths):
             if whole <= room:
-                width = high + (room - whole) // len(self._widths)
-            elif least < room:
-                width = low + (high - low) * (room - least) // (whole - least)
+                self.setColumnWidth(column, high + (room - whole) // len(self._widths))
             else:
-                width = low if scrolls else low * room // least
-            self.setColumnWidth(column, width)
-        height = self.horizontalHeader().sizeHint().height() + min(count, self._most_rows) * self.row_height
-        self.setFixedHeight(height + SCROLL_BAR * scrolls)
+                self.setColumnWidth(
+                    column, low + (high - low) * max(room - least, 0) // max(whole - least, 1)
+                )
+        if self._scrolls:
+            self.setMaximumHeight(self._full_height() + (SCROLL_BAR if least > room else 0))
+        else:
+            self.setFixedHeight(self._full_height())
+            self.setMinimumWidth(least)
+
+    def _full_height(self) -> int:
+        return min(
+            self.horizontalHeader().sizeHint().height() + self.sheets.rowCount() * self.row_height, _TALLEST
+        )
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), self.maximumHeight())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, min(self.maximumHeight(), 4 * self.row_height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """The area around the table does its scrolling, and so must follow the keyboard."""
+        super().currentChanged(current, previous)
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area is not None and current.isValid() and (content := area.widget()) is not None:
+            cell = self.visualRect(current)
+            middle = self.viewport().mapTo(content, cell.center())
+            area.ensureVisible(middle.x(), middle.y(), cell.width() // 2, cell.height() // 2)
+
+    def _selected_rows(self) -> list[int]:
+        """Return their places in the sheet, in the order in which they are shown."""
+        lines = {line for top, bottom, _, _ in self.selected_ranges() for line in range(top, bottom + 1)}
+        return [row for line, row in enumerate(self.sheets.order) if line in lines]
+
     def copy(self) -> None:
-        sheet, ranges = self.sheets.sheet, self.selected_ranges()
-        rows = sorted(
-            {r for top, bottom, _, _ in ranges for r in range(top, min(bottom + 1, len(sheet.rows)))}
-        )
-        columns = sorted({c for _, _, left, right in ranges for c in range(left, right + 1)})
+        sheet, rows = self.sheets.sheet, self._selected_rows()
+        columns = sorted({c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)})
 
         def excerpt(fresh: Sheet) -> Sheet:
             picked = (fresh.rows[r] for r in rows if r < len(fresh.rows))
@@ -182,8 +160,21 @@ class SheetView(Grid):
                 fresh, headers=(), rows=[[row[c] for c in columns if c < len(row)] for row in picked]
             )
 
-        whole = not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers))
-        self.copier(None if whole else excerpt)
+        if not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers)):
+            self.copy_table()
+        else:
+            self.copier(excerpt)
+
+    def copy_table(self) -> None:
+        sorting = self.sheets.sorting
+
+        def in_order(fresh: Sheet) -> Sheet:
+            still_there = sorting is not None and sorting.column < len(fresh.headers)
+            return replace(
+                fresh, rows=[fresh.rows[row] for row in fresh.order(sorting if still_there else None)]
+            )
+
+        self.copier(in_order if sorting else None)
 
     def _copy_as_shown(self, excerpt: Excerpt | None) -> None:
         clipboard.put(excerpt(self.sheets.sheet) if excerpt else self.sheets.sheet)
@@ -192,11 +183,10 @@ class SheetView(Grid):
         index = self.currentIndex()
         row = index.row() if index.isValid() else len(self.sheets.sheet.rows)
         if (text := clipboard.text()).strip():
-            self.sheets.enter(row, max(index.column(), 0), text, pasted=True)
+            self.sheets.paste(row, max(index.column(), 0), text)
 
     def delete(self) -> None:
-        rows = {r for top, bottom, _, _ in self.selected_ranges() for r in range(top, bottom + 1)}
-        if self.sheets.entries and (rows := rows & set(range(len(self.sheets.sheet.rows)))):
+        if self.sheets.entries and (rows := self._selected_rows()):
             self.sheets.entries.remove(sorted(rows))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -207,10 +197,15 @@ class SheetView(Grid):
         return self.delete() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        offer = menu(self, "Table")
+        offer = menu(self, tr("Table"))
         offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        item(offer, "Copy table", lambda: self.copier(None))
+        item(offer, tr("Copy table"), self.copy_table)
         if self.sheets.entries:
-            item(offer, "Paste", self.paste)
-            item(offer, "Delete rows", self.delete)
+            item(offer, tr("Paste"), self.paste)
+            item(offer, tr("Delete rows"), self.delete)
+        offer.addSeparator()
+        column = max(self.currentIndex().column(), 0)
+        item(offer, tr("Sort ascending"), partial(self._sort, Sorting(column, descending=False)))
+        item(offer, tr("Sort descending"), partial(self._sort, Sorting(column, descending=True)))
+        item(offer, tr("Original order"), partial(self._sort, None))
         offer.popup(event.globalPos())

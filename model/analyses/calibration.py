@@ -11,7 +11,9 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..base.messages import tr
 from ..design.rows import Frame
+from ..methods.linear import as_linear
 from ..uncertainty.inference import Inference
 from .prediction import Prediction
 
@@ -38,14 +40,14 @@ class Estimate(NamedTuple):
 class Calibration:
     def __init__(self, inference: Inference) -> None:
         self.inference = inference
-        self.fit = fit = inference.fit
+        self.fit = fit = as_linear(inference.fit)
         if not fit.formula.is_straight_line:
             raise InputError(
-                "Calibration needs a straight line: one numeric predictor, degree 1, no transform."
+                tr("Calibration needs a straight line: one numeric predictor, degree 1, no transform.")
             )
         self.slope = float(fit.estimates[-1])
         if not self.slope:
-            raise InputError("The line is flat, so a reading says nothing about x.")
+            raise InputError(tr("The line is flat, so a reading says nothing about x."))
         self._x = fit.formula.predictors[0]
 
     @property
@@ -55,18 +57,14 @@ class Calibration:
         return formula.weights is not None and formula.weights.column not in own
 
     def x_at(self, y: Floats) -> Floats:
-        basis, coefficients = self.fit.basis, self.fit.solution.coefficients.high
+        basis, coefficients = self.fit.basis, self.fit.coefficients.high
         offset = coefficients[0] if self.fit.formula.intercept else 0
         with np.errstate(over="ignore"):
             return basis.scales[self._x].undo((basis.response_scale.plain(y) - offset) / coefficients[-1])
 
     @property
-    def limit_basis(self) -> str:
-        """With weights the residual SD has no units of its own, so the intercept's error serves."""
-        return "residual SD" if self.fit.formula.weights is None else "SE of the intercept"
-
-    @property
     def _noise(self) -> float:
+        """With weights the residual SD has no units of its own, so the intercept's error serves."""
         if self.fit.formula.weights is None:
             return self.fit.residual_sd
         return float(self.inference.std_errors[0]) if self.fit.formula.intercept else math.nan
@@ -88,15 +86,17 @@ class Calibration:
         if formula.weights and self.needs_weight and unknown.weight is not None:
             columns[formula.weights.column] = np.array([unknown.weight])
         at = Prediction(self.inference, Frame(columns))
-        variance = at.line_error[0] ** 2 + at.reading_variance[0] / len(unknown.readings)
+        scaled = math.hypot(at.line_error[0], at.reading_error[0] / math.sqrt(len(unknown.readings)))
         x = float(columns[self._x.column][0])
-        error = math.sqrt(variance) * self.fit.unit / abs(self.slope)
+        error = scaled * self.fit.unit / abs(self.slope)
         reach = self.inference.multiplier * error
         flags = {
-            "outside the standards": at.outside()[0],
-            "below the detection limit": x < self.detection_limit,
-            "below the quantitation limit": x < self.quantitation_limit,
-            "no weight, so no interval": math.isnan(error) and self.fit.df_residual > 0 and formula.weights,
+            tr("outside the standards"): at.outside()[0],
+            tr("below the detection limit"): x < self.detection_limit,
+            tr("below the quantitation limit"): x < self.quantitation_limit,
+            tr("no weight, so no interval"): math.isnan(error)
+            and self.fit.df_residual > 0
+            and formula.weights,
         }
         x, error, low, high = (unknown.dilution * v for v in (x, error, x - reach, x + reach))
         return Estimate(x, error, low, high, tuple(flag for flag, raised in flags.items() if raised))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import distributions
-from ..base.arrays import NO_SLOTS, Floats, Ints
-from ..methods.least_squares.fit import Fit, ratio
-from ..methods.least_squares.residuals import Residuals
+from ..base.arrays import NO_SLOTS, Floats, Ints, ratio
+from ..methods.model import HasInfluence
+from ..methods.residuals import Influence
 
 _NOTABLE_COOKS_DISTANCE = 0.5
 _OUTLIER_P = 0.05
@@ -46,7 +46,7 @@ class Checks:
     """These have a leverage of 1."""
 
     @staticmethod
-    def of(fit: Fit) -> Checks:
+    def of(fit: HasInfluence) -> Checks:
         if not fit.sse:
             return Checks()
         variance, curvature = np.zeros((fit.rank + 2,) * 2), np.zeros(fit.rank + 2)
@@ -55,12 +55,12 @@ class Checks:
         # The same bound for standardised residuals, which stay finite however far out a row is.
         t = distributions.t_multiplier(1 - _OUTLIER_P / fit.n, fit.df_residual - 1)
         bound = t * math.sqrt(fit.df_residual / (fit.df_residual - 1 + t * t))
-        for rows in Residuals.of_used_rows(fit):
+        for rows in Influence.of_used_rows(fit):
             squares = rows.weighted**2 * (fit.n / fit.sse) - 1
-            sides = np.vstack([rows.orthonormal * math.sqrt(fit.weight), np.ones(len(squares)), squares])
+            sides = np.vstack([rows.gradients * math.sqrt(fit.weight), np.ones(len(squares)), squares])
             variance += sides @ sides.T
-            bend = rows.times_weight((rows.scaled / fit.solution.size) ** 2, 0.5)
-            curvature += (*(rows.weighted_orthonormal @ bend), bend @ bend, bend @ rows.weighted)
+            bend = rows.times_weight((rows.scaled / math.sqrt(fit.explained + fit.sse)) ** 2, 0.5)
+            curvature += (*(rows.weighted_gradients @ bend), bend @ bend, bend @ rows.weighted)
             slots = rows.rows.slots
             for found, figures, notable in (
                 (influential, rows.cooks_distance, rows.cooks_distance > _NOTABLE_COOKS_DISTANCE),
@@ -77,7 +77,7 @@ class Checks:
             float(steps @ steps) / fit.sse,
             _curvature_p(curvature, fit),
             Standouts.of(influential),
-            Standouts(far, Residuals.at(fit, far).studentised),
+            Standouts(far, Influence.at(fit, far).studentised),
             Standouts.of(deciding),
         )
 
@@ -90,7 +90,7 @@ def _breusch_pagan(products: Floats, n: int) -> tuple[float, int, float]:
     return statistic, int(rank) - 1, distributions.upper_chi_squared(statistic, int(rank) - 1)
 
 
-def _curvature_p(sums: Floats, fit: Fit) -> float:
+def _curvature_p(sums: Floats, fit: HasInfluence) -> float:
     new = sums[-2] - sums[:-2] @ sums[:-2]
     if new <= 1e-9 * sums[-2] or fit.df_residual < 2:
         return math.nan

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import distributions
-from ..base.arrays import Floats
+from ..base.arrays import Floats, ratio
 from ..base.messages import tr
 from ..design.rows import Rows
-from ..methods.least_squares.fit import Fit, ratio
-from ..methods.least_squares.residuals import Residuals
+from ..methods.least_squares.fit import LeastSquaresFit
+from ..methods.model import Model
+from ..methods.residuals import Residuals
 
 
 class FTest(NamedTuple):
@@ -20,7 +21,7 @@ class FTest(NamedTuple):
     p: float
 
 
-def obstacle(first: Fit, second: Fit) -> str:
+def obstacle(first: Model, second: Model) -> str:
     """Why their R², errors and information criteria do not measure the same thing, if so."""
     a, b = first.formula, second.formula
     other_rows = tr(
@@ -33,7 +34,7 @@ def obstacle(first: Fit, second: Fit) -> str:
         )
     if first.n != second.n:
         return other_rows
-    for one, other in zip(first.blocks(), second.blocks(), strict=False):
+    for one, other in zip(first.design.blocks(), second.design.blocks(), strict=False):
         one, other = one.used(), other.used()
         if not np.array_equal(one.slots, other.slots):
             return other_rows
@@ -54,13 +55,13 @@ def _weights(rows: Rows) -> Floats:
     return np.ones(len(rows)) if rows.formula.weights is None else rows[rows.formula.weights]
 
 
-def nested_test(first: Fit, second: Fit) -> FTest | None:
+def nested_test(first: LeastSquaresFit, second: LeastSquaresFit) -> FTest | None:
     """Test fits without an `obstacle`, if one's columns are mixes of the other's. Equals have df 0."""
     small, large = sorted((first, second), key=lambda fit: fit.rank)
     df = large.rank - small.rank
     overlap = np.zeros((small.rank, large.rank))
     for inner, outer in zip(Residuals.of_used_rows(small), Residuals.of_used_rows(large), strict=True):
-        overlap += inner.weighted_orthonormal @ outer.weighted_orthonormal.T
+        overlap += inner.weighted_gradients @ outer.weighted_gradients.T
     if not math.isclose(float(np.sum(overlap**2)), small.rank, rel_tol=1e-9):
         return None
     if not df:

@@ -10,13 +10,17 @@ from ..base.arrays import NO_SLOTS, Ints
 from ..base.formatting import listed, p_clause, short
 from ..base.messages import tr, trn
 from ..design.naming import term_name
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Residuals
-from .anova import variance_inflation
+from ..methods.linear import LinearModel
+from ..methods.model import HasInfluence, Model
+from ..methods.residuals import Influence
+from ..uncertainty.classical import Classical
+from ..uncertainty.inference import Inference
 from .checks import Checks, Standouts
+from .collinearity import variance_inflation
 
 _NOTABLE_P = 0.01
 _NOTABLE_VIF = 10
+_NOTABLE_SHARE = 0.5
 _MOST_NAMED = 20
 
 
@@ -25,20 +29,43 @@ class Finding(NamedTuple):
     slots: Ints = NO_SLOTS
 
 
-def findings(fit: Fit, checks: Checks) -> list[Finding]:
+def findings(inference: Inference, checks: Checks | None = None) -> list[Finding]:
+    """A caller that has the fit's checks already passes them, to save a pass over the rows."""
+    fit = inference.fit
     if not fit.sse:
         return [Finding(fit.why_undefined)]
-    found = [*_about_rows(fit, checks), *map(Finding, _about_the_model(fit, checks))]
+    collinear = [*map(Finding, _about_collinearity(fit))] if isinstance(fit, LinearModel) else []
+    if not isinstance(fit, HasInfluence):
+        return [*_about_shares(fit), *collinear] if fit.has_shares else collinear
+    checks = checks or Checks.of(fit)
+    found = [*_about_rows(fit, checks), *map(Finding, _about_residuals(inference, checks)), *collinear]
     return found or [
         Finding(tr("No single row drives the fit, and the tests find no pattern in the residuals."))
     ]
 
 
-def _row_numbers(fit: Fit, slots: Ints) -> str:
+def _about_shares(fit: Model) -> Iterator[Finding]:
+    parts = []
+    for rows in fit.design.used_rows():
+        shares = fit.shares(rows)
+        parts.append((rows.slots[shares < _NOTABLE_SHARE], 1 - shares[shares < _NOTABLE_SHARE]))
+    if not len(slots := Standouts.of(parts).slots):
+        yield Finding(tr("No row lies so far from the fit that it counts for less than half."))
+        return
+    sentence = trn(
+        "Row {rows} lies so far from the fit that it counts for less than half.",
+        "Rows {rows} lie so far from the fit that each counts for less than half.",
+        len(slots),
+        rows=_row_numbers(fit, slots),
+    )
+    yield Finding(sentence, slots)
+
+
+def _row_numbers(fit: Model, slots: Ints) -> str:
     return listed([str(row + 1) for row in fit.table.order.rows_of(slots).tolist()], _MOST_NAMED)
 
 
-def _about_rows(fit: Fit, checks: Checks) -> Iterator[Finding]:
+def _about_rows(fit: HasInfluence, checks: Checks) -> Iterator[Finding]:
     if len(slots := checks.influential.slots):
         yield Finding(_its_effect(fit, int(slots[0])), slots[:1])
     if len(slots := slots[1:]):
@@ -62,7 +89,7 @@ def _about_rows(fit: Fit, checks: Checks) -> Iterator[Finding]:
         yield Finding(_too_far(fit, checks.outliers), slots)
 
 
-def _too_far(fit: Fit, outliers: Standouts) -> str:
+def _too_far(fit: Model, outliers: Standouts) -> str:
     rows, least = _row_numbers(fit, outliers.slots), abs(float(outliers.sizes[-1]))
     if math.isnan(least):
         return tr("Row {rows} is far from a fit that the other rows follow almost exactly.", rows=rows)
@@ -77,10 +104,10 @@ def _too_far(fit: Fit, outliers: Standouts) -> str:
     )
 
 
-def _its_effect(fit: Fit, slot: int) -> str:
+def _its_effect(fit: HasInfluence, slot: int) -> str:
     """Describe it for the slope that it moves by the most standard errors, against the fit without it."""
-    row, root = Residuals.at(fit, np.array([slot])), fit.solution.raw_root
-    shifts = (root @ (row.weighted_orthonormal * row.weighted / row.slack))[:, 0]
+    row, root = Influence.at(fit, np.array([slot])), fit.estimate_gradients.T
+    shifts = (root @ (row.weighted_gradients * row.weighted / row.slack))[:, 0]
     first = int(fit.formula.intercept)
     in_errors = np.abs(shifts) / np.hypot.reduce(root, axis=1, initial=1e-300)
     j = first + int(in_errors[first:].argmax())
@@ -98,21 +125,25 @@ def _its_effect(fit: Fit, slot: int) -> str:
     return tr("Row {row:,} alone changes the coefficient of {term} by {share}%.", **fields)
 
 
-def _about_the_model(fit: Fit, checks: Checks) -> Iterator[str]:
+def _about_residuals(inference: Inference, checks: Checks) -> Iterator[str]:
+    n = inference.fit.n
     if checks.curvature_p < _NOTABLE_P:
         yield tr(
             "The residuals bend ({p}): try a higher degree or a transform.", p=p_clause(checks.curvature_p)
         )
-    if checks.breusch_pagan_p < _NOTABLE_P and not fit.spec.robust:
+    if checks.breusch_pagan_p < _NOTABLE_P and inference.errors == Classical():
         yield tr(
             "The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.",
             p=p_clause(checks.breusch_pagan_p),
         )
-    if fit.n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / fit.n**0.5):
+    if n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / n**0.5):
         yield tr(
             "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small.",
             value=short(checks.durbin_watson, 3),
         )
+
+
+def _about_collinearity(fit: LinearModel) -> Iterator[str]:
     if all(len(term) == 1 for term in fit.formula.terms):
         factors = {
             term: factor

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
-from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.fit import LeastSquaresFit
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class LineSums:
     sst: float
 
     @staticmethod
-    def of(fit: Fit) -> LineSums:
-        root, basis = fit.solution.root, fit.basis
+    def of(fit: LeastSquaresFit) -> LineSums:
+        root, basis = fit.space.root, fit.basis
         x_scale, weight_unit = basis.scales[fit.formula.predictors[0]], basis.weight_scale.unit
         x_mean = y_mean = intercept = 0.0
         if fit.formula.intercept:
@@ -62,12 +62,12 @@ class LineSums:
         return self.slope + tilts, self.intercept + lifts - tilts * self.x_mean
 
 
-def normal_equations(fit: Fit) -> tuple[list[str], Floats, Floats, Floats]:
+def normal_equations(fit: LeastSquaresFit) -> tuple[list[str], Floats, Floats, Floats]:
     """The names of the terms that were kept, XᵀWX, XᵀWy and the estimates, in the user's units."""
-    kept = fit.solution.kept
+    kept = fit.space.kept
     with np.errstate(all="ignore"):
         units = np.ldexp(1.0, fit.basis.response_scale.exponent - np.array(fit.basis.exponents))[kept]
-        factor = np.linalg.inv(fit.solution.raw_root[kept])
+        factor = np.linalg.inv(fit.space.raw_root[kept])
         products = factor.T @ factor * np.outer(units, units) * fit.basis.weight_scale.unit
         sizes = np.sqrt(products.diagonal())
         products[np.abs(products) < 1e-14 * np.outer(sizes, sizes)] = 0

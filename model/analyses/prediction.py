@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Mask, norm
+from ..base.arrays import Floats, Mask
 from ..base.lazy import lazy
 from ..design.rows import Frame
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Fitted
+from ..methods.model import Model
+from ..methods.residuals import Fitted
 from ..uncertainty.inference import Inference
 
 
-class Prediction(Fitted):
+class Prediction(Fitted[Model]):
     """Intervals are in the data's units. A weighted prediction interval needs the row's weight."""
 
     def __init__(self, inference: Inference, frame: Frame) -> None:
@@ -23,23 +23,23 @@ class Prediction(Fitted):
 
     @lazy
     def line_error(self) -> Floats:
-        """Scaled, like `reading_variance`."""
-        return self.inference.errors_of(self.orthonormal)
+        """This is scaled, and so is `reading_error`."""
+        return self.inference.covariance.errors_of(self.gradients)
 
     @lazy
-    def reading_variance(self) -> Floats:
+    def reading_error(self) -> Floats:
         if self.fit.formula.weights is None:
-            return np.full(len(self.frame), self.fit.variance)
+            return np.full(len(self.frame), self.fit.noise)
         weights = np.full(len(self.frame), np.nan)
         if self.fit.formula.weights.column in self.frame.columns:
             weights = np.asarray(self.fit.basis.weights(self.frame))
-        return self.fit.variance / np.where((weights > 0) & np.isfinite(weights), weights, np.nan)
+        return self.fit.noise / np.sqrt(np.where((weights > 0) & np.isfinite(weights), weights, np.nan))
 
     def confidence(self) -> tuple[Floats, Floats]:
         return self._interval(self.line_error)
 
     def prediction(self) -> tuple[Floats, Floats]:
-        return self._interval(np.hypot(self.line_error, np.sqrt(self.reading_variance)))
+        return self._interval(np.hypot(self.line_error, self.reading_error))
 
     def _interval(self, error: Floats) -> tuple[Floats, Floats]:
         response = self.fit.formula.response
@@ -54,11 +54,7 @@ class Prediction(Fitted):
 
     def outside(self) -> Mask:
         """Tell where a predictor is beyond the data's range, or a row breaks a tie that all the data has."""
-        outside = np.zeros(len(self.frame), bool)
-        if self.fit.redundant:
-            with np.errstate(all="ignore"):
-                rows = np.array(self.columns).T / self.fit.column_lengths
-                outside |= norm(rows @ self.fit.aliases) > 1e-6 * norm(rows)
+        outside = self.fit.breaks_a_tie(self.frame)
         for variable in self.fit.formula.predictors:
             if variable.column not in self.fit.basis.levels:
                 spread, values = self.fit.survey.spreads[variable.plain], self.frame[variable.plain]
@@ -73,7 +69,7 @@ class Held:
     values: dict[int, float]
 
     @staticmethod
-    def of(fit: Fit) -> Held:
+    def of(fit: Model) -> Held:
         levels = fit.basis.levels
         return Held(
             {
@@ -87,7 +83,7 @@ class Held:
         return Frame({column: np.full(length, value) for column, value in self.values.items()} | varied)
 
 
-def median_of_column(fit: Fit, column: int) -> float:
+def median_of_column(fit: Model, column: int) -> float:
     """Over the used rows."""
-    values = np.concatenate([block.used().columns[column] for block in fit.blocks()])
+    values = np.concatenate([block.used().columns[column] for block in fit.design.blocks()])
     return float(np.median(values, overwrite_input=True))

@@ -1,20 +1,25 @@
 """How well a fit predicts rows that it has not seen. All scores are on the model's scale."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..api.metrics import Score
 from ..base import limits
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
+from ..base.messages import tr
 from ..data import edits
 from ..data.table import Flag, Table
 from ..design.new_rows import aligned
 from ..design.rows import Rows, Why
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Residuals
+from ..methods.model import HasInfluence, Model
+from ..methods.residuals import Influence, Residuals
+from .score import Score
+
+MOST_REFITS = 500
+"""Leaving out one row at a time takes a fit for each, unless the model has measures of influence."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ def with_held_out(table: Table, slots: Ints) -> Table:
     return edits.set_flag(table, slots, Flag.HELD_OUT, True)
 
 
-def _score(fit: Fit, errors: Iterable[tuple[Rows, Floats]]) -> Score:
+def _score(fit: Model, errors: Iterable[tuple[Rows, Floats]]) -> Score:
     formula = fit.formula
     nothing: Floats = np.empty(0)
     observed, missed, weights = [nothing], [nothing], [nothing]
@@ -51,7 +56,7 @@ def _score(fit: Fit, errors: Iterable[tuple[Rows, Floats]]) -> Score:
     return Score.of(np.concatenate(observed), np.concatenate(missed), weighting)
 
 
-def _score_unseen(fit: Fit, blocks: Iterable[Rows]) -> Score:
+def _score_unseen(fit: Model, blocks: Iterable[Rows]) -> Score:
     """Rows of a level that the fit never saw have no prediction, and are not counted."""
 
     def errors(rows: Rows) -> tuple[Rows, Floats]:
@@ -62,55 +67,50 @@ def _score_unseen(fit: Fit, blocks: Iterable[Rows]) -> Score:
     return _score(fit, map(errors, blocks))
 
 
-def held_out_score(fit: Fit) -> Score:
-    return _score_unseen(fit, (rows.only(rows.because(Why.HELD_OUT)) for rows in fit.blocks()))
+def held_out_score(fit: Model) -> Score:
+    return _score_unseen(fit, (rows.only(rows.because(Why.HELD_OUT)) for rows in fit.design.blocks()))
 
 
-def score_on(fit: Fit, test: Table) -> Score:
+def score_on(fit: Model, test: Table) -> Score:
     formula = replace(fit.formula, filters=())
-    table = aligned(fit, test, formula.columns)
+    table = aligned(fit.design, test, formula.columns)
     blocks = [Rows.of_block(table, formula, index).used() for index in table.blocks]
     for rows in blocks if formula.weights else ():
         if formula.weights and (negative := rows[formula.weights] < 0).any():
             row = table.order.number_of(rows.slots[negative][0])
-            raise InputError(f"Row {row:,} of the test data has a negative weight.")
+            raise InputError(tr("Row {row:,} of the test data has a negative weight.", row=row))
     return _score_unseen(fit, blocks)
 
 
-def leave_one_out(fit: Fit) -> Score:
-    """Undefined if some row decides a coefficient alone."""
-    return _score(fit, ((r.rows, r.residuals / r.slack) for r in Residuals.of_used_rows(fit)))
+def can_leave_one_out(fit: Model) -> bool:
+    return isinstance(fit, HasInfluence) or fit.n <= MOST_REFITS
+
+
+def leave_one_out(fit: Model) -> Score:
+    """The score is undefined if some row decides a coefficient alone."""
+    if isinstance(fit, HasInfluence):
+        return _score(fit, ((r.rows, r.residuals / r.slack) for r in Influence.of_used_rows(fit)))
+    return _cross_validated(fit, np.arange(fit.n), fit.n)
 
 
 def assign_folds(n: int, folds: int, seed: int) -> Ints:
-    """The fold of each used row, in equal shares."""
+    """Return the fold of each used row, in equal shares."""
     return np.random.default_rng(seed).permutation(np.arange(n) % folds)
 
 
-def k_fold(fit: Fit, folds: int, seed: int = 1) -> Score:
-    """Each fold is taken out of the orthonormal sums, so nothing is fitted again."""
-    if folds >= fit.n:
+def k_fold(fit: Model, folds: int, seed: int = 1) -> Score:
+    if folds >= fit.n and can_leave_one_out(fit):
         return leave_one_out(fit)
-    limits.FOLDS.check(folds, "Cross-validation")
-    fold_by_slot = np.zeros(fit.table.size, np.int16)
-    fold_by_slot[np.concatenate([rows.used().slots for rows in fit.blocks()])] = assign_folds(
-        fit.n, folds, seed
-    )
-    rest = np.tile(np.eye(fit.rank), (folds, 1, 1))
-    pulls = np.zeros((folds, fit.rank))
-    for rows in Residuals.of_used_rows(fit):
-        which = fold_by_slot[rows.rows.slots]
-        for fold in range(folds):
-            members = np.flatnonzero(which == fold)
-            coordinates = rows.weighted_orthonormal.take(members, axis=1)
-            rest[fold] -= coordinates @ coordinates.T
-            pulls[fold] += coordinates @ rows.weighted[members]
-    determined = np.linalg.eigvalsh(rest)[:, 0] > 1e-10
-    shifts = np.full((folds, fit.rank), np.nan)
-    shifts[determined] = np.linalg.solve(rest[determined], pulls[determined, :, None])[..., 0]
+    limits.FOLDS.check(folds := min(folds, fit.n))
+    return _cross_validated(fit, assign_folds(fit.n, folds, seed), folds)
 
-    def errors(rows: Residuals) -> tuple[Rows, Floats]:
-        moved = np.einsum("ij,ji->j", rows.orthonormal, shifts[fold_by_slot[rows.rows.slots]])
-        return rows.rows, rows.residuals + moved * fit.unit
 
-    return _score(fit, map(errors, Residuals.of_used_rows(fit)))
+def _cross_validated(fit: Model, fold_by_row: Ints, folds: int) -> Score:
+    fold_by_slot = np.full(fit.table.size, -1, np.int16)
+    fold_by_slot[np.concatenate([rows.slots for rows in fit.design.used_rows()])] = fold_by_row
+    return _score(fit, fit.cross_validated(fold_by_slot, folds))
+
+
+def cross_validation_work(fit: Model) -> int:
+    """Count it in values passed over. Fitting again and again is never quick."""
+    return 4 * fit.design.work if isinstance(fit, HasInfluence) else sys.maxsize

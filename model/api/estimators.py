@@ -1,37 +1,19 @@
-"""Classes for scripts: thin fronts that hand arrays to the same solver as the window."""
+"""These classes fit least squares to arrays, in the manner of scikit-learn."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import reduce
-from operator import add
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base import limits
 from ..base.arrays import Floats
 from ..base.errors import InputError
-from ..base.pairs import Pair, total
-from ..data.blocks import BLOCK
-from ..data.table import Table
-from ..design.products import plain_products, precise_products
-from ..design.scaling import Scale
-from ..design.survey import Spread
-from ..fitting.outcome import ALWAYS_PRECISE_VALUES, MANY_COEFFICIENTS, refit
-from ..fitting.spec import Spec, Variable
-from ..methods.least_squares.far_values import Bulk
-from ..methods.least_squares.solver import Centring, Demand, Solution, solve
-from .metrics import check_finite, check_lengths, numbers, r2_score, vector
-
-_SAMPLE_ROWS = 256
-_SUSPECT_CANCELLATION = 1e10
-_FEW_BLOCKS = 16
-"""So few add up without a rounding error that matters."""
-_CACHED_VALUES = 1 << 16
+from ..base.messages import tr
+from .array_fit import fit_arrays
+from .arrays import check_finite, numbers, vector
+from .metrics import r2_score
 
 
 class NotFittedError(InputError, AttributeError):
@@ -47,106 +29,27 @@ class _Plane:
     centre: Floats
     height: float
 
+    @staticmethod
+    def through(x: Floats, y: Floats, intercept: bool) -> _Plane:
+        basis, solution = fit_arrays(x, y, intercept=intercept)
+        estimates = np.where(solution.space.kept, np.ldexp(solution.estimates, basis.exponents), np.nan)
+        centre = np.array([basis.scales[variable].centre for variable in basis.formula.predictors])
+        if not intercept:
+            return _Plane(estimates, 0.0, centre, 0.0)
+        height = basis.response_scale.undo(solution.coefficients.high[0])
+        return _Plane(estimates[1:], float(estimates[0]), centre, float(height))
+
     def at(self, x: Floats) -> Floats:
         check_finite(x, "X")
         if x.shape[1] != len(self.slopes):
-            raise InputError(f"X has {x.shape[1]} columns, but the fit had {len(self.slopes)}.")
+            raise InputError(
+                tr(
+                    "X has {given} columns, but the fit had {known}.",
+                    given=x.shape[1],
+                    known=len(self.slopes),
+                )
+            )
         return (x - self.centre) @ np.nan_to_num(self.slopes) + self.height
-
-
-def _fit(x: Floats, y: Floats, intercept: bool) -> _Plane:
-    check_lengths(x, y, "X and y")
-    limits.COEFFICIENTS.check(x.shape[1] + intercept, "The model")
-    if len(y) < 1 + intercept:
-        raise InputError("A line needs at least two points.")
-    small = x.size + len(y) <= ALWAYS_PRECISE_VALUES and x.shape[1] < MANY_COEFFICIENTS
-    solved = None if small else _solve_plainly(x, y, intercept)
-    scales, solution = solved or _solve_precisely(x, y, intercept)
-    if solution.cancellation > _SUSPECT_CANCELLATION and _has_far_values(x, y):
-        scales, solution = _solve_as_table(x, y, intercept)
-    if not solution.kept[int(intercept) :].any():
-        raise InputError("X does not vary, so there is no line.")
-    *x_scales, y_scale = scales
-    exponents = [y_scale.exponent - scale.exponent for scale in [Scale()] * intercept + x_scales]
-    estimates = np.where(solution.kept, np.ldexp(solution.estimates, exponents), np.nan)
-    return _Plane(
-        estimates[int(intercept) :],
-        float(estimates[0]) if intercept else 0.0,
-        np.array([scale.centre for scale in x_scales]),
-        float(y_scale.undo(solution.coefficients.high[0])) if intercept else 0.0,
-    )
-
-
-def _has_far_values(x: Floats, y: Floats) -> bool:
-    step = len(y) // _SAMPLE_ROWS + 1
-    return any(Bulk.of(v[::step], v.min(), v.max()).has_far_values for v in (*x.T, y))
-
-
-def _solve_as_table(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], Solution]:
-    table = Table.of({f"X[:, {j}]": column for j, column in enumerate(x.T)} | {"y": y})
-    *predictors, response = variables = [Variable(column.id) for column in table.columns]
-    fit = refit(table, Spec(response, tuple((v,) for v in predictors), intercept=intercept)).required()
-    return [fit.basis.scales[variable] for variable in variables], fit.solution
-
-
-def _centring(scales: list[Scale], whole: list[bool], intercept: bool) -> Centring:
-    places = list(enumerate(scales, start=intercept))
-    shifts = [(0, j, Decimal(-scale.scaled_centre)) for j, scale in places if scale.centre]
-    rounded = [place for place, exact in zip(places, whole, strict=True) if not exact]
-    roundings = [(j, i, m) for j, scale in rounded for i, m in ((j, 1.0), (0, abs(scale.scaled_centre)))]
-    return Centring(tuple(shifts), tuple(roundings))
-
-
-def _solve_plainly(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], Solution] | None:
-    """One pass, centred on a sample. Whatever is unusual spoils the sums, and is turned down."""
-    step = max(1, len(y) // _SAMPLE_ROWS) | 1
-    with np.errstate(all="ignore"):
-        centre = np.append(x[::step].mean(axis=0), y[::step].mean()) * intercept
-        blocks = np.array([*_plain_blocks(x, y, centre, intercept)])
-        gram = total(blocks) if len(blocks) > _FEW_BLOCKS else Pair(blocks.sum(axis=0))
-    squares = gram.high.diagonal()
-    if not ((squares < 1e150) & (squares > 1e-150)).all():
-        return None
-    scales = [Scale(value) for value in centre.tolist()]
-    solution = solve(gram, _centring(scales, [False] * len(scales), intercept), Demand.LINE_ONLY)
-    return None if solution is None else (scales, solution)
-
-
-def _plain_blocks(x: Floats, y: Floats, centre: Floats, intercept: bool) -> Iterator[Floats]:
-    """The buffers are reused and fit the cache, and keep the layout in which `x` came."""
-    length = min(len(y), max(_CACHED_VALUES // (x.shape[1] + 1), 2048))
-    centres, x_buffer = np.empty_like(x[:length]), np.empty_like(x[:length])
-    centres[:] = centre[:-1]
-    ones, y_buffer = np.ones(length), np.empty(length)
-    for start in range(0, len(y), length):
-        rows, count = slice(start, start + length), min(length, len(y) - start)
-        offsets = centre[0] if x.shape[1] == 1 else centres[:count]
-        predictors = np.subtract(x[rows], offsets, out=x_buffer[:count]).T
-        response = np.subtract(y[rows], centre[-1], out=y_buffer[:count])
-        group = predictors[0] if len(predictors) == 1 else predictors
-        yield plain_products([ones[:count]] * intercept + [group, response])
-
-
-def _solve_precisely(x: Floats, y: Floats, intercept: bool) -> tuple[list[Scale], Solution]:
-    check_finite(x, "X")
-    check_finite(y, "y")
-
-    def blocks() -> Iterator[list[Floats]]:
-        for start in range(0, len(y), BLOCK):
-            yield [*np.ascontiguousarray(x[start : start + BLOCK].T), y[start : start + BLOCK]]
-
-    by_block = ([Spread.of(column) for column in block] for block in blocks())
-    spreads = [reduce(Spread.merged, column) for column in zip(*by_block, strict=True)]
-    scales = [Scale.of(spread, len(y), centred=intercept) for spread in spreads]
-
-    def products(block: list[Floats]) -> Pair:
-        columns = [scale.precise(column) for scale, column in zip(scales, block, strict=True)]
-        return precise_products([Pair(np.ones(len(block[0])))] * intercept + columns)
-
-    centring = _centring(scales, [spread.whole for spread in spreads], intercept)
-    solution = solve(reduce(add, map(products, blocks())), centring, None)
-    assert solution is not None
-    return scales, solution
 
 
 class _Estimator:
@@ -160,12 +63,14 @@ class _Estimator:
     @property
     def _plane(self) -> _Plane:
         if self._fitted is None:
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+            raise NotFittedError(
+                tr("This {name} is not fitted yet; call fit first.", name=type(self).__name__)
+            )
         return self._fitted
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 - the customary name
         """Find the least-squares coefficients. `y` has shape (n,)."""
-        self._fitted = _fit(self._matrix(X), vector(y, "y"), bool(self.fit_intercept))
+        self._fitted = _Plane.through(self._matrix(X), vector(y, "y"), bool(self.fit_intercept))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:  # noqa: N803
@@ -199,8 +104,10 @@ class LinearRegression(_Estimator):
         matrix = numbers(x, "X")
         if matrix.ndim != 2 or not matrix.shape[1]:
             raise InputError(
-                f"X must have shape (n, predictors), not {matrix.shape}; "
-                "for one predictor use X.reshape(-1, 1)."
+                tr(
+                    "X must have shape (n, predictors), not {shape}; for one predictor use X.reshape(-1, 1).",
+                    shape=matrix.shape,
+                )
             )
         return matrix
 

@@ -1,5 +1,6 @@
 """The kinds of array that the model passes around, and what several parts know of doubles."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,3 +20,8 @@ def norm(values: Floats) -> Floats:
     largest = np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
     norms: Floats = largest[..., 0] * np.sqrt(np.square(values / largest).sum(axis=-1))
     return norms
+
+
+def ratio(top: float, bottom: float) -> float:
+    """Divide, and give NaN where that is undefined."""
+    return top / bottom if bottom else math.nan

@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from .messages import trn
+
 DASH = "—"
 SECONDS_PER_DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
@@ -79,10 +81,9 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "�", text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(names: list[str], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    """Join names into a list that fills one field of a sentence."""
+    shown = ", ".join(names[:most])
+    if (more := len(names) - most) <= 0:
+        return shown
+    return trn("{names} and {count} more", "{names} and {count:,} more", more, names=shown)

@@ -1,33 +1,36 @@
-"""Sizes beyond which input is refused at once, before it can exhaust the machine."""
+"""Input beyond these sizes is refused at once, before it can exhaust the machine."""
 
 from dataclasses import dataclass
 
 from .errors import InputError
+from .messages import tr
 
 
 @dataclass(frozen=True)
 class Limit:
     most: int
-    of: str
+    refusal: str
 
-    def check(self, count: int, subject: str) -> None:
+    def check(self, count: int, **fields: object) -> None:
         if count > self.most:
-            raise InputError(f"{subject} is past the limit of {self.most:,} {self.of}.")
+            raise InputError(self.refusal.format(most=self.most, **fields))
 
 
-ROWS = Limit(50_000_000, "rows")
-COLUMNS = Limit(20_000, "columns")
-CELLS = Limit(500_000_000, "cells")
-COEFFICIENTS = Limit(500, "coefficients")
-DEGREE = Limit(12, "for the degree")
-LEVELS = Limit(200, "levels in a category")
-UNKNOWNS = Limit(10_000, "unknowns")
-FOLDS = Limit(1000, "folds")
-SEED = Limit(2**53, "for the seed")
-UNPACKED_BYTES = Limit(8_000_000_000, "bytes when unpacked")
+ROWS = Limit(50_000_000, tr("The table is past the limit of {most:,} rows."))
+COLUMNS = Limit(20_000, tr("The table is past the limit of {most:,} columns."))
+CELLS = Limit(500_000_000, tr("The table is past the limit of {most:,} cells."))
+COEFFICIENTS = Limit(500, tr("The model is past the limit of {most:,} coefficients."))
+DEGREE = Limit(12, tr("“{term}” is past the limit of {most} for the degree."))
+LEVELS = Limit(
+    200, tr("“{name}”, which looks like an ID, is past the limit of {most:,} levels in a category.")
+)
+UNKNOWNS = Limit(10_000, tr("The paste is past the limit of {most:,} unknowns."))
+FOLDS = Limit(1000, tr("Cross-validation is past the limit of {most:,} folds."))
+SEED = Limit(2**53, tr("--seed is past the limit of {most:,} for the seed."))
+UNPACKED_BYTES = Limit(8_000_000_000, tr("The file is past the limit of {most:,} bytes when unpacked."))
 
 
 def check_table(rows: int, columns: int) -> None:
-    ROWS.check(rows, "The table")
-    COLUMNS.check(columns, "The table")
-    CELLS.check(rows * columns, "The table")
+    ROWS.check(rows)
+    COLUMNS.check(columns)
+    CELLS.check(rows * columns)

@@ -19,18 +19,18 @@ from .plane import plane_chart
 def charts_of(state: State) -> dict[str, tuple[str, Callable[[], Chart]]]:
     """By name: a title, and a way to make the chart."""
     found: dict[str, tuple[str, Callable[[], Chart]]] = {
-        "fit": ("Fit", partial(row_chart, FitChart, state)),
-        "residuals": ("Residuals", partial(row_chart, ResidualChart, state)),
+        "fit": (tr("Fit"), partial(row_chart, FitChart, state)),
+        "residuals": (tr("Residuals"), partial(row_chart, ResidualChart, state)),
     }
     if fit := state.shown_fit:
         for name, (title, kind, about) in diagnostics_of(fit).items():
             found[name] = (title, partial(kind, state, fit, about))
     return found | {
-        "plane": ("3-D plane", partial(plane_chart, state)),
-        "distributions": ("Distributions", partial(distributions_chart, state)),
-        "correlations": ("Correlations", partial(correlations_chart, state)),
-        "squares": ("Your line and its squares", partial(squares_chart, state)),
-        "loss": ("Loss surface", partial(loss_chart, state)),
+        "plane": (tr("3-D plane"), partial(plane_chart, state)),
+        "distributions": (tr("Distributions"), partial(distributions_chart, state)),
+        "correlations": (tr("Correlations"), partial(correlations_chart, state)),
+        "squares": (tr("Your line and its squares"), partial(squares_chart, state)),
+        "loss": (tr("Loss surface"), partial(loss_chart, state)),
     }
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from ..base.arrays import Ints
+from ..base.arrays import Floats, Ints
 from ..data.column import Kind
 from ..design.rows import Rows
 from ..workspace.state import State
@@ -77,6 +77,10 @@ class Chart:
         return None
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return []
+
+    def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:
+        """Return those of these points that count for less in the fit, with their shares."""
         return []
 
     def legend(self) -> list[Key]:

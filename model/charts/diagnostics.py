@@ -13,8 +13,10 @@ from ..base.arrays import Floats, norm
 from ..base.lazy import lazy
 from ..base.messages import tr
 from ..design.rows import Rows
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Fitted, Residuals
+from ..methods.linear import LinearModel, as_linear
+from ..methods.model import HasInfluence, Model
+from ..methods.residuals import Fitted, Influence, Residuals, residuals_of
+from ..reports.row_figures import residual_name
 from ..workspace.document import View
 from ..workspace.state import State
 from .chart import Axis, Chart
@@ -26,30 +28,34 @@ from .styling import Styling
 class Diagnostic(Chart):
     title = ""
     reading = ""
+    needs: type = Model
     needs_error = False
     follows_fit = True
 
-    def __init__(self, state: State, fit: Fit, about: int = 0) -> None:
+    def __init__(self, state: State, fit: Model, about: int = 0) -> None:
         """`about` is a regressor or a column, for the charts that have one each."""
         self.state, self.fit, self.about = state, fit, about
         self.styling = Styling(state, fit.table)
         self.key = (type(self), about, fit, self.styling.key)
         self.data = fit
         self.subject = (type(self), about, state.scene, fit.formula)
-        self.work = 6 * fit.work
+        self.work = 6 * fit.design.work
         self.waiting = not state.fit_is_current
-        self.message = fit.why_undefined if self.needs_error and not fit.sse else ""
+        self.message = fit.why_undefined if self.needs_error and not fit.noise > 0 else ""
         self.x, self.y = self.axes()
 
     def axes(self) -> tuple[Axis, Axis]:
         raise NotImplementedError
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         raise NotImplementedError
 
     def points(self) -> Iterator[Points]:
-        for rows in Residuals.of_used_rows(self.fit):
+        for rows in residuals_of(self.fit):
             yield from self.styling.points(rows.rows, *self.place(rows))
+
+    def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:
+        return self.styling.discounted(groups)
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         return [self.guide(viewport, 0)]
@@ -61,52 +67,56 @@ class Diagnostic(Chart):
 
     @property
     def fitted_axis(self) -> Axis:
-        return Axis(f"fitted {self.fit.response_name}")
+        return Axis(tr("fitted {response}", response=self.fit.response_name))
 
     @property
     def residual_axis(self) -> Axis:
-        scale = "" if self.fit.formula.response.power == 1 else f" of {self.fit.scale_name}"
-        return Axis(f"{'weighted ' * bool(self.fit.formula.weights)}residual{scale}")
+        formula = self.fit.formula
+        if formula.weights is None:
+            return Axis(residual_name(self.fit))
+        if formula.response.power == 1:
+            return Axis(tr("weighted residual"))
+        return Axis(tr("weighted residual of {response}", response=self.fit.scale_name))
 
-    def residuals(self, rows: Residuals) -> Floats:
+    def residuals(self, rows: Residuals[Model]) -> Floats:
         """Weighted, so that an even band means that the weights are right."""
         return rows.weighted * (self.fit.unit * math.sqrt(self.fit.basis.weight_scale.unit))
 
 
 class AgainstFitted(Diagnostic):
-    title = "Residuals against fitted"
-    reading = "Should be an even band: a bend means a term is missing, a funnel that the scatter varies."
+    title = tr("Residuals against fitted")
+    reading = tr("Should be an even band: a bend means a term is missing, a funnel that the scatter varies.")
 
     def axes(self) -> tuple[Axis, Axis]:
         return self.fitted_axis, self.residual_axis
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return rows.on_model_scale, self.residuals(rows)
 
 
 class AgainstOrder(Diagnostic):
-    title = "Residuals against row order"
-    reading = "Waves or drift mean that neighbouring rows are not independent."
+    title = tr("Residuals against row order")
+    reading = tr("Waves or drift mean that neighbouring rows are not independent.")
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis("row"), self.residual_axis
+        return Axis(tr("row")), self.residual_axis
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return self.fit.table.order.rows_of(rows.rows.slots) + 1.0, self.residuals(rows)
 
 
 class NormalQuantiles(Diagnostic):
-    title = "Normal Q-Q"
-    reading = "Normal errors follow the line; ends that peel away are heavy tails."
+    title = tr("Normal Q-Q")
+    reading = tr("Normal errors follow the line; ends that peel away are heavy tails.")
     needs_error = True
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis("normal quantile"), Axis("standardised residual")
+        return Axis(tr("normal quantile")), Axis(tr("standardised residual"))
 
     @lazy
     def _by_slot(self) -> tuple[Floats, Floats]:
         residuals, quantiles = np.full((2, self.fit.table.size), np.nan)
-        for rows in Residuals.of_used_rows(self.fit):
+        for rows in residuals_of(self.fit):
             residuals[rows.rows.slots] = rows.standardised
         known = np.flatnonzero(~np.isnan(residuals))
         n = len(known)
@@ -115,7 +125,7 @@ class NormalQuantiles(Diagnostic):
         quantiles[known[residuals[known].argsort()]] = distributions.normal_quantiles(shares)
         return quantiles, residuals
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         quantiles, residuals = self._by_slot
         return quantiles[rows.rows.slots], residuals[rows.rows.slots]
 
@@ -124,14 +134,14 @@ class NormalQuantiles(Diagnostic):
 
 
 class ScaleLocation(Diagnostic):
-    title = "Scale-location"
-    reading = "A rising or falling band means that the scatter depends on the fitted value."
+    title = tr("Scale-location")
+    reading = tr("A rising or falling band means that the scatter depends on the fitted value.")
     needs_error = True
 
     def axes(self) -> tuple[Axis, Axis]:
-        return self.fitted_axis, Axis("√|standardised residual|")
+        return self.fitted_axis, Axis(tr("√|standardised residual|"))
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return rows.on_model_scale, np.sqrt(np.abs(rows.standardised))
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
@@ -139,14 +149,16 @@ class ScaleLocation(Diagnostic):
 
 
 class Leverage(Diagnostic):
-    title = "Leverage and Cook's distance"
+    title = tr("Leverage and Cook's distance")
     reading = tr("A point beyond a dashed contour moves the fit on its own.")
+    needs = HasInfluence
     needs_error = True
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis("leverage"), Axis("standardised residual")
+        return Axis(tr("leverage")), Axis(tr("standardised residual"))
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
+        assert isinstance(rows, Influence)
         return rows.leverage, rows.standardised
 
     def frame(self, bounds: Extent | None) -> Extent:
@@ -162,17 +174,17 @@ class Leverage(Diagnostic):
         return shapes
 
     def legend(self) -> list[Key]:
-        return [Key("Cook's 0.5 and 1", line=Ink.GUIDE, dashed=True)]
+        return [Key(tr("Cook's 0.5 and 1"), line=Ink.GUIDE, dashed=True)]
 
 
 class ObservedPredicted(Diagnostic):
-    title = "Observed against predicted"
-    reading = "The closer the points are to the diagonal, the more the model explains."
+    title = tr("Observed against predicted")
+    reading = tr("The closer the points are to the diagonal, the more the model explains.")
 
     def axes(self) -> tuple[Axis, Axis]:
-        return self.fitted_axis, Axis(f"observed {self.fit.response_name}")
+        return self.fitted_axis, Axis(tr("observed {response}", response=self.fit.response_name))
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return rows.on_model_scale, rows.rows[self.fit.formula.response]
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
@@ -180,18 +192,22 @@ class ObservedPredicted(Diagnostic):
 
 
 class AddedVariable(Diagnostic):
-    title = "Added variable"
-    reading = "What is left of each once the other terms are taken out; the slope is the coefficient."
+    title = tr("Added variable")
+    reading = tr("What is left of each once the other terms are taken out; the slope is the coefficient.")
+    needs = HasInfluence
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis(f"{self.fit.names[self.about]} | others"), Axis(f"{self.fit.response_name} | others")
+        label = tr("{name} | others")
+        return Axis(label.format(name=self.fit.names[self.about])), Axis(
+            label.format(name=self.fit.response_name)
+        )
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
-        fit = self.fit
-        root = fit.solution.raw_root[self.about]
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
+        fit = as_linear(self.fit)
+        root = fit.space.raw_root[self.about]
         length = norm(root)
-        left_over = (root / length) @ rows.orthonormal / length
-        y = rows.residuals + fit.solution.estimates[self.about] * left_over * fit.unit
+        left_over = (root / length) @ rows.gradients / length
+        y = rows.residuals + fit.scaled_estimates[self.about] * left_over * fit.unit
         with np.errstate(over="ignore"):
             return np.ldexp(left_over, fit.basis.response_scale.exponent - fit.basis.exponents[self.about]), y
 
@@ -200,13 +216,11 @@ class AddedVariable(Diagnostic):
 
 
 class PartialResidual(Diagnostic):
-    title = "Partial residual"
-    reading = "If the points bend away from the line, this predictor needs another form."
+    title = tr("Partial residual")
+    reading = tr("If the points bend away from the line, this predictor needs another form.")
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis.of_column(self.state, self.about), Axis(
-            f"component + {self.residual_axis.label.removeprefix('weighted ')}"
-        )
+        return Axis.of_column(self.state, self.about), Axis(f"{tr('component')} + {residual_name(self.fit)}")
 
     def _component(self, x: Floats) -> Floats:
         """What this predictor adds to the fit, with the others held."""
@@ -214,7 +228,7 @@ class PartialResidual(Diagnostic):
         scaled = Fitted(self.fit, held.frame({self.about: np.append(x, held.values[self.about])})).scaled
         return np.asarray((scaled[:-1] - scaled[-1]) * self.fit.unit)
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         x = rows.rows.columns[self.about]
         return x, rows.residuals + self._component(x)
 
@@ -224,13 +238,13 @@ class PartialResidual(Diagnostic):
 
 
 class Linearised(Diagnostic):
-    title = "Linearised"
-    reading = "With the transforms on the axes, the points should follow the straight line."
+    title = tr("Linearised")
+    reading = tr("With the transforms on the axes, the points should follow the straight line.")
 
     def axes(self) -> tuple[Axis, Axis]:
         return Axis(self.fit.names[-1]), Axis(self.fit.response_name)
 
-    def place(self, rows: Residuals) -> tuple[Floats, Floats]:
+    def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         (term,) = self.fit.formula.terms
         with np.errstate(over="ignore"):
             return np.prod([rows.rows[v] for v in term], axis=0), rows.rows[self.fit.formula.response]
@@ -250,25 +264,32 @@ _PLAIN: dict[str, type[Diagnostic]] = {
 }
 
 
-def diagnostics_of(fit: Fit) -> dict[str, tuple[str, type[Diagnostic], int]]:
-    """By name: the title, the kind, and what it is about."""
+def diagnostics_of(fit: Model) -> dict[str, tuple[str, type[Diagnostic], int]]:
+    """Return those that apply by name, each with its title, its kind and what it is about."""
     found = {name: (kind.title, kind, 0) for name, kind in _PLAIN.items()}
-    if len(fit.formula.terms) == 1 and not fit.formula.categories and not fit.formula.is_straight_line:
-        found["linearised"] = (Linearised.title, Linearised, 0)
-    for j, (name, regressor) in enumerate(zip(fit.names, fit.basis.regressors, strict=True)):
-        if regressor.term and fit.solution.kept[j]:
-            found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
-    for column in (fit.table[i] for i in fit.formula.predictor_columns if i not in fit.basis.levels):
-        found[f"partial-residual:{column.name}"] = (
-            f"{PartialResidual.title}: {column.name}",
-            PartialResidual,
-            column.id,
-        )
-    return found
+    if isinstance(fit, LinearModel):
+        formula = fit.formula
+        if len(formula.terms) == 1 and not formula.categories and not formula.is_straight_line:
+            found["linearised"] = (Linearised.title, Linearised, 0)
+        for j, name in enumerate(fit.design.names):
+            if name and fit.space.kept[j]:
+                found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
+        for column in (fit.table[i] for i in formula.predictor_columns if i not in fit.basis.levels):
+            title = f"{PartialResidual.title}: {column.name}"
+            found[f"partial-residual:{column.name}"] = (title, PartialResidual, column.id)
+    return {name: entry for name, entry in found.items() if isinstance(fit, entry[1].needs)}
+
+
+def usual_diagnostics(fit: Model | None) -> list[str]:
+    """Return the four that are shown at first, with the row order in place of one that does not apply."""
+    return [
+        name if fit is None or isinstance(fit, _PLAIN[name].needs) else "residuals-order"
+        for name in View().diagnostics
+    ]
 
 
 def chosen_diagnostics(state: State) -> list[str]:
     """Return the names of the view's four, with the usual one in place of any that the fit lacks."""
     known = diagnostics_of(state.fit) if state.fit else _PLAIN
-    wanted = zip((*state.view.diagnostics, *[""] * 4), View().diagnostics, strict=False)
+    wanted = zip((*state.view.diagnostics, "", "", "", ""), usual_diagnostics(state.fit), strict=False)
     return [name if name in known else usual for name, usual in wanted]

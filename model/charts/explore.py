@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.formatting import DASH, counted, date_text, short
+from ..base.formatting import DASH, date_text, short
 from ..base.lazy import lazy
 from ..base.messages import tr, trn
 from ..data.column import Column, Kind
@@ -68,8 +68,14 @@ class DistributionsChart(_ColumnsChart):
 
 def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float, float]) -> list[Shape]:
     room, up = cell.width / pixel[0], pixel[1]
-    present = counted(d.levels, "level") if column.kind is Kind.TEXT else counted(d.n, "value")
-    counts = f"{present}, {d.missing:,} missing"
+    if column.kind is Kind.TEXT:
+        counts = trn(
+            "{count} level, {gaps:,} missing", "{count:,} levels, {gaps:,} missing", d.levels, gaps=d.missing
+        )
+    else:
+        counts = trn(
+            "{count} value, {gaps:,} missing", "{count:,} values, {gaps:,} missing", d.n, gaps=d.missing
+        )
     shapes: list[Shape] = [
         Label(cell.left, cell.top, column.name, Ink.TEXT, (0, 0), room, bold=True),
         Label(cell.left, cell.top - 17 * up, counts, Ink.LINE if d.missing else Ink.GUIDE, (0, 0), room),
@@ -90,6 +96,9 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
 
     (_, q1, median, q3, _), (first, last), middle = place(d.five), place(d.whiskers), cell.bottom + 24 * up
     texts = [date_text(value)[:10] if column.kind is Kind.DATE else short(value) for value in d.five[::2]]
+    if room > 8 * (sum(map(len, texts)) + 9):
+        caption = tr("median {value}", value=texts[1])
+        shapes.append(Label(cell.left + cell.width / 2, cell.bottom, caption, anchor=(0.5, 1)))
     return [
         *shapes,
         Segments(
@@ -103,8 +112,6 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
         Marks(place(d.outliers), middle, Marker.FITTED),
         Label(cell.left, cell.bottom, texts[0], anchor=(0, 1)),
         Label(cell.right, cell.bottom, texts[2], anchor=(1, 1)),
-        *[Label(cell.left + cell.width / 2, cell.bottom, f"median {texts[1]}", anchor=(0.5, 1))]
-        * (room > 8 * (sum(map(len, texts)) + 9)),
     ]
 
 

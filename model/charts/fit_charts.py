@@ -7,9 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..base.arrays import NO_SLOTS, Floats, Ints
+from ..base.messages import tr
 from ..design.formula import Formula
 from ..design.rows import Rows, Why
-from ..methods.least_squares.residuals import Fitted, Residuals
+from ..methods.residuals import Fitted, Residuals
+from ..reports.row_figures import residual_name
 from ..workspace.state import State
 from . import overlays
 from .chart import Axis, Chart, Notice
@@ -57,6 +59,9 @@ class RowChart(Chart):
     def rows_at(self, slots: Ints) -> Rows | None:
         return Rows.at(self._table, self.formula, slots)
 
+    def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:
+        return self.styling.discounted(groups)
+
     def marked_rows(self, rows: Rows | None) -> list[Rows]:
         """The rows with a marker, as far as they have a residual to show."""
         found = [rows] if rows is not None and len(rows) and rows.formula == self.formula else []
@@ -73,7 +78,7 @@ class FitChart(RowChart):
         self.y = Axis.of_column(state, formula.response.column)
         self.message = "" if state.fit else state.problem
         if not state.table.order.count:
-            self.message = "Click here to add points, type in the table, paste a table, or drop a file."
+            self.message = tr("Click here to add points, type in the table, paste a table, or drop a file.")
 
     def frame(self, bounds: Extent | None) -> Extent:
         if bounds is None:
@@ -89,7 +94,7 @@ class FitChart(RowChart):
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         state = self.state
-        shapes = overlays.ghost(state, viewport)
+        shapes = overlays.ghosts(state, viewport)
         if fit := state.shown_fit:
             shapes += overlays.curves(state, viewport, self.styling) + overlays.readings(state, viewport)
             for part in self.marked_rows(rows):
@@ -110,9 +115,7 @@ class ResidualChart(RowChart):
     def __init__(self, state: State, formula: Formula, axis: int) -> None:
         super().__init__(state, formula, axis)
         self.fit = fit = state.shown_fit
-        self.y = Axis(
-            "residual" if formula.response.power == 1 or not fit else f"residual of {fit.scale_name}"
-        )
+        self.y = Axis(residual_name(fit))
         self.key = (self.key, fit)
         self.data = (self.data, fit)
         self.subject = (self.subject, formula, fit is None)

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..analyses.line_sums import LineSums
 from ..base.formatting import short
+from ..base.messages import tr
 from ..design.rows import Rows
-from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.fit import LeastSquaresFit
 from ..workspace.state import State
 from .chart import Axis, Chart, Notice
 from .fit_charts import FitChart
@@ -22,9 +23,13 @@ HANDLE_PLACES = (0.14, 0.5, 0.86)
 _CONTOURS = 9
 
 
-def teachable(state: State) -> Fit | None:
+def teachable(state: State) -> LeastSquaresFit | None:
     fit = state.fit
-    return fit if fit and fit.formula.is_straight_line and fit.formula.intercept else None
+    return (
+        fit
+        if isinstance(fit, LeastSquaresFit) and fit.formula.is_straight_line and fit.formula.intercept
+        else None
+    )
 
 
 def own_line(state: State, sums: LineSums) -> tuple[float, float]:
@@ -41,7 +46,7 @@ def snapped(value: float, step: float) -> float:
 
 
 class SquaresChart(FitChart):
-    def __init__(self, state: State, fit: Fit, *, flat: bool) -> None:
+    def __init__(self, state: State, fit: LeastSquaresFit, *, flat: bool) -> None:
         """With `flat`, the line to beat is the mean of y, in place of the user's own."""
         super().__init__(state, fit.formula, fit.formula.predictor_columns[0])
         self.sums, self.flat = LineSums.of(fit), flat
@@ -83,16 +88,16 @@ class SquaresChart(FitChart):
         return shapes + [Marks(x, y, Marker.HANDLE) for x, y in self.handles(viewport)]
 
     def legend(self) -> list[Key]:
-        own = Key("flat line at ȳ" if self.flat else "your line", line=Ink.OWN, dashed=self.flat)
-        best = [] if self.state.view.hide_fit else [Key("best fit", line=Ink.LINE)]
+        own = Key(tr("flat line at ȳ") if self.flat else tr("your line"), line=Ink.OWN, dashed=self.flat)
+        best = [] if self.state.view.hide_fit else [Key(tr("best fit"), line=Ink.LINE)]
         return [own, *best, *self.styling.legend()]
 
 
 class LossChart(Chart):
-    x = Axis("slope a")
-    y = Axis("intercept b")
+    x = Axis(tr("slope a"))
+    y = Axis(tr("intercept b"))
 
-    def __init__(self, state: State, fit: Fit) -> None:
+    def __init__(self, state: State, fit: LeastSquaresFit) -> None:
         self.sums = sums = LineSums.of(fit)
         self.line = own_line(state, sums)
         self.hidden = state.view.hide_fit
@@ -127,11 +132,14 @@ class LossChart(Chart):
         return [*shapes, Marks(*self.line, Marker.HANDLE)]
 
     def legend(self) -> list[Key]:
-        return [Key("your line", Marker.HANDLE)] + [Key("minimum", Marker.TARGET)] * (not self.hidden)
+        own = Key(tr("your line"), Marker.HANDLE)
+        return [own] if self.hidden else [own, Key(tr("minimum"), Marker.TARGET)]
 
 
 def _unteachable(state: State) -> Notice:
-    return Notice("This view needs a straight line with an intercept." if state.fit else state.problem)
+    return Notice(
+        tr("This view needs a least-squares line with an intercept.") if state.fit else state.problem
+    )
 
 
 def squares_chart(state: State, *, flat: bool = False) -> Chart:
@@ -147,4 +155,6 @@ def loss_chart(state: State) -> Chart:
         return _unteachable(state)
     chart = LossChart(state, fit)
     representable = math.isfinite(chart.sums.loss(*chart.line)) and chart.sums.sxx > 0
-    return chart if representable else Notice("The squares of this data are beyond the range of a double.")
+    return (
+        chart if representable else Notice(tr("The squares of this data are beyond the range of a double."))
+    )

@@ -9,10 +9,11 @@ from ..analyses.prediction import Held, Prediction
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.formatting import date_text, listed, percent, short
+from ..base.messages import tr
 from ..data.column import Kind
 from ..design.rows import Frame
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Fitted
+from ..methods.model import Model
+from ..methods.residuals import Fitted
 from ..reports.predictions import Predictor
 from ..workspace.state import State
 from .geometry import Viewport
@@ -29,7 +30,7 @@ def held_columns(state: State) -> list[int]:
 
 
 def _sweep(
-    fit: Fit, axis: int, group: int | None, viewport: Viewport, *, bent: bool
+    fit: Model, axis: int, group: int | None, viewport: Viewport, *, bent: bool
 ) -> tuple[Floats, Frame, list[float]]:
     """The x of one line, a frame with a copy of it for each level of `group`, and those levels."""
     if axis in fit.basis.levels:
@@ -50,7 +51,7 @@ def _sweep(
     )
 
 
-def _unbroken(fit: Fit, axis: int, x: Floats, at: Fitted, count: int) -> Floats:
+def _unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int) -> Floats:
     """A row of values for each line, with a gap where a reciprocal passes through its pole."""
     y = at.values.reshape(count, -1).copy()
     if fit.formula.response.power < 0:
@@ -91,27 +92,29 @@ def _band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
     ]
 
 
-def _has_ghost(state: State) -> bool:
-    pinned, formula = state.pinned_fit, state.formula
-    if not pinned or not formula or state.view.hide_fit:
-        return False
-    return (
-        pinned.formula.response.column == formula.response.column
-        and state.axis in pinned.formula.predictor_columns
-    )
+def _other_fits(state: State) -> list[tuple[Model, Key]]:
+    """Return the fits that are drawn faintly beside the live one, each with its look and its name."""
+    pinned, fit, formula = state.pinned_fit, state.shown_fit, state.formula
+    others = []
+    if fit and (baseline := fit.baseline):
+        others.append((baseline, Key(baseline.method.title, line=Ink.FAINT, dashed=True)))
+    if pinned and formula and not state.view.hide_fit:
+        is_alike = pinned.formula.response.column == formula.response.column
+        if is_alike and state.axis in pinned.formula.predictor_columns:
+            others.append((pinned, Key(tr("pinned"), line=Ink.FAINT)))
+    return others
 
 
-def ghost(state: State, viewport: Viewport) -> list[Shape]:
-    pinned, axis = state.pinned_fit, state.axis
-    if not _has_ghost(state) or pinned is None or axis is None:
-        return []
-    group = (
-        state.group
-        if state.group in pinned.basis.levels
-        else next((c for c in pinned.basis.levels if c != axis), None)
-    )
-    x, frame, levels = _sweep(pinned, axis, group, viewport, bent=False)
-    return [Line(x, y, Ink.FAINT, 3) for y in _unbroken(pinned, axis, x, Fitted(pinned, frame), len(levels))]
+def ghosts(state: State, viewport: Viewport) -> list[Shape]:
+    axis, shapes = state.axis, list[Shape]()
+    assert axis is not None
+    for fit, key in _other_fits(state):
+        categories = [column for column in fit.basis.levels if column != axis]
+        group = state.group if state.group in categories else next(iter(categories), None)
+        x, frame, levels = _sweep(fit, axis, group, viewport, bent=False)
+        lines = _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
+        shapes += [Line(x, y, Ink.FAINT, 1.6 if key.dashed else 3, key.dashed) for y in lines]
+    return shapes
 
 
 def readings(state: State, viewport: Viewport) -> list[Shape]:
@@ -153,24 +156,22 @@ def legend(state: State) -> list[Key]:
     if fit is None:
         return []
     colour = Ink.LINE if state.group is None else Ink.GUIDE
+    if fit.baseline:
+        keys.append(Key(fit.method.title, line=colour))
     if held := held_columns(state):
         values = Held.of(fit).values
-        keys.append(
-            Key(f"at {listed([_held(state, c, values[c]) for c in held], 3)}", line=colour, dashed=True)
-        )
+        places = listed([_held(state, column, values[column]) for column in held], 3)
+        keys.append(Key(tr("at {values}", values=places), line=colour, dashed=True))
     if fit.formula.response.power != 1:
-        keys.append(Key("fit (median)", line=colour))
-    level = percent(fit.spec.level)
-    keys += [Key(f"shaded: {level} confidence")] * state.view.confidence_band
-    weights = fit.formula.weights
-    weighable = weights is None or weights.column in fit.formula.predictor_columns
-    if state.view.prediction_band:
-        keys.append(
-            Key(f"{level} prediction", line=colour, dashed=True)
-            if weighable
-            else Key("no prediction band without a weight")
-        )
-    return keys + [Key("pinned", line=Ink.FAINT)] * _has_ghost(state)
+        keys.append(Key(tr("fit (median)"), line=colour))
+    level, weights = percent(state.document.spec.level), fit.formula.weights
+    if state.view.confidence_band:
+        keys.append(Key(tr("shaded: {level} confidence", level=level)))
+    if state.view.prediction_band and (weights is None or weights.column in fit.formula.predictor_columns):
+        keys.append(Key(tr("{level} prediction", level=level), line=colour, dashed=True))
+    elif state.view.prediction_band:
+        keys.append(Key(tr("no prediction band without a weight")))
+    return keys + [key for _, key in _other_fits(state)]
 
 
 def _held(state: State, column_id: int, value: float) -> str:

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from ..analyses.prediction import Held
 from ..base.arrays import Floats
+from ..base.messages import tr
 from ..design.rows import Rows
-from ..fitting.spec import Variable
-from ..methods.least_squares.fit import Fit
-from ..methods.least_squares.residuals import Fitted
+from ..design.terms import Variable
+from ..methods.model import Model
+from ..methods.residuals import Fitted
 from ..workspace.state import State
 from .chart import Axis, Chart, Notice
 from .fit_charts import RowChart
@@ -36,7 +37,7 @@ class Angle(NamedTuple):
 class PlaneChart(RowChart):
     framed = False
 
-    def __init__(self, state: State, fit: Fit, columns: tuple[int, int], angle: Angle) -> None:
+    def __init__(self, state: State, fit: Model, columns: tuple[int, int], angle: Angle) -> None:
         super().__init__(state, fit.formula, columns[0])
         self.fit, self.angle = fit, angle
         self.columns = (*columns, fit.formula.response.column)
@@ -129,8 +130,9 @@ class PlaneChart(RowChart):
         return shapes
 
     def legend(self) -> list[Key]:
-        held = len(self.formula.predictor_columns) > 2
-        return [Key("surface with the other predictors held", line=Ink.LINE)] * held + self.styling.legend()
+        if len(self.formula.predictor_columns) == 2:
+            return self.styling.legend()
+        return [Key(tr("surface with the other predictors held"), line=Ink.LINE), *self.styling.legend()]
 
 
 def plane_chart(state: State, angle: Angle | None = None) -> Chart:
@@ -138,6 +140,6 @@ def plane_chart(state: State, angle: Angle | None = None) -> Chart:
         return Notice(state.problem)
     numeric = [column for column in fit.formula.predictor_columns if column not in fit.basis.levels]
     if len(numeric) < 2:
-        return Notice("Add a second numeric predictor to see the plane.")
+        return Notice(tr("Add a second numeric predictor to see the plane."))
     first, second, *_ = sorted(numeric, key=lambda column: column != state.axis)
     return PlaneChart(state, fit, (first, second), angle or Angle())

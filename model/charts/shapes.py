@@ -22,7 +22,7 @@ class Ink(Enum):
 
 
 class Marker(Enum):
-    """Other than a series. The last two are drawn around a point's own marker."""
+    """These are the markers other than a series. The last three are drawn in or around a point's own."""
 
     UNUSED = auto()
     EXCLUDED = auto()
@@ -30,6 +30,7 @@ class Marker(Enum):
     FITTED = auto()
     HANDLE = auto()
     TARGET = auto()
+    HOLLOW = auto()
     EDITED = auto()
     SELECTED = auto()
 
@@ -118,6 +119,7 @@ class Key:
     style: Style | None = None
     line: Colour | None = None
     dashed: bool = False
+    hollow: bool = False
 
 
 Shape = Line | Area | Segments | Boxes | Marks | Label

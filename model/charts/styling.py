@@ -7,17 +7,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..base.arrays import NO_SLOTS, Floats, Ints, Mask
+from ..base.messages import tr
 from ..data.blocks import BLOCK, BLOCK_BITS
 from ..data.table import Table
 from ..design.rows import Rows, Why
+from ..design.survey import NO_ROWS
 from ..workspace.state import State
 from .shapes import SERIES, Key, Marker, Points, Style
 
 MOST_LIVE_POINTS = 500
 _SET_ASIDE = {
-    Marker.EXCLUDED: ("excluded", (Why.EXCLUDED,)),
-    Marker.HELD_OUT: ("held out", (Why.HELD_OUT,)),
-    Marker.UNUSED: ("left out", (Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT)),
+    Marker.EXCLUDED: (Why.EXCLUDED,),
+    Marker.HELD_OUT: (Why.HELD_OUT,),
+    Marker.UNUSED: (Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT),
 }
 
 
@@ -66,7 +68,7 @@ class Styling:
             for index in sorted({*self._series.tolist()}):
                 yield index, series == index if used is None else used & (series == index)
         if rows.reasons:
-            yield from ((marker, rows.because(*whys)) for marker, (_, whys) in _SET_ASIDE.items())
+            yield from ((marker, rows.because(*whys)) for marker, whys in _SET_ASIDE.items())
         if (marked := self._marked(rows.slots)) is not None:
             yield Marker.EDITED, marked
         if self._state.selection:
@@ -79,6 +81,17 @@ class Styling:
         marked = self._table.marked_in(index)
         return None if marked is None else marked[slots - index * BLOCK]
 
+    def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:
+        fit, found = self._state.shown_fit, []
+        if fit is None or not fit.has_shares:
+            return []
+        for style, slots, x, y in groups:
+            if isinstance(style, int) and len(slots):
+                shares = fit.shares(Rows.at(self._state.table, fit.formula, slots))
+                less = shares < 1
+                found.append((Points(style, slots[less], x[less], y[less]), shares[less]))
+        return found
+
     def series_of(self, level: float) -> int:
         return int(self._series[self.levels.index(level)])
 
@@ -88,17 +101,16 @@ class Styling:
             column = state.table[self.group]
             keys += [Key(column.name_of(level), self.series_of(level)) for level in self.levels]
         elif self.group is not None:
-            keys.append(Key(f"{len(self.levels)} levels of {state.table[self.group].name}"))
-        if state.outcome:
-            count = state.outcome.survey.count
-            keys += [
-                Key(f"{count(*whys):,} {name}", marker)
-                for marker, (name, whys) in _SET_ASIDE.items()
-                if count(*whys) and marker is not Marker.UNUSED
-            ]
-            keys += [Key(f"{count(Why.FILTERED):,} filtered out")] * bool(count(Why.FILTERED))
-        changes = state.table.changes
-        keys += [Key(f"{changes.rows - changes.deleted:,} edited", Marker.EDITED)] * (
-            changes.rows > changes.deleted
+            name = state.table[self.group].name
+            keys.append(Key(tr("{count} levels of {name}", count=len(self.levels), name=name)))
+        if state.shown_fit and state.shown_fit.has_shares:
+            keys.append(Key(tr("counts for less"), 0, hollow=True))
+        count, changes = (state.survey or NO_ROWS).count, state.table.changes
+        tallies = (
+            (count(Why.EXCLUDED), tr("{count:,} excluded"), Marker.EXCLUDED),
+            (count(Why.HELD_OUT), tr("{count:,} held out"), Marker.HELD_OUT),
+            (count(Why.FILTERED), tr("{count:,} filtered out"), None),
+            (changes.rows - changes.deleted, tr("{count:,} edited"), Marker.EDITED),
+            (changes.deleted, tr("{count:,} deleted"), None),
         )
-        return keys + [Key(f"{changes.deleted:,} deleted")] * bool(changes.deleted)
+        return keys + [Key(text.format(count=rows), marker) for rows, text, marker in tallies if rows]

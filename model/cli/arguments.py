@@ -1,10 +1,11 @@
-"""The command line's grammar. It imports nothing heavy, so that help and errors come at once."""
+"""The command line's grammar. Only a command loads the lists that it offers, and numpy with them."""
 
 import argparse
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from ..base.messages import tr
 from ..base.version import __version__
 
 COMMANDS = ("fit", "predict", "export")
@@ -18,18 +19,22 @@ _DELIMITER_NAMES = {
     "whitespace": " ",
 }
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
-_TERMS = "A TERM is a column's name or its position from 1, or log(c), sqrt(c), 1/c, c^2 or a:b."
+_TERMS = tr("A TERM is a column's name or its position from 1, or log(c), sqrt(c), 1/c, c^2 or a:b.")
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help.\n")
+        self.exit(
+            2, tr("{command}: {problem}; see {command} --help.", command=self.prog, problem=message) + "\n"
+        )
 
 
 def _at_least(lowest: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not text.isdecimal() or int(text) < lowest:
-            raise argparse.ArgumentTypeError(f"needs a whole number from {lowest}, not “{text}”")
+            raise argparse.ArgumentTypeError(
+                tr("needs a whole number from {lowest}, not “{text}”", lowest=lowest, text=text)
+            )
         return int(text)
 
     return whole_number
@@ -37,78 +42,94 @@ def _at_least(lowest: int) -> Callable[[str], int]:
 
 def share(text: str) -> float:
     if not 0 < (value := float(text)) < 1:
-        raise argparse.ArgumentTypeError(f"needs a number between 0 and 1, not {text}")
+        raise argparse.ArgumentTypeError(tr("needs a number between 0 and 1, not {text}", text=text))
     return value
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("model", _TERMS).add_argument
-    add("--y", metavar="TERM", help="the response")
-    add("--x", metavar="TERM", action="append", help="a predictor; repeat it for more")
-    add("--degree", metavar="N", type=_at_least(1), help="add powers of each numeric predictor")
-    add("--no-intercept", action="store_true", help="force the line through the origin")
-    add("--weights", metavar="COLUMN", help="inverse variances: a column, 1/c or 1/c^2")
-    add("--category", metavar="COLUMN[=LEVEL]", action="append", help="treat as levels, with this reference")
-    add("--filter", metavar="COLUMN=A,B|LOW..HIGH", action="append", help="use only these rows")
-    add("--robust", type=str.upper, choices=("HC0", "HC1", "HC2", "HC3"), help="robust standard errors")
-    add("--level", type=share, help="confidence level (default 0.95)")
+    from ..methods.catalogue import METHODS
+    from ..uncertainty.catalogue import ROBUST_KINDS
+
+    add = parser.add_argument_group(tr("model"), _TERMS).add_argument
+    add("--y", metavar="TERM", help=tr("the response"))
+    add("--x", metavar="TERM", action="append", help=tr("a predictor; repeat it for more"))
+    add("--degree", metavar="N", type=_at_least(1), help=tr("add powers of each numeric predictor"))
+    add("--no-intercept", action="store_true", help=tr("force the line through the origin"))
+    add("--weights", metavar="COLUMN", help=tr("inverse variances: a column, 1/c or 1/c^2"))
+    add(
+        "--category",
+        metavar="COLUMN[=LEVEL]",
+        action="append",
+        help=tr("treat as levels, with this reference"),
+    )
+    add("--filter", metavar="COLUMN=A,B|LOW..HIGH", action="append", help=tr("use only these rows"))
+    add("--method", type=str.lower, choices=METHODS, help=tr("how to fit (default least-squares)"))
+    add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
+    add("--level", type=share, help=tr("confidence level (default 0.95)"))
     add(
         "--hold-out", metavar="SHARE", type=share, help="keep a random share of the rows out, and score on it"
     )
-    add("--hold-out-last", metavar="SHARE", type=share, help="the same with the last rows")
-    add("--folds", metavar="K", type=_at_least(2), help="folds of the cross-validation (default 10)")
-    add("--seed", metavar="N", type=_at_least(0), help="for held-out rows and folds (default 1)")
-    add("--test", metavar="FILE", type=Path, help="score the fit on this file")
-    add("--unknown", metavar="READINGS", action="append", help="read x off the line for these readings of y")
+    add("--hold-out-last", metavar="SHARE", type=share, help=tr("the same with the last rows"))
+    add("--folds", metavar="K", type=_at_least(2), help=tr("folds of the cross-validation (default 10)"))
+    add("--seed", metavar="N", type=_at_least(0), help=tr("for held-out rows and folds (default 1)"))
+    add("--test", metavar="FILE", type=Path, help=tr("score the fit on this file"))
+    add(
+        "--unknown",
+        metavar="READINGS",
+        action="append",
+        help=tr("read x off the line for these readings of y"),
+    )
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("reading", "Only to overrule what was found.").add_argument
-    add("--encoding", help="such as utf-8, cp1252 or gbk")
-    add("--delimiter", type=lambda t: _DELIMITER_NAMES.get(t, t), help="a character, or tab or space")
+    add = parser.add_argument_group(tr("reading"), tr("These only overrule what was found.")).add_argument
+    add("--encoding", help=tr("such as utf-8, cp1252 or gbk"))
+    add("--delimiter", type=lambda t: _DELIMITER_NAMES.get(t, t), help=tr("a character, or tab or space"))
     add("--decimal", type=lambda t: _DECIMAL_NAMES.get(t, t), choices=(".", ","), metavar="point|comma")
     add("--date-order", choices=("dmy", "mdy", "ymd"))
-    add("--header-row", metavar="N", type=_at_least(0), help="the line with the names; 0 for none")
-    add("--first-row", metavar="N", type=_at_least(1), help="the first line of data")
-    add("--last-row", metavar="N", type=_at_least(1), help="the last line of data")
-    add("--sheet", help="a name, or a position from 1")
-    add("--transpose", action="store_true", help="turn a table that has a variable in each row")
+    add("--header-row", metavar="N", type=_at_least(0), help=tr("the line with the names; 0 for none"))
+    add("--first-row", metavar="N", type=_at_least(1), help=tr("the first line of data"))
+    add("--last-row", metavar="N", type=_at_least(1), help=tr("the last line of data"))
+    add("--sheet", help=tr("a name, or a position from 1"))
+    add("--transpose", action="store_true", help=tr("turn a table that has a variable in each row"))
     add(
         "--missing",
         metavar="CODE",
         action="append",
-        help="treat this, such as -999, as a gap; repeat it for more",
+        help=tr("treat this, such as -999, as a gap; repeat it for more"),
     )
-    add("--mixed-units", choices=("commonest", "ignore"), help="use only the commonest unit, or ignore units")
-    add("--times", choices=("running", "daily"), help="whether times of day count on past midnight")
+    add(
+        "--mixed-units",
+        choices=("commonest", "ignore"),
+        help=tr("use only the commonest unit, or ignore units"),
+    )
+    add("--times", choices=("running", "daily"), help=tr("whether times of day count on past midnight"))
 
 
 def _command_parser(name: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"slopewise {name}", allow_abbrev=False)
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a table or a .slopewise project")
+    add("file", metavar="FILE", type=Path, help=tr("a table or a .slopewise project"))
     if name == "fit":
         add("--format", choices=("text", "csv", "json"), default="text")
-        add("--details", action="store_true", help="add ANOVA, VIF, diagnostics and cross-validation")
+        add("--details", action="store_true", help=tr("add ANOVA, VIF, diagnostics and cross-validation"))
     elif name == "predict":
-        add("new", metavar="NEW", type=Path, help="a table with the predictors' columns")
+        add("new", metavar="NEW", type=Path, help=tr("a table with the predictors' columns"))
     else:
-        add(
-            "what",
-            metavar="WHAT",
-            help="coefficients, data, residuals, predictions, unknowns, formula, "
-            "python, r, figure or report; the ending of --output picks the format",
-        )
-        figure = parser.add_argument_group("figure").add_argument
-        figure("--plot", default="fit", help="fit, residuals, qq, leverage, plane and others")
-        figure("--size", metavar="WxH", default="160x110", help="in millimetres (default 160x110)")
-        figure("--dpi", type=_at_least(30), default=300, help="for PNG (default 300)")
+        from ..files.writing.exports import EXPORTS
+
+        what = tr("one of {exports}; the ending of --output picks the format", exports=", ".join(EXPORTS))
+        add("what", metavar="WHAT", help=what)
+        figure = parser.add_argument_group(tr("figure")).add_argument
+        figure("--plot", default="fit", help=tr("fit, residuals, qq, leverage, plane and others"))
+        figure("--size", metavar="WxH", default="160x110", help=tr("in millimetres (default 160x110)"))
+        figure("--dpi", type=_at_least(30), default=300, help=tr("for PNG (default 300)"))
         for text in ("title", "x-label", "y-label"):
             figure(f"--{text}", metavar="TEXT")
-        figure("--no-equation", action="store_true", help="leave out the equation and R²")
-        figure("--slope-error", action="store_true", help="add the slope ± its standard error")
-        figure("--bands", action="store_true", help="draw confidence and prediction bands")
-    add("--output", metavar="FILE", type=Path, required=name == "export", help="where to write")
+        figure("--no-equation", action="store_true", help=tr("leave out the equation and R²"))
+        figure("--slope-error", action="store_true", help=tr("add the slope ± its standard error"))
+        figure("--bands", action="store_true", help=tr("draw confidence and prediction bands"))
+    add("--output", metavar="FILE", type=Path, required=name == "export", help=tr("where to write"))
     _add_model(parser)
     _add_reading(parser)
     parser.set_defaults(command=name)
@@ -121,10 +142,14 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="slopewise",
         usage="slopewise [FILE]\n       slopewise {fit,predict,export} FILE ...",
-        description="Linear regression in which the data can be touched. With no command: the window.",
-        epilog="Each command has its own --help.",
+        description=tr(
+            "Linear regression in which the data can be touched. With no command, the window opens."
+        ),
+        epilog=tr("Each command has its own --help."),
     )
-    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a table or a .slopewise project")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, nargs="?", help=tr("a table or a .slopewise project")
+    )
     parser.add_argument("--version", action="version", version=f"Slopewise {__version__}")
     parser.set_defaults(command=None)
     return parser.parse_args(arguments)

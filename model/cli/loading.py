@@ -17,16 +17,18 @@ from ..data import edits
 from ..data.column import Column, Kind
 from ..data.entry import is_whole_day, typed_value
 from ..data.table import Table
-from ..design.formula import Formula
 from ..design.parsing import match_name, parse_column, parse_term, parse_variable
-from ..editing import document_edits
+from ..design.terms import Category, Filter, Variable
+from ..editing import document_edits, spec_edits
+from ..editing.unknown_entries import parse_readings
 from ..files.project.file import ProjectFile, is_project
 from ..fitting.guess import guess_spec, is_obvious
-from ..fitting.spec import Category, Filter, Spec, Variable
+from ..fitting.spec import Spec
+from ..methods.catalogue import METHODS
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
-from ..reports.unknowns import parse_readings
+from ..uncertainty.robust import Robust
 from ..workspace.document import Document, Project, SideTable, View
 
 _CURES = {
@@ -41,7 +43,7 @@ _CURES = {
 }
 _REMEDIES = {
     "sideways": tr("Turn it with --transpose."),
-    "missing_code": tr("If it is one, add --missing={code}.", code="{code}"),
+    "missing_code": tr("If it is one, add --missing={code}."),
 }
 
 
@@ -62,7 +64,7 @@ def load(arguments: Namespace) -> Project:
         project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
     with about_file(path.name), _suggesting_to_turn(project.document):
         document = _with_choices(project.document, arguments)
-        columns = Formula.of(document.spec, document.table).columns
+        columns = document.spec.formula(document.table).columns
     if reading:
         notes = _notes_with_doubts(path, reading, columns)
         document = replace(document, source=replace(document.source, notes=notes))
@@ -92,7 +94,7 @@ def side_table(path: Path, arguments: Namespace, document: Document, *, every_ro
         every_row=every_row,
     )
     reading = read_table(path, options)
-    names = [document.table[i].name for i in Formula.of(document.spec, document.table).columns]
+    names = [document.table[i].name for i in document.spec.formula(document.table).columns]
     used = tuple(column.id for name in names if (column := match_name(reading.table, name)))
     return replace(SideTable.of(path, reading), notes=_notes_with_doubts(path, reading, used))
 
@@ -116,14 +118,15 @@ def _with_remedy(given: Note) -> Note:
 
 def _with_choices(document: Document, arguments: Namespace) -> Document:
     table, spec = document.table, document.spec
+    if arguments.method:
+        spec = spec.with_method(METHODS[arguments.method])
     spec = replace(
         spec,
         response=spec.response if arguments.y is None else parse_variable(table, arguments.y),
         terms=tuple(parse_term(table, x) for x in arguments.x or ()) or spec.terms,
-        degree=arguments.degree or spec.degree,
         intercept=spec.intercept and not arguments.no_intercept,
         filters=spec.filters + tuple(_filter(table, text) for text in arguments.filter or ()),
-        robust=arguments.robust or spec.robust,
+        errors=Robust(arguments.robust) if arguments.robust else spec.errors,
         level=arguments.level or spec.level,
     )
     guessed = spec.response is None or not spec.terms
@@ -132,7 +135,13 @@ def _with_choices(document: Document, arguments: Namespace) -> Document:
         column, level = (parse_column(table, text), "") if table.named(text) else _assignment(table, text)
         spec = spec.with_category(column.id, Category(column.id, _level(column, level) if level else None))
     source = replace(document.source, guessed=guessed and not is_obvious(table, spec))
-    unknowns = [Unknown(f"Unknown {i}", parse_readings(t)) for i, t in enumerate(arguments.unknown or (), 1)]
+    if arguments.degree:
+        raised = spec_edits.with_powers_added if arguments.x else spec_edits.with_degree
+        spec = raised(spec, table, arguments.degree)
+    unknowns = [
+        Unknown(tr("Unknown {number}", number=number), parse_readings(text))
+        for number, text in enumerate(arguments.unknown or (), 1)
+    ]
     document = replace(
         document,
         spec=spec,
@@ -141,7 +150,7 @@ def _with_choices(document: Document, arguments: Namespace) -> Document:
         unknowns=tuple(unknowns) or document.unknowns,
     )
     seed = document.hold_out.seed if arguments.seed is None else arguments.seed
-    limits.SEED.check(seed, "--seed")
+    limits.SEED.check(seed)
     if share := arguments.hold_out or arguments.hold_out_last:
         return document_edits.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
     return replace(document, hold_out=replace(document.hold_out, seed=seed))
@@ -156,7 +165,9 @@ def _completed(table: Table, given: Spec, weights: str | None) -> Spec:
         spec = replace(spec if is_x_or_y and variable.power != 1 else given, weights=variable)
         spec = guess_spec(table, spec)
     if spec.response is None or not spec.terms:
-        raise InputError("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
+        raise InputError(
+            tr("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
+        )
     return spec
 
 
@@ -193,7 +204,7 @@ def _level(column: Column, name: str) -> float:
 def _filter(table: Table, text: str) -> Filter:
     column, wanted = _assignment(table, text)
     if not wanted:
-        raise InputError(f"Write the filter as {column.name}=A,B or {column.name}=LOW..HIGH.")
+        raise InputError(tr("Write the filter as {name}=A,B or {name}=LOW..HIGH.", name=column.name))
     if ".." in wanted and column.kind is not Kind.TEXT:
         return Filter.between(column, *wanted.split("..", 1))
     names = [name.strip() for name in wanted.split(",") if name.strip()]

@@ -1,4 +1,4 @@
-"""fit and predict. Results go to standard output, and notes to standard error."""
+"""These run fit and predict. Results go to standard output, and notes to standard error."""
 
 import errno
 import io
@@ -15,18 +15,18 @@ import numpy as np
 
 from ..analyses.calibration import Calibration
 from ..base.errors import InputError, about_file
-from ..base.formatting import counted, printable
-from ..base.messages import tr
+from ..base.formatting import printable
+from ..base.messages import in_english, tr, trn
 from ..design.naming import term_name
 from ..design.new_rows import aligned
 from ..files.atomic import writing
 from ..files.project.file import is_project
 from ..files.writing import sheets
 from ..reports import summary
-from ..reports.equation import equation
-from ..reports.full import all_sheets
+from ..reports.coefficients import coefficient_export
 from ..reports.predictions import Predictor
 from ..reports.record import all_notes, as_json
+from ..reports.results import all_sheets
 from ..workspace.state import State
 from .loading import load, side_table
 
@@ -78,7 +78,7 @@ def solved(arguments: Namespace) -> State:
             Calibration(inference)
     if document.test:
         with about_file(document.test.name):
-            aligned(inference.fit, document.test.table, inference.fit.formula.columns)
+            aligned(inference.fit.design, document.test.table, inference.fit.formula.columns)
     return state
 
 
@@ -87,8 +87,11 @@ def tell_notes(state: State) -> None:
     if state.document.source.guessed:
         fit = inference.fit
         note(
-            f"Guessed {fit.response_name} against {term_name(fit.table, fit.formula.terms[0])}; "
-            "choose with --y and --x."
+            tr(
+                "Guessed {y} against {x}; choose with --y and --x.",
+                y=fit.response_name,
+                x=term_name(fit.table, fit.formula.terms[0]),
+            )
         )
     for text in all_notes(inference, state.document):
         note(text)
@@ -98,11 +101,12 @@ def fit(arguments: Namespace) -> None:
     state = solved(arguments)
     inference = state.required()
     if arguments.format == "json":
-        text = as_json(inference, state.document, details=arguments.details)
+        text = as_json(state, details=arguments.details)
     elif arguments.format == "csv":
-        text = sheets.delimited(summary.coefficient_export(inference))
+        with in_english():
+            text = sheets.delimited(coefficient_export(inference))
     else:
-        heading = printable(f"{equation(inference.fit)}\n{summary.account(inference.fit)}\n")
+        heading = printable(f"{inference.fit.equation()}\n{summary.account(inference.fit)}\n")
         text = "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=arguments.details))])
     with _output(arguments.output) as file:
         file.write(text.encode())
@@ -124,4 +128,10 @@ def predict(arguments: Namespace) -> None:
     for sentence in side.sentences:
         note(sentence)
     if len(outside := np.flatnonzero(predictor.at(slots).outside())):
-        note(f"{counted(len(outside), 'new row')} outside the data's range, first row {outside[0] + 1:,}.")
+        sentence = trn(
+            "{count} new row is outside the data's range: row {row:,}.",
+            "{count:,} new rows are outside the data's range, first row {row:,}.",
+            len(outside),
+            row=outside[0] + 1,
+        )
+        note(sentence)

@@ -151,8 +151,10 @@ class Table:
             )
         return Changes(*counts.tolist())
 
-    def changed_blocks(self, earlier: Table, column_ids: tuple[int, ...]) -> set[int]:
+    def changed_blocks(self, earlier: Table | None, column_ids: tuple[int, ...]) -> set[int]:
         """The blocks in which the flags or these columns' values may differ from `earlier`."""
+        if earlier is None:
+            return set(self.blocks)
         changed = set(self.flags.changed_since(earlier.flags))
         for column_id in column_ids:
             changed.update(self[column_id].values.changed_since(earlier[column_id].values))

@@ -7,25 +7,28 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from functools import reduce
 from itertools import product
+from operator import mul
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..base import limits
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Mask
 from ..base.errors import InputError
 from ..base.lazy import lazy
+from ..base.messages import tr
 from ..base.pairs import Pair
 from ..data.table import Table
-from ..fitting.spec import Term, Variable
-from ..methods.least_squares.solver import ARITHMETIC, Centring
+from .centring import ARITHMETIC, Centring
 from .formula import Formula
-from .naming import INTERCEPT, power_name
+from .naming import power_name
 from .products import plain_products, precise_products
 from .rows import Frame
 from .scaling import Scale
 from .survey import Survey
+from .terms import Term, Variable
 
 Numbers = TypeVar("Numbers", Floats, Pair)
 Levels = dict[int, tuple[float, ...]]
@@ -51,7 +54,7 @@ class Regressor(NamedTuple):
             else f"{table[variable.column].name}[{table[variable.column].name_of(level)}]"
             for (variable, level), times in Counter(self.factors).items()
         ]
-        return ":".join(names) or INTERCEPT
+        return ":".join(names)
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,12 @@ class Basis:
             weight_scale = Scale.of(survey.spreads[formula.weights], survey.n, centred=False)
         return Basis(formula, levels, regressors, scales, weight_scale, _whole(survey))
 
+    @staticmethod
+    def about(formula: Formula, centres: list[float]) -> Basis:
+        """Make a basis without a survey, for numbers alone, given the centre of each of their variables."""
+        scales = dict(zip(formula.variables, map(Scale, centres), strict=True))
+        return Basis(formula, {}, _regressors(formula, {}), scales, Scale(), frozenset())
+
     def kept_for(self, table: Table, survey: Survey) -> Basis | None:
         """This basis, if the cross-products taken in it still serve the edited table."""
         scales = [*self.scales.items()]
@@ -90,6 +99,14 @@ class Basis:
         if (whole := _whole(survey)) == self.whole:
             return self
         return Basis(self.formula, self.levels, self.regressors, self.scales, self.weight_scale, whole)
+
+    def has_columns_of(self, other: Basis) -> bool:
+        """Tell whether the two have the same cross-products."""
+        ours, theirs = ((b.regressors, b.scales, b.weight_scale) for b in (self, other))
+        return self is other or ours == theirs
+
+    def columns_of(self, terms: list[Term]) -> Mask:
+        return np.array([regressor.term in terms for regressor in self.regressors], bool)
 
     @property
     def response_scale(self) -> Scale:
@@ -109,37 +126,38 @@ class Basis:
             for r in self.regressors
         ]
 
+    @lazy
+    def _recipe(self) -> tuple[list[tuple[Variable, float | None, Scale]], list[list[int]]]:
+        """This has each distinct factor with its scale, and for each column of [X y] its factors' places."""
+        places = {f: i for i, f in enumerate(dict.fromkeys(f for fs in self._all_factors for f in fs))}
+        factors = [(*factor, self.scales.get(factor.variable, Scale())) for factor in places]
+        return factors, [[places[factor] for factor in factors] for factors in self._all_factors]
+
     def _columns(
-        self,
-        frame: Frame,
-        wanted: list[tuple[Factor, ...]],
-        scaled: Callable[[Scale, Floats], Numbers],
+        self, frame: Frame, scaled: Callable[[Scale, Floats], Numbers], end: int | None
     ) -> list[Numbers]:
-        known: dict[tuple[Factor, ...], Numbers] = {}
+        """Return the columns of [X y] up to `end`, which is -1 to leave out the response."""
+        factors, products = self._recipe
+        values = [
+            scaled(scale, frame[variable] if level is None else (frame[variable] == level).astype(float))
+            for variable, level, scale in factors[:end]
+        ]
+        return [
+            reduce(mul, [values[i] for i in places]) if places else scaled(Scale(), np.ones(len(frame)))
+            for places in products[:end]
+        ]
 
-        def column(factors: tuple[Factor, ...]) -> Numbers:
-            if not factors:
-                return scaled(Scale(), np.ones(len(frame)))
-            variable, level = factors[0]
-            if len(factors) > 1:
-                return known[factors[:-1]] * known[factors[-1:]]
-            if level is None:
-                return scaled(self.scales[variable], frame[variable])
-            return scaled(Scale(), (frame[variable] == level).astype(float))
-
-        for factors in wanted:
-            for length in range(1, len(factors) + 1) or [0]:
-                for part in (factors[length - 1 : length], factors[:length]):
-                    if part not in known:
-                        known[part] = column(part)
-        return [known[factors] for factors in wanted]
-
-    def columns(self, frame: Frame) -> list[Floats]:
-        return self._columns(frame, self._all_factors[:-1], Scale.plain)
+    def matrix(self, frame: Frame) -> Floats:
+        """Return Xᵀ, of shape (p, rows). The caller must not write to it."""
+        known = frame.matrix
+        if known is None or known[0] is not self:
+            with np.errstate(all="ignore"):
+                frame.matrix = known = (self, np.array(self._columns(frame, Scale.plain, -1)))
+        return known[1]
 
     def precise_columns(self, frame: Frame) -> list[Pair]:
-        """The regressors and then the response, without rounding."""
-        return self._columns(frame, self._all_factors, Scale.precise)
+        """Return the columns of [X y] without rounding."""
+        return self._columns(frame, Scale.precise, None)
 
     def weights(self, frame: Frame) -> Floats | None:
         weights = self.formula.weights
@@ -155,7 +173,7 @@ class Basis:
         if precise:
             pairs = self.precise_columns(frame)
             return precise_products(pairs if root is None else [p * Pair(root) for p in pairs])
-        columns = self._columns(frame, self._all_factors, Scale.plain)
+        columns = self._columns(frame, Scale.plain, None)
         return Pair(plain_products(columns if root is None else [c * root for c in columns]))
 
     @lazy
@@ -197,10 +215,13 @@ def _levels(formula: Formula, table: Table, survey: Survey) -> Levels:
     levels = {}
     for category in formula.categories:
         column, keys = table[category.column], survey.levels[category.column]
-        limits.LEVELS.check(len(keys), f"“{column.name}”, which looks like an ID,")
+        limits.LEVELS.check(len(keys), name=column.name)
         if len(keys) == survey.n > 2:
             raise InputError(
-                f"“{column.name}” is different in every row, like an ID; choose another predictor."
+                tr(
+                    "“{name}” is different in every row, like an ID; choose another predictor.",
+                    name=column.name,
+                )
             )
         ordered = column.in_order(keys)
         levels[column.id] = tuple(sorted(ordered, key=lambda key: key != category.reference))
@@ -224,7 +245,7 @@ def _regressors(formula: Formula, levels: Levels) -> tuple[Regressor, ...]:
             has_constant = has_constant or not rest
             # A lone level stays, so that it is named as redundant and does not just vanish.
             choices.append([Factor(variable, key) for key in (keys[1:] or keys if spanned else keys)])
-        limits.COEFFICIENTS.check(len(regressors) + math.prod(map(len, choices)), "The model")
+        limits.COEFFICIENTS.check(len(regressors) + math.prod(map(len, choices)))
         regressors += [Regressor(term, factors[::-1]) for factors in product(*choices[::-1])]
     return tuple(regressors)
 

@@ -4,9 +4,7 @@ from collections import Counter
 
 from ..base.formatting import exact
 from ..data.table import Table
-from ..fitting.spec import LOG, Term, Variable
-
-INTERCEPT = "Intercept"
+from .terms import LOG, Term, Variable
 
 _FORMS = {1.0: "{}", LOG: "log({})", 0.5: "sqrt({})", -1.0: "1/{}"}
 

@@ -7,9 +7,10 @@ import unicodedata
 from ..base import limits
 from ..base.errors import InputError
 from ..base.formatting import listed
+from ..base.messages import tr
 from ..data.column import Column
 from ..data.table import Table
-from ..fitting.spec import LOG, Term, Variable, power_term
+from .terms import LOG, Term, Variable, power_term
 
 _POWER = r"\^\(?(?P<power>-?[0-9]+(\.[0-9]+)?)\)?"
 _FORMS = (
@@ -42,9 +43,11 @@ def _find(table: Table, text: str) -> Column | None:
 
 def _unknown(table: Table, text: str) -> InputError:
     names = [column.name for column in table.columns]
-    close = difflib.get_close_matches(text, names, n=1)
-    cure = f"did you mean “{close[0]}”?" if close else f"the columns are {listed(names, 12)}."
-    return InputError(f"There is no column “{text}”; {cure}")
+    if close := difflib.get_close_matches(text, names, n=1):
+        return InputError(tr("There is no column “{text}”; did you mean “{name}”?", text=text, name=close[0]))
+    return InputError(
+        tr("There is no column “{text}”; the columns are {names}.", text=text, names=listed(names, 12))
+    )
 
 
 def parse_column(table: Table, text: str) -> Column:
@@ -61,8 +64,8 @@ def _variable(table: Table, text: str) -> Variable | None:
         if (match := pattern.fullmatch(text)) and (column := _find(table, match["name"].strip())):
             exponent = float(match.groupdict().get("power") or 1)
             if exponent == 0:
-                raise InputError(f"“{text}” is constant; use a power other than 0.")
-            limits.DEGREE.check(int(abs(exponent)), f"“{text}”")
+                raise InputError(tr("“{text}” is constant; use a power other than 0.", text=text))
+            limits.DEGREE.check(int(abs(exponent)), term=text)
             return Variable(column.id, power * exponent)
     return None
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Mask
 from ..base.lazy import lazy
+from ..base.messages import later, tr, trn
 from ..base.progress import checkpoint
 from ..data.blocks import BLOCK
 from ..data.table import Flag, Table
-from ..fitting.spec import Variable
 from .formula import Formula
 from .naming import variable_name
+from .terms import Variable
 
 
 class Why(Enum):
@@ -30,21 +31,44 @@ class Why(Enum):
     HELD_OUT = auto()
 
 
+_TALLIES = {
+    Why.DELETED: later("{count} row deleted", "{count:,} rows deleted"),
+    Why.EXCLUDED: later("{count} row excluded", "{count:,} rows excluded"),
+    Why.FILTERED: later("{count} row filtered out", "{count:,} rows filtered out"),
+    Why.MISSING: later(
+        "{count} row left out: no value for {name}", "{count:,} rows left out: no value for {name}"
+    ),
+    Why.UNDEFINED: later(
+        "{count} row left out: {name} is undefined", "{count:,} rows left out: {name} is undefined"
+    ),
+    Why.ZERO_WEIGHT: later("{count} row left out: weight 0", "{count:,} rows left out: weight 0"),
+    Why.HELD_OUT: later("{count} row held out", "{count:,} rows held out"),
+}
+_REMARKS = {
+    Why.DELETED: tr("This row is deleted."),
+    Why.EXCLUDED: tr("This row is excluded."),
+    Why.FILTERED: tr("This row is filtered out."),
+    Why.MISSING: tr("This row is left out: no value for {name}."),
+    Why.UNDEFINED: tr("This row is left out: {name} is undefined."),
+    Why.ZERO_WEIGHT: tr("This row is left out: weight 0."),
+    Why.HELD_OUT: tr("This row is held out."),
+}
+
+
 class Reason(NamedTuple):
     why: Why
     variable: Variable | None = None
 
-    def wording(self, table: Table) -> str:
-        name = self.variable and variable_name(table, self.variable)
-        return {
-            Why.DELETED: "deleted",
-            Why.EXCLUDED: "excluded",
-            Why.FILTERED: "filtered out",
-            Why.HELD_OUT: "held out",
-            Why.MISSING: f"left out: no value for {name}",
-            Why.UNDEFINED: f"left out: {name} is undefined",
-            Why.ZERO_WEIGHT: "left out: weight 0",
-        }[self.why]
+    def tally(self, table: Table, count: int) -> str:
+        """Say how many rows are not used for this reason."""
+        return trn(*_TALLIES[self.why], count, name=self._name(table))
+
+    def remark(self, table: Table) -> str:
+        """Say that one row is not used for this reason."""
+        return _REMARKS[self.why].format(name=self._name(table))
+
+    def _name(self, table: Table) -> str:
+        return variable_name(table, self.variable) if self.variable else ""
 
 
 class Frame:
@@ -53,6 +77,8 @@ class Frame:
     def __init__(self, columns: dict[int, Floats]) -> None:
         self.columns = columns
         self._transformed: dict[Variable, Floats] = {}
+        self.matrix: tuple[object, Floats] | None = None
+        """The last basis to build its columns from these rows keeps them here."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..base import limits
 from ..base.arrays import LARGEST_EXACT_INTEGER, Floats
-from ..fitting.spec import Variable
 from .rows import Reason, Rows, Why
+from .terms import Variable
 
 
 class Spread(NamedTuple):

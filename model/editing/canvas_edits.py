@@ -10,7 +10,7 @@ from ..base.formatting import SECONDS_PER_DAY
 from ..data import edits
 from ..data.column import Cells, Column, Kind
 from ..data.table import Table
-from ..methods.least_squares.residuals import Fitted
+from ..methods.residuals import Fitted
 from ..workspace.state import State
 
 _DATE_STEPS = (SECONDS_PER_DAY, 3600, 60, 1, 0.001)
@@ -54,7 +54,7 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
     if formula.weights and formula.weights.column not in (*formula.predictor_columns, response):
         values[formula.weights.column] = median_of_column(fit, formula.weights.column) if fit else 1.0
     if axis in formula.category_columns:
-        known = state.outcome.survey.levels.get(axis, ()) if state.outcome else ()
+        known = state.survey.levels.get(axis, ()) if state.survey else ()
         values[axis] = min(known, key=lambda level: abs(level - x), default=math.nan)
     else:
         values[axis] = to_pixel_precision(table[axis].kind, np.array([x]), pixel[0])[0]

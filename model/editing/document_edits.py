@@ -7,8 +7,8 @@ from ..data import edits
 from ..data.column import Kind
 from ..data.table import Flag, Table
 from ..design.parsing import match_name
+from ..design.terms import Category
 from ..fitting.guess import guess_spec
-from ..fitting.spec import Category
 from ..reading.notes import Note
 from ..reading.values.missing_codes import likely_codes
 from ..workspace.document import Document, Pinned, SideTable

@@ -1,88 +1,146 @@
-"""Choices of response and predictors, made so that the model stays sensible."""
+"""These change the response and the predictors in such a way that the model stays sensible."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from ..data.column import Column
+from ..base import limits
+from ..data.table import Table
+from ..design.terms import Category, Term, Variable, power_term
 from ..fitting.guess import guess_spec
-from ..fitting.spec import Category, Spec, Term, Variable
-from ..workspace.document import Document
+from ..fitting.spec import Spec
 
 
-def is_category(document: Document, column_id: int) -> bool:
-    listed = any(category.column == column_id for category in document.spec.categories)
-    return listed or document.table[column_id].has_levels
+def grouped_terms(spec: Spec) -> list[list[Term]]:
+    """Put the powers of each variable together. A product of different variables stands alone."""
+    groups: dict[Term, list[Term]] = {}
+    for term in spec.terms:
+        groups.setdefault(term[:1] if len(set(term)) == 1 else term, []).append(term)
+    return [*groups.values()]
 
 
-def unused_columns(document: Document) -> list[Column]:
-    spec = document.spec
-    used = {*spec.predictor_columns, spec.response and spec.response.column}
-    return [column for column in document.table.columns if column.id not in used]
+def numeric_powers(spec: Spec, table: Table) -> dict[Variable, set[int]]:
+    """Return the powers in which each numeric variable stands alone."""
+    powers: dict[Variable, set[int]] = {}
+    for term in spec.terms:
+        if len(set(term)) == 1 and not spec.is_category(table, term[0].column):
+            powers.setdefault(term[0], set()).add(len(term))
+    return powers
 
 
-def _weights_following(spec: Spec, old: Spec) -> Spec:
-    """Weights such as 1/x go when their x does."""
-    orphaned = old.weights and old.weights.column in {*old.predictor_columns} - {*spec.predictor_columns}
-    return replace(spec, weights=None) if orphaned else spec
+def common_degree(spec: Spec, table: Table) -> int | None:
+    """Return d if every numeric predictor has the powers 1 to d, and no others."""
+    powers = numeric_powers(spec, table).values()
+    degree = max(map(max, powers), default=1)
+    return degree if all(len(own) == degree for own in powers) else None
 
 
-def swapped(document: Document) -> Spec:
-    spec = document.spec
-    if (
-        spec.response is None
-        or [len(term) for term in spec.terms] != [1]
-        or is_category(document, spec.terms[0][0].column)
-    ):
-        return spec
-    return _weights_following(replace(spec, response=spec.terms[0][0], terms=((spec.response,),)), spec)
-
-
-def with_response(document: Document, column_id: int) -> Spec:
-    """If it was the only predictor, the two change places."""
-    spec = document.spec
-    if spec.predictor_columns == [column_id] and swapped(document) != spec:
-        return swapped(document)
-    terms = tuple(term for term in spec.terms if all(variable.column != column_id for variable in term))
-    return _weights_following(
-        guess_spec(document.table, replace(spec, response=Variable(column_id), terms=terms)), spec
-    )
-
-
-def with_predictor(document: Document, old: Term, column_id: int) -> Spec:
-    spec = document.spec
-    chosen = with_term(spec, old, (Variable(column_id),))
-    if spec.response is None or spec.response.column != column_id:
-        return chosen
-    return (
-        swapped(document)
-        if swapped(document) != spec
-        else guess_spec(document.table, replace(chosen, response=None))
-    )
-
-
-def with_term(spec: Spec, old: Term, term: Term | None) -> Spec:
-    """Replace or remove a term. Products of a lone variable follow it, or go with it."""
+def with_powers(spec: Spec, powers: dict[Variable, Collection[int]]) -> Spec:
+    """Give these variables these powers, in the place of those that they had."""
     terms: list[Term] = []
-    for other in spec.terms:
-        if other == old:
-            terms += [term] if term else []
-        elif len(old) == 1 and old[0] in other and len(set(other)) > 1:
-            terms += (
-                [tuple(v for part in other for v in (term if part == old[0] else (part,)))] if term else []
-            )
-        else:
-            terms.append(other)
-    return _weights_following(replace(spec, terms=tuple(dict.fromkeys(terms))), spec)
+    for term in spec.terms:
+        is_changed = len(set(term)) == 1 and term[0] in powers
+        terms += [term[:1] * power for power in sorted(powers[term[0]])] if is_changed else [term]
+    return _with_terms(spec, terms)
+
+
+def with_degree(spec: Spec, table: Table, degree: int) -> Spec:
+    return with_powers(spec, dict.fromkeys(numeric_powers(spec, table), _powers_up_to(degree)))
+
+
+def with_powers_added(spec: Spec, table: Table, degree: int) -> Spec:
+    """Follow each plain numeric term with its powers, and take none away."""
+    numeric, terms = {(variable,) for variable in numeric_powers(spec, table)}, list[Term]()
+    for term in spec.terms:
+        terms += [term * power for power in _powers_up_to(degree)] if term in numeric else [term]
+    return _with_terms(spec, terms)
+
+
+def _powers_up_to(degree: int) -> range:
+    limits.DEGREE.check(degree, term=f"x^{degree}")
+    return range(1, degree + 1)
+
+
+def with_variable(spec: Spec, old: Variable, new: Variable) -> Spec:
+    """Powers and products follow the variable."""
+    return _with_terms(spec, (tuple(new if v == old else v for v in term) for term in spec.terms))
+
+
+def with_transform(spec: Spec, old: Variable, power: float) -> Spec:
+    """Use a power of the variable's column in its place. A whole power takes the place of all its powers."""
+    new = power_term(old.column, power)
+    if len(new) == 1:
+        return with_variable(spec, old, new[0])
+    terms = with_powers(spec, {old: [1]}).terms
+    return _with_terms(
+        spec, (tuple(v for part in t for v in (new if part == old else (part,))) for t in terms)
+    )
 
 
 def with_more_terms(spec: Spec, terms: Iterable[Term]) -> Spec:
-    return replace(spec, terms=tuple(dict.fromkeys((*spec.terms, *terms))))
+    return _with_terms(spec, (*spec.terms, *terms))
+
+
+def without_terms(spec: Spec, group: Collection[Term]) -> Spec:
+    """Products go with a variable that they contain."""
+    variables = {term[0] for term in group if len(set(term)) == 1}
+    return _with_terms(
+        spec, (term for term in spec.terms if term not in group and variables.isdisjoint(term))
+    )
+
+
+def with_predictor_columns(spec: Spec, column_ids: Collection[int], *, used: bool) -> Spec:
+    """Add these columns as plain terms, or drop every term that has one of them."""
+    if used:
+        known = set(spec.predictor_columns)
+        return with_more_terms(spec, ((Variable(i),) for i in column_ids if i not in known))
+    dropped = set(column_ids)
+    return _with_terms(spec, (term for term in spec.terms if dropped.isdisjoint(v.column for v in term)))
+
+
+def _with_terms(spec: Spec, terms: Iterable[Term]) -> Spec:
+    """Weights such as 1/x go when their x does."""
+    new = replace(spec, terms=tuple(dict.fromkeys(terms)))
+    orphaned = spec.weights and spec.weights.column in {*spec.predictor_columns} - {*new.predictor_columns}
+    return replace(new, weights=None) if orphaned else new
+
+
+def swapped(spec: Spec, table: Table) -> Spec:
+    """Let the response and a lone numeric predictor change places."""
+    groups, numeric = grouped_terms(spec), [*numeric_powers(spec, table)]
+    if spec.response is None or len(groups) != 1 or not numeric or (numeric[0],) not in spec.terms:
+        return spec
+    return replace(with_variable(spec, numeric[0], spec.response), response=numeric[0])
+
+
+def with_response(spec: Spec, table: Table, column_id: int) -> Spec:
+    """If the column was the only predictor, the two change places."""
+    if spec.predictor_columns == [column_id] and swapped(spec, table) != spec:
+        return swapped(spec, table)
+    others = with_predictor_columns(spec, [column_id], used=False)
+    return guess_spec(table, replace(others, response=Variable(column_id)))
+
+
+def with_predictor(spec: Spec, table: Table, old: Variable, column_id: int) -> Spec:
+    """Put a column in the place of a variable. If it was the response, the two change places."""
+    is_response = spec.response is not None and spec.response.column == column_id
+    if is_response and swapped(spec, table) != spec:
+        return swapped(spec, table)
+    chosen = with_variable(spec, old, Variable(column_id))
+    if (old,) not in spec.terms:
+        chosen = with_powers(chosen, {Variable(column_id): [1]})
+    if spec.is_category(table, column_id):
+        chosen = _without_forms(chosen, column_id)
+    return guess_spec(table, replace(chosen, response=None)) if is_response else chosen
 
 
 def as_category(spec: Spec, column_id: int, *, on: bool) -> Spec:
-    """A category has no transform and no powers."""
     if not on:
         return spec.with_category(column_id, None)
+    return _without_forms(spec, column_id).with_category(column_id, Category(column_id))
+
+
+def _without_forms(spec: Spec, column_id: int) -> Spec:
+    """A category has no transform and no powers."""
     terms = (
         (
             *(v for v in term if v.column != column_id),
@@ -90,11 +148,8 @@ def as_category(spec: Spec, column_id: int, *, on: bool) -> Spec:
         )
         for term in spec.terms
     )
-    return replace(spec, terms=tuple(dict.fromkeys(terms))).with_category(column_id, Category(column_id))
+    return _with_terms(spec, terms)
 
 
-def straight_line(document: Document, x: int, y: int) -> Spec:
-    plain = replace(
-        document.spec, response=Variable(y), terms=((Variable(x),),), degree=1, intercept=True, categories=()
-    )
-    return _weights_following(plain, document.spec)
+def straight_line(spec: Spec, x: int, y: int) -> Spec:
+    return replace(_with_terms(spec, [(Variable(x),)]), response=Variable(y), intercept=True, categories=())

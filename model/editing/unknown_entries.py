@@ -10,8 +10,8 @@ from ..base import limits
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..base.progress import checkpoint
+from ..data.entry import typed_number
 from ..reading.values.spellings import Cell, classify
-from ..reports.unknowns import parse_positive, parse_readings
 from ..workspace.document import Document
 
 _HEADINGS = re.compile(
@@ -32,6 +32,12 @@ class Field(IntEnum):
 
 class ReplicatesOrDilution(InputError):
     """Nothing in a paste tells which of the two a column is."""
+
+
+def parse_readings(text: str) -> tuple[float, ...]:
+    """Spaces or semicolons part the readings. So does a comma, unless it can be a decimal mark."""
+    parts = re.split(r"[;\s,]+" if "." in text else r",?[;\s]+", text.strip())
+    return tuple(typed_number(part) for part in parts if part)
 
 
 def type_unknown(document: Document, row: int, position: int, text: str) -> Document:
@@ -59,7 +65,7 @@ class UnknownsPaste:
         from .pasting import split_block
 
         rows: list[tuple[str, ...]] = split_block(self.text).rows()
-        limits.UNKNOWNS.check(self.row + len(rows), "The paste")
+        limits.UNKNOWNS.check(self.row + len(rows))
         headings = rows.pop(0) if len(rows) > 1 and _is_heading(rows[0]) else ()
         fields = self._fields([*zip(*rows, strict=True)], headings)
         unknowns = _at_least(document.unknowns, self.row + len(rows))
@@ -129,6 +135,16 @@ def _with_field(unknown: Unknown, field: Field, text: str) -> Unknown:
         case Field.READINGS:
             return replace(unknown, readings=parse_readings(text))
         case Field.DILUTION:
-            return replace(unknown, dilution=parse_positive(text, "dilution") if text else 1.0)
+            return replace(
+                unknown, dilution=_positive(text, tr("The dilution must be above 0.")) if text else 1.0
+            )
         case Field.WEIGHT:
-            return replace(unknown, weight=parse_positive(text, "weight") if text else None)
+            return replace(
+                unknown, weight=_positive(text, tr("The weight must be above 0.")) if text else None
+            )
+
+
+def _positive(text: str, refusal: str) -> float:
+    if (value := typed_number(text)) <= 0:
+        raise InputError(refusal)
+    return value

@@ -10,7 +10,8 @@ from ..base.arrays import Floats
 from ..data.blocks import BLOCK
 from ..data.column import NO_TEXT, Column, Kind, Notation
 from ..data.table import Table
-from .spec import Spec, Variable
+from ..design.terms import Variable
+from .spec import Spec
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|code|zip)$|^id[\W_])|[a-z]I[Dd]$")
 _INDEX_NAME = re.compile(r"(?i)__index_level_\d+__|unnamed: 0(\.\d)?|level_0|row_?(names?|id|nr|index)")

@@ -1,114 +1,33 @@
-"""What the user asks to have fitted. Columns are named by id, so renaming changes nothing."""
+"""A spec holds all that the user has chosen about what to fit, and how."""
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from ..base.arrays import Floats, Mask
-from ..data.column import Column
-from ..data.entry import is_whole_day, typed_value
-
-LOG = 0.0
-"""The logarithm takes the place of power 0 on the ladder of powers."""
-
-ROBUST_KINDS = ("HC0", "HC1", "HC2", "HC3")
-
-
-@dataclass(frozen=True, order=True)
-class Variable:
-    """A column raised to a power: 0.5 is its square root, -1 its reciprocal."""
-
-    column: int
-    power: float = 1.0
-
-    @property
-    def plain(self) -> Variable:
-        return Variable(self.column)
-
-    def apply(self, values: Floats) -> Floats:
-        """The result is not finite where the transform is undefined."""
-        if self.power == 1:
-            return values
-        with np.errstate(all="ignore"):
-            return np.log(values) if self.power == LOG else values**self.power
-
-    def undo(self, values: Floats) -> Floats:
-        """Back to the column's own units; NaN where no value of the column gives this one."""
-        if self.power == 1:
-            return values
-        with np.errstate(all="ignore"):
-            if self.power == LOG:
-                result = np.exp(values)
-            elif self.power % 2 == 1:
-                result = np.sign(values) * np.abs(values) ** (1 / self.power)
-            else:
-                result = np.where(values < 0, np.nan, values) ** (1 / self.power)
-        return np.where(np.isfinite(result), result, np.nan)
-
-
-Term = tuple[Variable, ...]
-"""A product of variables. x² is (x, x)."""
-
-
-def power_term(column: int, power: float) -> Term:
-    """Whole powers are products, so that the solver can centre the column before it multiplies."""
-    if power > 1 and power == int(power):
-        return (Variable(column),) * int(power)
-    return (Variable(column, power),)
-
-
-@dataclass(frozen=True)
-class Category:
-    """Treat a column as levels. Text columns are, whether they are listed or not."""
-
-    column: int
-    reference: float | None = None
-
-
-@dataclass(frozen=True)
-class Filter:
-    """Keep the rows that have one of `levels`, or else those in a range."""
-
-    column: int
-    levels: tuple[float, ...] | None = None
-    low: float | None = None
-    high: float | None = None
-    whole_days: bool = False
-    """Whether the levels, or the high end, are dates that stand for every moment of their day."""
-
-    @staticmethod
-    def between(column: Column, low: str, high: str) -> Filter:
-        """Make a range from its ends as they were typed. A blank end is open."""
-        first, last = (typed_value(column, end) if end.strip() else None for end in (low, high))
-        return Filter(column.id, None, first, last, is_whole_day(column, high))
-
-    def ends_as_text(self, column: Column) -> tuple[str, str]:
-        low, high = ("" if end is None else column.name_of(end) for end in (self.low, self.high))
-        at_midnight = is_whole_day(column, high) and not self.whole_days
-        return low, f"{high} 00:00:00" if at_midnight else high
-
-    def keeps(self, values: Floats) -> Mask:
-        compared = np.floor(values) if self.whole_days else values
-        if self.levels is not None:
-            return np.isin(compared, self.levels)
-        low = -math.inf if self.low is None else self.low
-        return (values >= low) & (compared <= (math.inf if self.high is None else self.high))
+from ..base import limits
+from ..base.errors import InputError
+from ..base.messages import tr
+from ..data.column import Kind
+from ..data.table import Table
+from ..design.formula import Formula
+from ..design.naming import term_name
+from ..design.terms import Category, Filter, Term, Variable
+from ..methods.catalogue import USUAL_METHOD
+from ..methods.model import Method
+from ..uncertainty.classical import Classical
+from ..uncertainty.covariance import Uncertainty
 
 
 @dataclass(frozen=True)
 class Spec:
     response: Variable | None = None
     terms: tuple[Term, ...] = ()
-    degree: int = 1
-    """Adds the powers up to this one of each numeric predictor."""
     intercept: bool = True
     categories: tuple[Category, ...] = ()
     weights: Variable | None = None
     filters: tuple[Filter, ...] = ()
-    robust: str | None = None
+    method: Method = USUAL_METHOD
+    errors: Uncertainty = field(default_factory=Classical)
     level: float = 0.95
 
     @property
@@ -120,6 +39,36 @@ class Spec:
         """These are all the columns that the spec names."""
         parts = (self.response, self.weights, *self.categories, *self.filters)
         return {*self.predictor_columns, *(part.column for part in parts if part)}
+
+    def is_category(self, table: Table, column: int) -> bool:
+        return table[column].has_levels or any(category.column == column for category in self.categories)
+
+    def formula(self, table: Table) -> Formula:
+        """Check the spec against a table, and return the part of it that decides the rows and columns."""
+        if self.response is None:
+            raise InputError(tr("Choose a response."))
+        if not self.terms:
+            raise InputError(tr("Choose a predictor."))
+        if (response := table[self.response.column]).kind is Kind.TEXT:
+            raise InputError(tr("“{name}” holds text; choose numbers as the response.", name=response.name))
+        if self.weights and (weights := table[self.weights.column]).kind is Kind.TEXT:
+            raise InputError(tr("“{name}” holds text; choose numbers as the weights.", name=weights.name))
+        if response.id in (predictors := self.predictor_columns):
+            raise InputError(
+                tr("“{name}” is the response; choose another column as a predictor.", name=response.name)
+            )
+        chosen = {category.column: category for category in self.categories}
+        categories = {i: chosen.get(i, Category(i)) for i in predictors if self.is_category(table, i)}
+        terms = _each_once(self.terms)
+        for term in terms:
+            _check(term, table, categories)
+        return Formula(
+            self.response, terms, self.intercept, (*categories.values(),), self.weights, self.filters
+        )
+
+    def with_method(self, method: Method) -> Spec:
+        """Errors that the method cannot give go back to the classical ones."""
+        return replace(self, method=method, errors=self.errors if self.errors.suits(method) else Classical())
 
     def without_column(self, column: int) -> Spec:
         def kept(variable: Variable | None) -> Variable | None:
@@ -137,3 +86,25 @@ class Spec:
     def with_category(self, column: int, category: Category | None) -> Spec:
         others = tuple(c for c in self.categories if c.column != column)
         return replace(self, categories=others if category is None else (*others, category))
+
+
+def _each_once(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Drop repeated terms, and put the products of different variables last, as R does."""
+    distinct: dict[Term, Term] = {}
+    for term in terms:
+        distinct.setdefault(tuple(sorted(term)), term)
+    return tuple(sorted(distinct.values(), key=lambda term: len(set(term))))
+
+
+def _check(term: Term, table: Table, categories: dict[int, Category]) -> None:
+    for variable in term:
+        if (times := term.count(variable)) > 1:
+            limits.DEGREE.check(times, term=term_name(table, term))
+        if variable.column in categories and (variable.power != 1 or times > 1):
+            raise InputError(
+                tr(
+                    "“{name}” is a category, so “{term}” has no value.",
+                    name=table[variable.column].name,
+                    term=term_name(table, term),
+                )
+            )

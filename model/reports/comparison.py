@@ -1,4 +1,4 @@
-"""The pinned fit beside the live one."""
+"""The pinned fit is set beside the live one."""
 
 import math
 
@@ -7,53 +7,59 @@ from ..analyses.scoring import held_out_score
 from ..base.formatting import p_clause, short
 from ..base.messages import tr
 from ..design.rows import Why
-from ..methods.least_squares.fit import Fit
+from ..methods.least_squares.fit import LeastSquaresFit
+from ..methods.model import Model
 from ..uncertainty.inference import Inference
-from .equation import equation
+from .metrics import metric_rows
 from .sheet import Entry, Sheet
-from .summary import metric_rows
 
 _COMPARED = ("r_squared", "adj_r_squared", "rmse", "mae", "residual_sd", "aic", "bic")
+_MOST_TERMS = 12
 
 
-def comparison_table(pinned: Fit, live: Inference) -> Sheet:
-    old, new = metric_rows(Inference.of(pinned)), metric_rows(live)
-    rows: list[tuple[Entry, ...]] = [("Rows used", pinned.n, live.fit.n)]
-    for key in _COMPARED:
+def comparison_table(pinned: Model, live: Inference) -> Sheet:
+    fits = (pinned, live.fit)
+    old, new = metric_rows(Inference(pinned).completed(), _COMPARED), metric_rows(live, _COMPARED)
+    rows: list[tuple[Entry, ...]] = [(tr("Rows used"), pinned.n, live.fit.n)]
+    if pinned.method != live.fit.method:
+        rows.insert(0, (tr("Method"), *(fit.method.title for fit in fits)))
+    for key in filter(new.__contains__, old):
         (old_name, old_value), (new_name, new_value) = old[key], new[key]
         rows.append((new_name if old_name == new_name else f"{old_name} | {new_name}", old_value, new_value))
-    if pinned.survey.count(Why.HELD_OUT) or live.fit.survey.count(Why.HELD_OUT):
-        rows.append((tr("Held-out RMSE"), held_out_score(pinned).rmse, held_out_score(live.fit).rmse))
-    estimates = [dict(zip(fit.names, fit.estimates.tolist(), strict=True)) for fit in (pinned, live.fit)]
+    if any(fit.survey.count(Why.HELD_OUT) for fit in fits):
+        rows.append((tr("Held-out RMSE"), *(held_out_score(fit).rmse for fit in fits)))
+    estimates = [dict(zip(fit.names, fit.estimates.tolist(), strict=True)) for fit in fits]
     rows += [(name, *(e.get(name, "") for e in estimates)) for name in estimates[0] | estimates[1]]
-    return Sheet(
-        "Comparison",
-        ("Figure", "Pinned", "Live"),
-        rows,
-        [*_verdict(pinned, live.fit), f"Pinned: {equation(pinned)}"],
-    )
+    notes = [*_verdict(pinned, live), tr("Pinned: {equation}", equation=pinned.equation(_MOST_TERMS))]
+    return Sheet(tr("Comparison"), (tr("Figure"), tr("Pinned"), tr("Live")), rows, notes)
 
 
-def _verdict(pinned: Fit, live: Fit) -> list[str]:
-    if reason := obstacle(pinned, live):
+def _verdict(pinned: Model, live: Inference) -> list[str]:
+    if reason := obstacle(pinned, live.fit):
         return [reason]
-    notes = []
-    if pinned.formula.intercept != live.formula.intercept:
-        notes.append(tr("R² cannot be compared: one is uncentred."))
-    if (test := nested_test(pinned, live)) is None:
-        return [
-            tr("Neither model extends the other, so there is no F test; the lower AIC is better."),
-            *notes,
+    if isinstance(pinned, LeastSquaresFit) and isinstance(live.fit, LeastSquaresFit):
+        verdict = [_f_test(pinned, live.fit, live.level)]
+    else:
+        verdict = [
+            tr("The F test and AIC are for least squares; hold out some rows to see which fit is better.")
         ]
+    if pinned.formula.intercept != live.fit.formula.intercept:
+        verdict.append(tr("R² cannot be compared: one is uncentred."))
+    return verdict
+
+
+def _f_test(pinned: LeastSquaresFit, live: LeastSquaresFit, level: float) -> str:
+    if (test := nested_test(pinned, live)) is None:
+        return tr("Neither model extends the other, so there is no F test; the lower AIC is better.")
     if not test.df:
-        return [tr("The two are the same model. Change the model or the data, to compare."), *notes]
+        return tr("The two are the same model. Change the model or the data, to compare.")
     if math.isnan(test.f):
-        return [tr("The larger model fits exactly, so the F test is undefined."), *notes]
-    figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, {p_clause(test.p)}"
+        return tr("The larger model fits exactly, so the F test is undefined.")
     verdicts = {
-        (True, True): tr("The larger, live model fits better: {figures}.", figures=figures),
-        (True, False): tr("The larger, live model is not clearly better: {figures}.", figures=figures),
-        (False, True): tr("The larger, pinned model fits better: {figures}.", figures=figures),
-        (False, False): tr("The larger, pinned model is not clearly better: {figures}.", figures=figures),
+        (True, True): tr("The larger, live model fits better: {figures}."),
+        (True, False): tr("The larger, live model is not clearly better: {figures}."),
+        (False, True): tr("The larger, pinned model fits better: {figures}."),
+        (False, False): tr("The larger, pinned model is not clearly better: {figures}."),
     }
-    return [verdicts[live.rank > pinned.rank, test.p < 1 - live.spec.level], *notes]
+    figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, {p_clause(test.p)}"
+    return verdicts[live.rank > pinned.rank, test.p < 1 - level].format(figures=figures)

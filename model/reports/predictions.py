@@ -9,21 +9,23 @@ import numpy as np
 from ..analyses.prediction import Prediction
 from ..base.arrays import NO_SLOTS, Floats, Ints
 from ..base.formatting import percent
+from ..base.messages import tr
+from ..data.column import Column
 from ..data.table import Table
 from ..design.new_rows import UNKNOWN_LEVEL, aligned
 from ..design.parsing import match_name
 from ..design.rows import Frame, Reason, Why
-from ..methods.least_squares.fit import Fit
+from ..methods.model import Model
 from ..uncertainty.inference import Inference
 from ..workspace.document import SideTable
 from .sheet import Entry, Sheet
-from .summary import scale_note
+from .summary import scale_notes
 
 PREDICTION_KEYS = ("fitted", "ci_low", "ci_high", "pi_low", "pi_high")
 MOST_SHOWN = 500
 
 
-def input_columns(fit: Fit) -> list[int]:
+def input_columns(fit: Model) -> list[int]:
     """What a new row must give: its predictors, and for a prediction interval its weight."""
     formula = fit.formula
     return [*dict.fromkeys(v.column for v in formula.variables if v.column != formula.response.column)]
@@ -37,7 +39,9 @@ class Predictor:
         self.table = table
         fit = inference.fit
         self._aligned = (
-            table if table is fit.table else aligned(fit, table, fit.formula.predictor_columns, strict=strict)
+            table
+            if table is fit.table
+            else aligned(fit.design, table, fit.formula.predictor_columns, strict=strict)
         )
 
     def at(self, slots: Ints) -> Prediction:
@@ -55,28 +59,35 @@ class Predictor:
         figures = np.array([*self.figures(slots).values()]).T.tolist()
         rows = []
         for slot, values, outside in zip(slots.tolist(), figures, self.at(slots).outside(), strict=True):
-            remarks = [f"needs {c.name}" for c in columns if math.isnan(c.values.at(slot))]
-            remarks += [f"unknown {c.name}" for c in columns if c.values.at(slot) == UNKNOWN_LEVEL]
-            remarks += ["outside the data"] * bool(outside)
-            rows.append((*(column.text(slot) for column in given), *values, next(iter(remarks), "")))
+            remark = _remark(columns, slot) or (tr("outside the data") if outside else "")
+            rows.append((*(column.text(slot) for column in given), *values, remark))
         return rows
 
 
-def headers(inference: Inference) -> list[str]:
-    fit = inference.fit
+def _remark(columns: list[Column], slot: int) -> str:
+    for column in columns:
+        if math.isnan(column.values.at(slot)):
+            return tr("needs {name}", name=column.name)
+        if column.values.at(slot) == UNKNOWN_LEVEL:
+            return tr("unknown {name}", name=column.name)
+    return ""
+
+
+def _headers(fit: Model) -> list[str]:
     names = [fit.table[i].name for i in input_columns(fit)]
-    return [*names, "Fitted", "CI low", "CI high", "PI low", "PI high", "Remark"]
+    return [*names, tr("Fitted"), tr("CI low"), tr("CI high"), tr("PI low"), tr("PI high"), tr("Remark")]
 
 
-def notes(inference: Inference) -> list[str]:
-    fit = inference.fit
-    level = percent(fit.spec.level)
-    found = [f"{level} intervals: CI for the line, PI for one new reading.", scale_note(fit)]
+def _notes(inference: Inference) -> list[str]:
+    fit, level = inference.fit, percent(inference.level)
+    notes = [
+        tr("{level} intervals: CI for the line, PI for one new reading.", level=level),
+        *scale_notes(fit),
+    ]
     if fit.formula.weights:
-        found.append(
-            f"A prediction interval needs the row's own {fit.table[fit.formula.weights.column].name}."
-        )
-    return [note for note in found if note]
+        name = fit.table[fit.formula.weights.column].name
+        notes.append(tr("A prediction interval needs the row's own {name}.", name=name))
+    return notes
 
 
 def slots_without_response(inference: Inference) -> Ints:
@@ -85,23 +96,25 @@ def slots_without_response(inference: Inference) -> Ints:
     reason = Reason(Why.MISSING, fit.formula.response.plain)
     if not fit.survey.unused[reason]:
         return NO_SLOTS
-    found = [rows.slots[mask] for rows in fit.blocks() for why, mask in rows.reasons if why == reason]
+    found = [rows.slots[mask] for rows in fit.design.blocks() for why, mask in rows.reasons if why == reason]
     return np.concatenate(found)
 
 
-def blank_rows_table(inference: Inference) -> Sheet:
+def blank_rows_tables(inference: Inference) -> list[Sheet]:
+    """Return a table of the rows without a response, if there are any."""
     table, slots = inference.fit.table, slots_without_response(inference)[:MOST_SHOWN]
+    if not len(slots):
+        return []
     numbers = (table.order.rows_of(slots) + 1).tolist()
     rows = [(n, *row) for n, row in zip(numbers, Predictor(inference, table).rows(slots), strict=True)]
-    return Sheet("Rows without a response", ["Row", *headers(inference)], rows)
+    return [Sheet(tr("Rows without a response"), [tr("Row"), *_headers(inference.fit)], rows)]
 
 
 def new_rows_table(inference: Inference, side: SideTable) -> Sheet:
-    table, count = side.table, side.table.order.count
-    rows = Predictor(inference, table, strict=False).rows(
-        table.order.slots_at(np.arange(min(count, MOST_SHOWN)))
-    )
-    more = [f"The first {MOST_SHOWN} of {count:,} rows; export the predictions to get all."] * (
-        count > MOST_SHOWN
-    )
-    return Sheet("Predictions", headers(inference), rows, notes(inference) + more + side.sentences)
+    table, count, notes = side.table, side.table.order.count, _notes(inference)
+    slots = table.order.slots_at(np.arange(min(count, MOST_SHOWN)))
+    if count > MOST_SHOWN:
+        sentence = tr("These are the first {shown} of {count:,} rows; export the predictions to get all.")
+        notes.append(sentence.format(shown=MOST_SHOWN, count=count))
+    rows = Predictor(inference, table, strict=False).rows(slots)
+    return Sheet(tr("Predictions"), _headers(inference.fit), rows, notes + side.sentences)

@@ -1,21 +1,18 @@
-"""A fit as JSON."""
+"""A fit is written as JSON for programs, so all of it is in English."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from ..analyses.anova import anova
-from ..analyses.calibration import Calibration
-from ..analyses.checks import Checks
-from ..analyses.findings import findings
+from ..base.messages import in_english
 from ..design.rows import Why
 from ..uncertainty.inference import Inference
+from ..uncertainty.robust import Robust
 from ..workspace.document import Document
-from .scores import test_notes, unseen_scores
-from .sheet import Entry, is_undefined
-from .statistics import collinearity, outliers
-from .summary import COEFFICIENT_KEYS, coefficient_rows, departures, metric_rows, model_notes
+from ..workspace.state import State
+from .results import Subject
+from .scores import test_notes
+from .sheet import is_undefined
+from .summary import departures, model_notes
 
 
 def all_notes(inference: Inference, document: Document) -> list[str]:
@@ -28,54 +25,26 @@ def all_notes(inference: Inference, document: Document) -> list[str]:
     ]
 
 
-def _keyed(keys: Sequence[str], rows: Iterable[Sequence[Entry]]) -> list[dict[str, Entry]]:
-    return [dict(zip(keys, row, strict=True)) for row in rows]
-
-
-def as_json(inference: Inference, document: Document, *, details: bool = False) -> str:
+@in_english()
+def as_json(state: State, *, details: bool = False) -> str:
+    subject, inference = Subject(state, details=details), state.required()
     fit = inference.fit
-    record: dict[str, Any] = {
+    record: dict[str, object] = {
         "response": fit.response_name,
+        "method": fit.method.key,
         "n": fit.n,
         "rows_left_out": fit.survey.left_out,
         "rows_excluded": fit.survey.count(Why.EXCLUDED),
         "rows_filtered": fit.survey.count(Why.FILTERED),
         "rows_edited": fit.table.changes.rows,
         "uncentred": not fit.formula.intercept,
-        "robust": fit.spec.robust,
-        "level": fit.spec.level,
-        "notes": all_notes(inference, document),
-        "coefficients": _keyed(COEFFICIENT_KEYS, coefficient_rows(inference)),
-        "metrics": {key: value for key, (_, value) in metric_rows(inference).items()},
+        "robust": inference.errors.kind if isinstance(inference.errors, Robust) else None,
+        "level": inference.level,
+        "notes": all_notes(inference, state.document),
     }
-    record |= {
-        key: asdict(s) for key, s in unseen_scores(inference, document, cross_validate=details).items()
-    }
-    if document.unknowns and fit.formula.is_straight_line:
-        record["calibration"] = _calibration(Calibration(inference), document)
-    if details:
-        checks = Checks.of(fit)
-        record |= {
-            "anova": [source._asdict() for source in anova(fit)],
-            "terms": _keyed(("term", "standardised", "vif"), collinearity(fit).rows),
-            "breusch_pagan": {
-                "statistic": checks.breusch_pagan,
-                "df": checks.breusch_pagan_df,
-                "p": checks.breusch_pagan_p,
-            },
-            "durbin_watson": checks.durbin_watson,
-            "outliers": _keyed(("row", "studentised", "p"), outliers(fit, checks).rows),
-            "findings": [finding.sentence for finding in findings(fit, checks)],
-        }
+    for result in subject.results():
+        record |= result.record(subject)
     return json.dumps(_with_nulls(record), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def _calibration(calibration: Calibration, document: Document) -> dict[str, Any]:
-    return {
-        "detection_limit": calibration.detection_limit,
-        "quantitation_limit": calibration.quantitation_limit,
-        "unknowns": [asdict(u) | calibration.estimate(u)._asdict() for u in document.unknowns],
-    }
 
 
 def _with_nulls(value: Any) -> Any:

@@ -3,18 +3,18 @@
 import math
 
 from ..analyses import scoring
-from ..api.metrics import Score
+from ..analyses.score import Score
 from ..base.errors import InputError
-from ..base.messages import trn
+from ..base.messages import tr, trn
 from ..design.rows import Why
 from ..uncertainty.inference import Inference
 from ..workspace.document import Document
 from .sheet import Share, Sheet
-from .summary import scale_note
+from .summary import scale_notes
 
 
 def unseen_scores(inference: Inference, document: Document, *, cross_validate: bool) -> dict[str, Score]:
-    """By JSON key."""
+    """Return the scores by their JSON keys."""
     fit, scores = inference.fit, {}
     if document.test:
         scores["test"] = scoring.score_on(fit, document.test.table)
@@ -22,6 +22,7 @@ def unseen_scores(inference: Inference, document: Document, *, cross_validate: b
         scores["held_out"] = scoring.held_out_score(fit)
     if cross_validate:
         scores["k_fold"] = scoring.k_fold(fit, document.folds, document.hold_out.seed)
+    if cross_validate and scoring.can_leave_one_out(fit):
         scores["leave_one_out"] = scoring.leave_one_out(fit)
     return scores
 
@@ -45,21 +46,23 @@ def test_notes(inference: Inference, document: Document) -> list[str]:
 
 def scores_table(inference: Inference, document: Document, *, cross_validate: bool = True) -> Sheet:
     fit = inference.fit
-    own = "Rows in the fit" if fit.formula.intercept else "Rows in the fit (R² uncentred)"
     names = {
-        "own": own,
-        "test": f"Test: {document.test.name}" if document.test else "",
-        "held_out": "Held-out rows",
-        "k_fold": f"{min(document.folds, fit.n)}-fold cross-validation",
-        "leave_one_out": "Leave-one-out",
+        "own": tr("Rows in the fit") if fit.formula.intercept else tr("Rows in the fit (R² uncentred)"),
+        "test": tr("Test: {name}", name=document.test.name) if document.test else "",
+        "held_out": tr("Held-out rows"),
+        "k_fold": tr("{folds}-fold cross-validation", folds=min(document.folds, fit.n)),
+        "leave_one_out": tr("Leave-one-out"),
     }
     scores = {"own": Score(fit.n, fit.mse, fit.rmse, inference.mae, fit.r_squared)}
-    notes = [scale_note(fit), *test_notes(inference, document)]
+    notes = [*scale_notes(fit), *test_notes(inference, document)]
     try:
         scores |= unseen_scores(inference, document, cross_validate=cross_validate)
     except InputError as error:
         notes.append(str(error))
+    if cross_validate and not scoring.can_leave_one_out(fit):
+        sentence = tr("With this method, leave-one-out takes a fit for each row, so it stops at {most} rows.")
+        notes.append(sentence.format(most=scoring.MOST_REFITS))
     if any(math.isnan(score.mse) for score in scores.values()):
-        notes.append("A score is undefined when its rows cannot be predicted from the others.")
+        notes.append(tr("A score is undefined when its rows cannot be predicted from the others."))
     rows = [(names[key], s.n, s.mse, s.rmse, s.mae, Share(s.r_squared)) for key, s in scores.items()]
-    return Sheet("Scores", ("Rows", "n", "MSE", "RMSE", "MAE", "R²"), rows, [note for note in notes if note])
+    return Sheet(tr("Scores"), (tr("Rows"), "n", tr("MSE"), tr("RMSE"), tr("MAE"), "R²"), rows, notes)

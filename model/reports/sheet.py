@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..base.formatting import exact, probability, share, short
+from ..data.collation import in_natural_order
 
 Entry = str | int | float
 """NaN is undefined."""
@@ -18,12 +20,29 @@ class Share(float):
     """Shown with enough digits not to read as 1 unless it is."""
 
 
+class Sorting(NamedTuple):
+    column: int
+    descending: bool
+
+
 @dataclass(frozen=True)
 class Sheet:
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
     notes: Sequence[str] = ()
+
+    def order(self, sorting: Sorting | None) -> list[int]:
+        """Sort the rows' places. Numbers come before text, and blanks and undefined figures are last."""
+        if sorting is None:
+            return [*range(len(self.rows))]
+        entries = [row[sorting.column] for row in self.rows]
+        numbers = {i: e for i, e in enumerate(entries) if not isinstance(e, str) and not is_undefined(e)}
+        texts = {i: e for i, e in enumerate(entries) if isinstance(e, str) and e}
+        ranks = {text: rank for rank, text in enumerate(in_natural_order({*texts.values()}))}
+        order = sorted(numbers, key=numbers.__getitem__, reverse=sorting.descending)
+        order += sorted(texts, key=lambda i: ranks[texts[i]], reverse=sorting.descending)
+        return order + [i for i in range(len(entries)) if i not in numbers and i not in texts]
 
 
 def is_undefined(entry: Entry) -> bool:

@@ -1,79 +1,68 @@
-"""Standard errors, tests and intervals, classical or robust."""
+"""An inference is a model with its uncertainty, from which standard errors, tests and intervals follow."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..base import distributions
 from ..base.arrays import Floats
 from ..base.lazy import lazy
-from ..methods.least_squares.fit import Fit, ratio
-from ..methods.least_squares.residuals import Residuals
-
-_SLACK_POWERS = {"HC2": 0.5, "HC3": 1.0}
+from ..base.messages import tr
+from ..methods.model import Model
+from ..methods.residuals import Residuals
+from .classical import Classical
+from .covariance import UNKNOWN, Covariance, Uncertainty
 
 
 @dataclass(frozen=True)
 class RowSums:
-    """The figures that need a pass over every row."""
+    """These figures need a pass over every row."""
 
     mae: float
-    sandwich: Floats | None
-    """The robust covariance of the effects, if the spec asks for one."""
-
-    @staticmethod
-    def of(fit: Fit) -> RowSums:
-        kind = fit.spec.robust
-        absolute, sandwich = 0.0, np.zeros((fit.rank, fit.rank))
-        for rows in Residuals.of_used_rows(fit):
-            absolute += float(rows.times_weight(np.abs(rows.scaled_residuals)).sum())
-            if kind:
-                sizes = rows.weighted
-                if kind in _SLACK_POWERS:
-                    sizes = sizes / rows.slack ** _SLACK_POWERS[kind]
-                scores = rows.weighted_orthonormal * sizes
-                sandwich += scores @ scores.T
-        if kind == "HC1" or not fit.df_residual:
-            sandwich *= ratio(fit.n, fit.df_residual)
-        return RowSums(absolute / fit.weight * fit.unit, sandwich if kind else None)
+    covariance: Covariance
 
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    fit: Fit
+    fit: Model
+    errors: Uncertainty = field(default_factory=Classical)
+    level: float = 0.95
     row_sums: RowSums | None = None
-    """Until they arrive, the MAE and robust errors are undefined."""
+    """Until they arrive, the MAE is undefined, and so are errors that need them."""
 
-    @staticmethod
-    def of(fit: Fit) -> Inference:
-        return Inference(fit, RowSums.of(fit))
+    def completed(self) -> Inference:
+        """Pass over the rows. Any thread may call this."""
+        fit = self.fit
+        absolute = sum(
+            float(rows.times_weight(np.abs(rows.scaled_residuals)).sum())
+            for rows in Residuals.of_used_rows(fit)
+        )
+        return replace(self, row_sums=RowSums(absolute / fit.weight * fit.unit, self.errors.covariance(fit)))
+
+    def borrowing_from(self, earlier: Inference | None) -> Inference:
+        """Take the row sums of an earlier fit of the same model, to show dimmed until the pass is done."""
+        return replace(self, row_sums=earlier.row_sums) if earlier and earlier._kind == self._kind else self
+
+    @property
+    def _kind(self) -> object:
+        return self.fit.formula, self.fit.method, self.fit.rank, self.errors
 
     @property
     def mae(self) -> float:
         return self.row_sums.mae if self.row_sums else math.nan
 
     @lazy
-    def _sandwich(self) -> Floats | None:
-        sandwich = self.row_sums.sandwich if self.row_sums else None
-        usable = sandwich is not None and len(sandwich) == self.fit.rank
-        return sandwich if usable and sandwich is not None and np.isfinite(sandwich).all() else None
-
-    def errors_of(self, combinations: Floats) -> Floats:
-        """The scaled standard errors of combinations of the effects, shape (rank, count)."""
-        with np.errstate(all="ignore"):
-            if not self.fit.spec.robust:
-                return _lengths(combinations) * math.sqrt(self.fit.variance)
-            if self._sandwich is None:
-                return np.full(combinations.shape[1], np.nan)
-            variances, directions = np.linalg.eigh(self._sandwich)
-            return _lengths((directions * np.sqrt(variances.clip(0))).T @ combinations)
+    def covariance(self) -> Covariance:
+        if not self.errors.passes_over_rows:
+            return self.errors.covariance(self.fit)
+        return self.row_sums.covariance if self.row_sums else UNKNOWN
 
     @lazy
     def std_errors(self) -> Floats:
-        return self.fit.in_user_units(self.errors_of(self.fit.solution.raw_root.T))
+        return self.fit.in_user_units(self.covariance.errors_of(self.fit.estimate_gradients))
 
     @lazy
     def t(self) -> Floats:
@@ -85,7 +74,7 @@ class Inference:
 
     @lazy
     def multiplier(self) -> float:
-        return distributions.t_multiplier(self.fit.spec.level, self.fit.df_residual)
+        return distributions.t_multiplier(self.level, self.fit.df_residual)
 
     @property
     def ci_low(self) -> Floats:
@@ -96,32 +85,12 @@ class Inference:
         return self.fit.estimates + self.multiplier * self.std_errors
 
     @lazy
-    def f_statistic(self) -> float:
-        """That every coefficient but the intercept is 0."""
-        fit = self.fit
-        if not fit.spec.robust:
-            return ratio(fit.explained / fit.df_model, fit.variance)
-        first = int(fit.formula.intercept)
-        if self._sandwich is None:
-            return math.nan
-        variances, directions = np.linalg.eigh(self._sandwich[first:, first:])
-        if variances[0] <= 1e-14 * variances[-1]:
-            return math.nan
-        return float(np.sum((fit.solution.effects[first:] @ directions) ** 2 / variances)) / fit.df_model
-
-    @property
-    def f_p(self) -> float:
-        return distributions.upper_f(self.f_statistic, self.fit.df_model, self.fit.df_residual)
-
-    @property
     def why_undefined(self) -> str:
-        if self.fit.why_undefined or not self.fit.spec.robust or not self.row_sums:
+        if self.fit.why_undefined or not self.errors.passes_over_rows or not self.row_sums:
             return self.fit.why_undefined
-        if math.isnan(self.f_statistic):
-            return f"A row decides a coefficient alone, so some {self.fit.spec.robust} figures are undefined."
+        if math.isnan(self.covariance.wald(np.ones(self.fit.rank), int(self.fit.formula.intercept))):
+            return tr(
+                "A row decides a coefficient alone, so some {errors} figures are undefined.",
+                errors=self.errors.label,
+            )
         return ""
-
-
-def _lengths(columns: Floats) -> Floats:
-    squares = np.einsum("ij,ij->j", columns, columns)
-    return np.asarray(np.hypot.reduce(np.abs(columns)) if np.isinf(squares).any() else np.sqrt(squares))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from ..base.messages import tr
-from ..fitting.outcome import Outcome, OverBudget, refit
-from ..methods.least_squares.fit import Fit
-from ..uncertainty.inference import Inference, RowSums
+from ..design.effort import OverBudget
+from ..fitting.outcome import Outcome, refit
+from ..uncertainty.inference import Inference
 from .document import Pinned
 from .state import State
 from .worker import Worker
@@ -73,20 +73,21 @@ class Refitter(QObject):
         state = replace(state, outcome=outcome, fit_is_current=current, rows_are_current=current)
         if (fit := outcome.fit) is None:
             return replace(state, inference=None)
-        if fit.work <= self._budget.rows:
-            return replace(state, inference=Inference.of(fit))
-        self.worker.request("rows", lambda: Inference.of(fit), self._take_row_sums, tr("Fitting"))
-        return replace(
-            state, inference=Inference(fit, _sums_to_show(state.inference, fit)), rows_are_current=False
-        )
+        inference = outcome.inference()
+        if fit.design.work <= self._budget.rows:
+            self.worker.withdraw("rows")
+            return replace(state, inference=inference.completed())
+        self.worker.request("rows", inference.completed, self._take_row_sums, tr("Fitting"))
+        return replace(state, inference=inference.borrowing_from(state.inference), rows_are_current=False)
 
     def _take_row_sums(self, inference: Inference) -> None:
         shown = self.state.inference
-        if shown and shown.fit is inference.fit:
+        if shown and (shown.fit, shown.errors) == (inference.fit, inference.errors):
+            inference = replace(inference, level=shown.level)
             self.publish(replace(self.state, inference=inference, rows_are_current=self.state.fit_is_current))
-        elif shown and not self.state.rows_are_current and (sums := _sums_to_show(inference, shown.fit)):
+        elif shown and not self.state.rows_are_current:
             # The next change will show them: painting for them alone would slow a drag.
-            self.state = replace(self.state, inference=Inference(shown.fit, sums))
+            self.state = replace(self.state, inference=shown.borrowing_from(inference))
 
     def _with_pinned_fit(self, state: State) -> State:
         pinned = state.document.pinned
@@ -107,8 +108,3 @@ class Refitter(QObject):
             )
             return replace(state, pinned_outcome=None)
         return replace(state, pinned_outcome=outcome)
-
-
-def _sums_to_show(earlier: Inference | None, fit: Fit) -> RowSums | None:
-    """Those of an earlier fit of the same model stand in, dimmed, until the pass is done."""
-    return earlier.row_sums if earlier and earlier.fit.spec == fit.spec else None

@@ -11,8 +11,9 @@ from ..base.messages import tr
 from ..data.selection import NOTHING, Selection
 from ..data.table import Table
 from ..design.formula import Formula
+from ..design.survey import Survey
 from ..fitting.outcome import Outcome, refit
-from ..methods.least_squares.fit import Fit
+from ..methods.model import Model
 from ..uncertainty.inference import Inference
 from .document import Document, View
 
@@ -44,7 +45,7 @@ class State:
         """With all figures at once, for exports and the command line."""
         outcome = refit(document.table, document.spec, earlier)
         pinned = refit(document.pinned.table, document.pinned.spec) if document.pinned else None
-        inference = Inference.of(outcome.fit) if outcome.fit else None
+        inference = outcome.inference().completed() if outcome.fit else None
         return State(document, view or View(), NOTHING, outcome, inference, pinned, True, True)
 
     @property
@@ -64,7 +65,7 @@ class State:
         return self.table.size >= seen.table.size and self.table.by_id.keys() >= seen.table.by_id.keys()
 
     @property
-    def pinned_fit(self) -> Fit | None:
+    def pinned_fit(self) -> Model | None:
         return self.pinned_outcome.fit if self.pinned_outcome else None
 
     @property
@@ -74,20 +75,29 @@ class State:
     @lazy
     def formula(self) -> Formula | None:
         if self.fit_is_current and self.outcome:
-            return self.outcome.formula
+            return self.outcome.design.formula if self.outcome.design else None
         try:
-            return Formula.of(self.document.spec, self.table)
+            return self.document.spec.formula(self.table)
         except InputError:
             return None
 
     @property
-    def fit(self) -> Fit | None:
+    def fit(self) -> Model | None:
         """May lag behind the data, but is always of the present model."""
         fit = self.inference.fit if self.inference else None
-        return fit if fit and (self.fit_is_current or fit.formula == self.formula) else None
+        return fit if fit and (self.fit_is_current or self._is_of_this_model(fit)) else None
+
+    def _is_of_this_model(self, fit: Model) -> bool:
+        return fit.formula == self.formula and fit.method == self.document.spec.method
 
     @property
-    def shown_fit(self) -> Fit | None:
+    def survey(self) -> Survey | None:
+        """Like the fit, this may lag behind the data."""
+        design = self.outcome.design if self.outcome else None
+        return design.survey if design and design.formula == self.formula else None
+
+    @property
+    def shown_fit(self) -> Model | None:
         return None if self.view.hide_fit else self.fit
 
     @property

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
-from model.fitting.spec import Category
+from model.design.terms import Category
 
 from .desk import close_window, drag_frames, load, open_window
 from .measuring import MILLION, heading, make_columns, median_ms, row

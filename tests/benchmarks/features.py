@@ -11,11 +11,12 @@ from model.analyses.calibration import Calibration, Unknown
 from model.analyses.checks import Checks
 from model.analyses.comparison import nested_test
 from model.data.table import Table
+from model.design.terms import Category
 from model.fitting.outcome import refit
-from model.fitting.spec import Category
-from model.methods.least_squares.residuals import Residuals
+from model.methods.residuals import Influence
 from model.reports.predictions import Predictor
 from model.uncertainty.inference import Inference
+from model.uncertainty.robust import Robust
 from tests.model.helpers import spec_of
 
 from .measuring import MILLION, has_r, heading, make_columns, median_ms, row
@@ -31,7 +32,7 @@ cat(clock(function() { i <- lm.influence(fit, FALSE); rstudent(fit, i); cooks.di
 
 
 def influence(fit):
-    return [(rows.leverage, rows.studentised, rows.cooks_distance) for rows in Residuals.of_used_rows(fit)]
+    return [(rows.leverage, rows.studentised, rows.cooks_distance) for rows in Influence.of_used_rows(fit)]
 
 
 def ours(columns):
@@ -41,11 +42,11 @@ def ours(columns):
     def fitted(*terms, **options):
         return refit(table, spec_of(table, *terms, **options)).required()
 
-    fit, small, robust = fitted(*names), fitted(names[0]), fitted(*names, robust="HC3")
-    inference, line, category = Inference.of(fit), Inference.of(small), (Category(table.named("g").id),)
+    fit, small, robust = fitted(*names), fitted(names[0]), Robust("HC3")
+    inference, line, category = Inference(fit), Inference(small), (Category(table.named("g").id),)
     return {
         "influence measures": lambda: influence(fit),
-        "HC3 errors": lambda: Inference.of(robust).std_errors,
+        "HC3 errors": lambda: Inference(fit, robust).completed().std_errors,
         "fit": lambda: fitted(*names),
         "fit with a category, a log, a product and weights": lambda: fitted(
             "log(x0)", "g", "log(x0):g", weights="w", categories=category

@@ -187,13 +187,26 @@ class User:
                 action.trigger()
         self.settle()
 
+    def tick_predictors(self, *names):
+        """Click these columns in the list that the button beside the predictors opens."""
+        (predictors := self.window.sidebar.choices.predictors).add.click()
+        view = predictors.picker.list
+        for name in names:
+            view.scrollToItem(entry := view.findItems(name, Qt.MatchFlag.MatchExactly)[0])
+            QTest.mouseClick(view.viewport(), LEFT, NONE, view.visualItemRect(entry).center())
+            self.settle()
+        predictors.picker.close()
+        self.settle()
+
     @property
     def equation(self):
-        return self.window.side.results.equation.text().replace("−\u00a0", "- ").replace("\u00a0", " ")
+        return (
+            self.window.sidebar.results.card.equation.text().replace("−\u00a0", "- ").replace("\u00a0", " ")
+        )
 
     @property
     def metrics(self):
-        return {key: label.text() for key, label in self.window.side.results.values.items()}
+        return {key: label.text() for key, label in self.window.sidebar.results.card.values.items()}
 
     def accept_offer(self, banner, title):
         next(button for button in banner._offers if button.text() == title).click()

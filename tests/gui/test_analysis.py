@@ -21,34 +21,38 @@ def shown(values, digits):
 @pytest.fixture
 def analyst(user):
     user.open(DATA)
-    user.window.side.more.click()
+    user.window.sidebar.choices.more.click()
     return user
 
 
 def test_a_category_its_product_and_the_comparison(analyst):
-    user, predictors = analyst, analyst.window.side.predictors
-    user.pick(predictors.add.menu(), "g")
+    user, predictors = analyst, analyst.window.sidebar.choices.predictors
+    user.tick_predictors("g")
     user.keys("Ctrl+P")
-    user.pick(predictors.rows[0].options.menu(), "Add its product with", "g")
+    user.pick(predictors.chips[0].button.menu(), "Add its product with", "g")
     expected = r_model("--x a --x g --x a:g")
-    assert user.column(1, user.window.side.results.coefficients) == shown(
+    assert user.column(1, user.window.sidebar.results.coefficients) == shown(
         [c[0] for c in expected["coefficients"]], 4
     )
     assert (
         f"F(2, 40) = {for_reading(expected['anova'][2][2])}" in user.panel("Compare").sections[0].notes.text()
     )
-    user.pick(predictors.rows[1].options.menu(), "Reference level", "west")
-    assert user.column(0, user.window.side.results.coefficients)[2:4] == ["g[north]", "g[south]"]
+    user.pick(predictors.chips[1].button.menu(), "Reference level", "west")
+    assert user.column(0, user.window.sidebar.results.coefficients)[2:4] == ["g[north]", "g[south]"]
     user.click_cell(0, 0)
     user.keys("Ctrl+D")
     assert "they use different rows" in user.panel("Compare").sections[0].notes.text()
 
 
 def test_weights_robust_errors_and_influence_columns(analyst):
-    user, options, expected = analyst, analyst.window.side.options, r_model("--x a --weights 1/x^2")
+    user, options, expected = (
+        analyst,
+        analyst.window.sidebar.choices.options,
+        r_model("--x a --weights 1/x^2"),
+    )
     user.choose(options.weights, "1/x²")
-    user.choose(options.robust, "Robust, HC3")
-    assert user.column(2, user.window.side.results.coefficients) == shown(
+    user.choose(options.errors, "Robust, HC3")
+    assert user.column(2, user.window.sidebar.results.coefficients) == shown(
         expected["robust"]["HC3"]["std_error"], 4
     )
     user.command("cooks_distance")
@@ -64,7 +68,7 @@ def test_predicting_typed_values_a_blank_row_and_a_file(analyst, answers):
     rows = [[user.cell(row, column, table) for column in (1, 4, 5)] for row in (0, 1)]
     assert rows == [shown(row, 5) for row in expected["prediction"]]
     assert user.column(6, table)[:2] == ["", "outside the data"] and user.column(0, blank_rows) == ["11"]
-    user.pick(user.window.side.predictors.add.menu(), "g")
+    user.tick_predictors("g")
     assert user.cell(0, 7, table) == "needs g"
     user.click_cell(0, 1, table)
     user.type("east\n")
@@ -106,7 +110,7 @@ def test_held_out_rows_get_their_own_marker_and_score(analyst):
 
 
 def test_filtering_by_level(analyst):
-    analyst.pick(analyst.window.side.options.filters.menu(), "Add a filter…")
+    analyst.pick(analyst.window.sidebar.choices.options.filters.menu(), "Add a filter…")
     dialog = analyst.window.findChild(FilterDialog)
     dialog.levels.item(2).setCheckState(Qt.CheckState.Unchecked)
     dialog.accept()
@@ -128,7 +132,7 @@ def test_diagnostics_point_at_a_row_and_share_the_selection(user):
 
 
 def test_the_added_variable_plot_has_the_coefficient_as_its_slope(analyst):
-    analyst.pick(analyst.window.side.predictors.add.menu(), "b")
+    analyst.tick_predictors("b")
     page = analyst.tab("Diagnostics")
     analyst.choose(page.choices[0], "Added variable: b")
     _, _, x, y = page.plots[0].cloud.layers[0].markers

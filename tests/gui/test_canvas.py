@@ -62,7 +62,7 @@ def test_everything_follows_during_a_drag_which_is_one_undo_step(user):
         assert user.numbers(1)[4] == y
         assert_shows_line_through(user, X, [*Y[:4], y])
         assert (user.plot.viewRange(), user.residuals.viewRange()) == axes
-    assert (user.cell(4, 3), user.cell(1, 0, user.window.side.results.coefficients)) == ("-1", "x")
+    assert (user.cell(4, 3), user.cell(1, 0, user.window.sidebar.results.coefficients)) == ("-1", "x")
     assert (
         is_painted(user, 3.5, 2, LINE) and is_painted(user, 5, 1, POINT) and not is_painted(user, 5, 5, POINT)
     )
@@ -169,17 +169,17 @@ def test_several_predictors(user):
     assert user.plot.chart.legend()[0].text == "at b = 4"
     user.click(2.5, 4, modifiers=CTRL)
     assert [user.cell(5, column) for column in (1, 3, 4)] == ["4", "3", ""]
-    user.choose(user.window.side.axis, "b")
+    user.choose(user.window.sidebar.choices.axis, "b")
     user.drag((9, 5), (8, 4))
     assert [user.cell(4, column) for column in range(3)] == ["5", "8", "4"]
 
 
 def test_a_transformed_fit_is_a_curve_in_the_datas_units_and_still_drags(user):
     user.load(x=[1, 2, 3, 4], y=[2, 4, 8, 16])
-    user.pick(user.window.side.predictors._transform.menu(), "log(y)")
+    user.pick(user.window.sidebar.choices.transform.menu(), "log(y)")
     assert user.equation == "log(y) = 0.6931·x + 0" and is_painted(user, 3.5, 2**3.5, LINE)
     user.drag((4, 16), (4, 10))
-    assert user.cell(3, 1) == "10" and user.window.side.results.names["mae"].text() == "MAE of log(y)"
+    assert user.cell(3, 1) == "10" and user.window.sidebar.results.card.names["mae"].text() == "MAE of log(y)"
 
 
 @pytest.mark.parametrize(("offset", "unit"), [(1.7e12, 1), (0, 1e-9), (0, 1e200)])

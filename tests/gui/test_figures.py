@@ -14,9 +14,10 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from gui.dialogs.figure import FigureDialog
-from gui.export.figure import Figure
+from gui.export.drawing import Drawing
 from gui.kit.theme import LIGHT
 from model.charts.catalogue import charts_of
+from model.charts.figure import Figure
 from model.data.table import Table
 from model.workspace.document import Document
 from model.workspace.state import State
@@ -32,7 +33,7 @@ def state_of(columns, *terms, y="y"):
     return State.solved(Document(table, spec_of(table, *terms, y=y)))
 
 
-def rasterised(path, figure):
+def rasterised(path, drawing):
     if path.suffix == ".pdf":
         if not shutil.which("pdftoppm"):
             pytest.skip("poppler is not installed")
@@ -41,7 +42,7 @@ def rasterised(path, figure):
         )
     if path.suffix != ".svg":
         return QImage(str(path.with_suffix(".png")))
-    image = QImage((figure.size * SCALE).toSize(), QImage.Format.Format_RGB32)
+    image = QImage((drawing.size * SCALE).toSize(), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(str(path)).render(painter)
     return image
@@ -51,8 +52,9 @@ def rasterised(path, figure):
 @pytest.mark.parametrize("offset", [0, 1.7e12])
 def test_points_line_and_ticks_are_in_their_places(tmp_path, suffix, offset):
     state, figure = state_of({"x": X + offset, "y": Y}), Figure(dpi=96 * SCALE)
-    figure.save(state, path := tmp_path / f"figure{suffix}")
-    image, (_, area, port) = rasterised(path, figure), figure.layout(state)
+    drawing, path = Drawing(figure, state), tmp_path / f"figure{suffix}"
+    path.write_bytes(drawing.encoded(suffix))
+    image, area, port = rasterised(path, drawing), drawing.area, drawing.port
     left, right, bottom, top = port.extent
 
     def painted(x, y, colour, across=0, down=0):
@@ -68,14 +70,14 @@ def test_points_line_and_ticks_are_in_their_places(tmp_path, suffix, offset):
     assert painted(left - offset, 3, LIGHT.text, across=-3) and image.pixelColor(2, 2).name() == "#ffffff"
 
 
-def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks(tmp_path):
+def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks():
     name = "吸光度 <b>&"
     state, figure = state_of({"Länge (µm)": X, name: Y}, y=name), Figure(title="</text><script>")
-    figure.save(state, path := tmp_path / "figure.svg")
-    root = ElementTree.parse(path).getroot()
+    drawing = Drawing(figure, state)
+    root = ElementTree.fromstring(drawing.encoded(".svg"))
     written = "".join(text.text for text in root.findall(".//{*}text"))  # A run for each font.
     assert all(text in written for text in ("Länge (µm)", name, "</text><script>"))
-    _, area, port = figure.layout(state)
+    area, port = drawing.area, drawing.port
     places = [g.get("transform") for g in root.findall(".//{*}g") if g.findtext("{*}text") == "4.0"]
     assert float(places[0].split(",")[4]) == pytest.approx(area.left() + port.column(4), abs=0.01)
 
@@ -83,14 +85,14 @@ def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks(tmp_path):
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
 def test_a_million_rows_stay_small(suffix):
     x, noise = np.random.default_rng(0).normal(size=(2, 10**6))
-    assert len(Figure().encoded(state_of({"x": x, "y": x + noise}), suffix)) < 400_000
+    assert len(Drawing(Figure(), state_of({"x": x, "y": x + noise})).encoded(suffix)) < 400_000
 
 
 def test_every_plot_can_be_drawn():
     columns = {"a": X, "b": [2, 1, 5, 3, 9], "y": Y}
     simple, multiple = state_of(columns, "a"), state_of(columns, "a", "b")
     for name in charts_of(multiple):
-        image = Figure(name, dpi=60).image(simple if name in ("squares", "loss") else multiple)
+        image = Drawing(Figure(name, dpi=60), simple if name in ("squares", "loss") else multiple).image()
         assert (
             len({image.pixel(x, y) for x in range(image.width()) for y in range(0, image.height(), 9)}) > 20
         )

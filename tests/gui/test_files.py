@@ -23,8 +23,8 @@ LINE = "t,v\n1,3\n2,5\n3,7\n"
 def test_open_by_menu_and_by_dropping(user, file, answers):
     answers.append(first := file(LINE))
     user.keys("Ctrl+O")
-    assert user.equation == "v = 2·t + 1" and user.window.side.predictors._guess.isVisible()
-    user.window.side.predictors.swap.click()
+    assert user.equation == "v = 2·t + 1" and user.window.sidebar.choices._guess.isVisible()
+    user.window.sidebar.choices.swap.click()
     assert user.equation == "t = 0.5·v - 0.5"
     answers.append(Button.Discard)
     dropped = QMimeData()
@@ -53,12 +53,12 @@ def test_import_options_open_on_doubt_and_preview_the_choice(user, file, qtbot):
     qtbot.waitUntil(dialog.accept_button.isEnabled)
     assert user.column(0, dialog.table) == ["2024-01-02", "2024-01-03"]
     dialog.accept_button.click()
-    assert user.equation.startswith("v = 2·day") and "per day" in user.window.side.results.notes.text()
+    assert user.equation.startswith("v = 2·day") and "per day" in user.window.sidebar.results.notes.text()
 
 
 def test_closing_asks_and_the_project_keeps_model_and_view(user, start, answers, tmp_path):
     user.click(1, 5)
-    user.window.side.options.degree.setValue(2)
+    user.window.sidebar.choices.shape.setCurrentIndex(1)
     user.turn_wheel(3, 3, 1)
     user.command("confidence_band")
     equation, axes = user.equation, user.plot.viewRange()

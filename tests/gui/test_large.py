@@ -11,6 +11,8 @@ from gui.kit import theme
 from model.charts import explore
 from model.charts.cloud import gather
 from model.charts.fit_charts import ResidualChart, row_chart
+from model.uncertainty.classical import Classical
+from model.uncertainty.robust import Robust
 from model.workspace.state import State
 from tests.gui.driver import CTRL, SHIFT
 from tests.gui.screen import assert_shows_line_through, is_painted
@@ -38,9 +40,9 @@ def test_a_lone_outlier_is_a_marker_that_can_be_dragged(user, data):
     assert_shows_line_through(user, x, y)
 
 
-@pytest.mark.parametrize("robust", [None, "HC3"])
-def test_once_the_hand_stops_figures_and_picture_are_those_of_a_fresh_fit(user, data, robust):
-    user.session.edit("Errors", lambda d: d.with_spec(replace(d.spec, robust=robust)))
+@pytest.mark.parametrize("errors", [Classical(), Robust("HC3")])
+def test_once_the_hand_stops_figures_and_picture_are_those_of_a_fresh_fit(user, data, errors):
+    user.session.edit("Errors", lambda d: d.with_spec(replace(d.spec, errors=errors)))
     user.settle()
     user.press(2, 400)
     for height in range(390, 200, -10):
@@ -55,7 +57,7 @@ def test_once_the_hand_stops_figures_and_picture_are_those_of_a_fresh_fit(user, 
 
 def test_a_stale_result_is_never_shown_as_current(user, data):
     x, y = data
-    gate, mae, seen = threading.Event(), user.window.side.results.values["mae"], []
+    gate, mae, seen = threading.Event(), user.window.sidebar.results.card.values["mae"], []
     user.session.changed.connect(lambda _: seen.append((mae.isEnabled(), mae.text())))
     user.session.worker.request("held up", gate.wait, lambda _: user.table.model().setData(cell, "9e6"))
     cell = user.table.model().index(0, 1)

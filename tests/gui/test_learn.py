@@ -47,7 +47,9 @@ def test_hiding_the_best_fit_hides_all_that_gives_it_away(student):
     assert is_painted(student, 0.6, 2.2, theme.LIGHT.line, lesson.surface)
     lesson.hide_fit.click()
     assert "hidden" in student.equation and set(student.metrics.values()) == {"—"}
-    assert student.column(3) == [""] * 5 and student.window.side.results.coefficients.model().rowCount() == 0
+    assert (
+        student.column(3) == [""] * 5 and student.window.sidebar.results.coefficients.model().rowCount() == 0
+    )
     assert len(shapes(lesson.plot, Line)) == len(sums(lesson)) == 1
     assert not is_painted(student, 0.6, 2.2, theme.LIGHT.line, lesson.surface)
 
@@ -87,11 +89,11 @@ def test_the_working_reaches_the_solvers_line(student):
     assert "1\t1\t2\t-2\t-2\t4\t4\n" in text and "Σ\t\t\t\t\t6\t10\n" in text
     assert "= 6 / 10 = 0.6\n" in text and "b = ȳ − a·x̄ = 4 − 0.6 · 3 = 2.2\n" in text
     assert student.equation == "y = 0.6·x + 2.2" and "4 − 0.6 · 3 = 2.2" in view.text.toPlainText()
-    student.window.side.more.click()
-    student.window.side.options.intercept.click()
+    student.window.sidebar.choices.more.click()
+    student.window.sidebar.choices.options.intercept.click()
     view.copy()
     assert "= 66 / 55 = 1.2\n" in QApplication.clipboard().text()
-    student.window.side.options.degree.setValue(2)
+    student.window.sidebar.choices.shape.setCurrentIndex(1)
     view.copy()
     assert "x\t55\t225\nx^2\t225\t979\n" in QApplication.clipboard().text()
 

@@ -17,8 +17,7 @@ from gui.plots.plot import Plot
 from gui.table.grid import Grid
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
-from model.reports.equation import equation
-from model.uncertainty.inference import Inference
+from model.uncertainty.classical import Classical
 from model.workspace.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
 from tests.model.helpers import bits, figures, texts, to_digits
@@ -94,13 +93,16 @@ class Monkey:
             count.setValue(self.chance.choice([1, 1, 2, 3, 20]))
 
     def term(self):
-        predictors = self.user.window.side.predictors
-        buttons = [
-            predictors.add,
-            predictors._transform,
-            *(r.options for r in predictors.rows if r.isVisible()),
-        ]
-        menu = self.chance.choice(buttons).menu()
+        choices = self.user.window.sidebar.choices
+        predictors, table = choices.predictors, self.user.state.table
+        if self.chance.random() < 0.4:
+            response = self.user.state.document.spec.response
+            names = [c.name for c in table.columns if not response or c.id != response.column]
+            if names and not self.user.session.busy:
+                self.user.tick_predictors(self.chance.choice(names))
+            return
+        buttons = [choices.transform, predictors.options, *(chip.button for chip in predictors.chips)]
+        menu = self.chance.choice([button for button in buttons if button.isVisible()]).menu()
         while menu:
             menu.aboutToShow.emit()
             offered = [
@@ -188,7 +190,7 @@ def assert_sent_as_a_fresh_fit(kind, document, view, found):
     if kind == "project":
         opened = open_project(found).document
         assert texts(opened.table) == texts(document.table) and opened.spec.terms == document.spec.terms
-        assert State.solved(opened).outcome.survey.n == fresh.outcome.survey.n
+        assert getattr(State.solved(opened).survey, "n", 0) == getattr(fresh.survey, "n", 0)
         return
     if kind == "export":
         found = [*csv.reader(found.read_text("utf-8-sig").splitlines())] if found.exists() else []
@@ -205,12 +207,9 @@ def assert_shows_a_fresh_fit(user):
     assert state.outcome.problem == fresh.outcome.problem
     if fresh.fit:
         # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
-        classical = Inference(
-            replace(state.fit, spec=replace(state.fit.spec, robust=None)), state.inference.row_sums
-        )
-        expected = Inference.of(replace(fresh.fit, spec=classical.fit.spec))
+        classical, expected = (replace(s.inference, errors=Classical()) for s in (state, fresh))
         assert figures(classical) == to_digits(figures(expected), 12), state.document.spec
-        assert state.view.hide_fit or user.equation == equation(fresh.fit)
+        assert state.view.hide_fit or user.equation in (fresh.fit.equation(), fresh.fit.equation(3))
 
 
 def assert_undoes_to(user, first):
@@ -232,7 +231,7 @@ STARTS = [(0, lambda user: None), (1, lambda user: user.open(DATA)), (2, load_la
 @pytest.mark.parametrize(("seed", "load"), STARTS)
 def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, load):
     load(user)
-    user.window.side.more.click()
+    user.window.sidebar.choices.more.click()
     monkey, first = Monkey(user, seed + STEPS), bits(user.state.table)
     for _ in range(STEPS):
         monkey.step()
@@ -244,7 +243,7 @@ def test_a_random_walk_raises_nothing_and_always_shows_a_fresh_fit(user, seed, l
 @pytest.mark.parametrize(("seed", "load"), STARTS)
 def test_what_leaves_a_window_that_never_catches_up_is_what_was_done_last(user, seed, load, tmp_path):
     load(user)
-    user.window.side.more.click()
+    user.window.sidebar.choices.more.click()
     user.do_all_in_background()
     monkey, first = HurriedMonkey(user, seed + STEPS, tmp_path), bits(user.state.table)
     user.hurried, behind = True, 0

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 from gui.dialogs.base import Button
 from gui.dialogs.import_options import ImportOptionsDialog
 from gui.dialogs.row_filter import FilterDialog
-from gui.export.figure import Figure
+from gui.export.drawing import Drawing
 from model.base.progress import checkpoint
+from model.charts.figure import Figure
 from model.data.table import Flag
 from model.files.project.archive import open_project
 from model.workspace import refitter
@@ -64,7 +65,7 @@ def test_a_cell_that_is_refused_stops_the_command(user):
 def test_copying_takes_in_a_cell_and_a_number_box(user):
     user.click_cell(4, 1)
     user.type("1")
-    user.window.side.results._copy.click()
+    user.window.sidebar.results._copy.click()
     assert user.copied[2][:2] == ["x", "0"]
     (share := user.panel("Score").share).setFocus()
     share.selectAll()
@@ -136,13 +137,13 @@ def test_undo_takes_back_the_queued_edit_and_not_the_one_before(slow):
 
 
 def test_changes_of_the_model_build_on_those_that_wait(slow):
-    options = slow.window.side.options
-    slow.window.side.more.click()
+    options = slow.window.sidebar.choices.options
+    slow.window.sidebar.choices.more.click()
     with slow.held_up():
-        options.degree.stepUp()
-        slow.choose(options.robust, "Robust, HC1")
-        options.degree.stepUp()
-    assert (slow.state.document.spec.degree, slow.state.document.spec.robust) == (3, "HC1")
+        slow.choose(slow.window.sidebar.choices.shape, "Quadratic")
+        slow.choose(options.errors, "Robust, HC1")
+        slow.choose(slow.window.sidebar.choices.shape, "Cubic")
+    assert (len(slow.state.document.spec.terms), slow.state.document.spec.errors.label) == (3, "HC1")
 
 
 def test_stepping_the_held_out_share_ends_at_the_last_step(slow):
@@ -177,7 +178,7 @@ def test_a_paste_gets_the_copy_before_it(slow):
 def test_a_hidden_fit_is_not_copied(user):
     QApplication.clipboard().setText("before")
     user.command("hide_fit")
-    user.window.side.results.coefficients.copier(None)
+    user.window.sidebar.results.coefficients.copier(None)
     assert user.copied == [["before"]] and "hidden" in user.error
 
 
@@ -197,7 +198,7 @@ def test_an_open_filter_dialog_does_not_land_on_the_next_table(user, file):
     user.open(DATA)
     with user.held_up(user.session.file_worker):
         user.open(file("t,v\n1,3\n2,5\n"))
-        user.window.side.options._edit_filter(None)
+        user.window.sidebar.choices.options._edit_filter(None)
         dialog = user.window.findChild(FilterDialog)
         dialog.finished.connect((results := []).append)
     assert (results, user.equation, user.state.document.spec.filters) == ([0], "v = 2·t + 1", ())
@@ -231,7 +232,7 @@ def test_import_options_reread_the_paste_that_is_shown(user, qtbot):
 
 def test_a_long_fit_can_be_cancelled_and_taken_up_again(slow, endless_fit, qtbot):
     slow.hurried = True
-    slow.window.side.options.intercept.toggled.emit(False)
+    slow.window.sidebar.choices.options.intercept.toggled.emit(False)
     qtbot.waitUntil(lambda: slow.window.status.jobs.title.text() == "Fitting…")
     slow.window.status.jobs.cancel.click()
     slow.wait()
@@ -244,7 +245,7 @@ def test_a_long_fit_can_be_cancelled_and_taken_up_again(slow, endless_fit, qtbot
 
 def test_undo_and_quit_do_not_wait_for_a_long_fit(slow, endless_fit, answers, qtbot):
     slow.hurried = True
-    slow.window.side.options.intercept.toggled.emit(False)
+    slow.window.sidebar.choices.options.intercept.toggled.emit(False)
     slow.keys("Ctrl+Z")
     qtbot.waitUntil(lambda: slow.session.history.redo_label is not None)
     job = slow.session.worker.job
@@ -255,7 +256,7 @@ def test_a_failed_job_is_reported(slow, monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr(refitter.Inference, "of", exhausted)
+    monkeypatch.setattr(refitter.Inference, "completed", exhausted)
     slow.click_cell(0, 1)
     slow.type("2\n")
     assert "not enough memory" in slow.window.stopped.label.text()
@@ -271,8 +272,8 @@ def test_a_cancelled_edit_changes_nothing_and_the_next_goes_on(slow):
 
 
 def test_an_export_that_is_cancelled_at_the_last_moment_leaves_the_old_file(user, answers, file, monkeypatch):
-    encoded = Figure.encoded
-    monkeypatch.setattr(Figure, "encoded", lambda *a: (encoded(*a), user.session.file_worker.cancel())[0])
+    encoded = Drawing.encoded
+    monkeypatch.setattr(Drawing, "encoded", lambda *a: (encoded(*a), user.session.file_worker.cancel())[0])
     answers.append(old := file("precious", "figure.png"))
     user.window.exporting._save_figure(Figure())
     user.settle()

@@ -70,7 +70,7 @@ def test_saving_twice_in_a_hurry_is_no_conflict(user, project):
 def test_deleted_names_are_nowhere_in_the_project(user, file, answers, tmp_path, command, in_model):
     user.open(file(PEOPLE))
     if in_model:
-        user.pick(user.window.side.predictors.add.menu(), "name")
+        user.tick_predictors("name")
         user.session.show(diagnostics=("added-variable:name[Bruno]",))
     for field in ("test", "new_rows"):
         answers.append(file(PEOPLE, "more.csv"))
@@ -181,7 +181,7 @@ def test_always_locking_holds_for_later_data_and_windows(user, start, file):
 
 def test_with_several_numeric_predictors_only_a_control_click_adds_a_row(user):
     user.load(a=[1, 2, 3, 4], b=[4, 1, 5, 2], y=[2, 4, 7, 9])
-    user.pick(user.window.side.predictors.add.menu(), "b")
+    user.tick_predictors("b")
     user.click(1.5, 8)
     assert user.state.table.size == 4 and "made-up values of b" in user.window.status.message.text()
     user.click(1.5, 8, modifiers=CTRL)

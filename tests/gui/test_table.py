@@ -53,7 +53,7 @@ def test_a_calibration_by_keyboard_alone(user):
     unknowns = user.window.fit_page.drawer.pages["calibrate"].sections[0].view
     assert user.column(3, unknowns) == ["49.045", "4.9045", ""]
     user.keys("F6")
-    assert QApplication.focusWidget() is user.window.side.predictors.response
+    assert QApplication.focusWidget() is user.window.sidebar.choices.response
     user.keys("F6")
     assert QApplication.focusWidget() is user.table
 

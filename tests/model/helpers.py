@@ -4,25 +4,30 @@ import pytest
 from model.data.column import LAYERS
 from model.data.table import Table
 from model.design.parsing import parse_term, parse_variable
+from model.editing.spec_edits import with_powers_added
 from model.fitting.guess import guess_spec
 from model.fitting.outcome import refit
 from model.fitting.spec import Spec
-from model.uncertainty.inference import Inference
+from model.methods.catalogue import METHODS
+from model.uncertainty.classical import Classical
+from model.uncertainty.robust import Robust
 
 
 def to_digits(expected, digits):
     return pytest.approx(expected, rel=10.0**-digits, abs=0, nan_ok=True)
 
 
-def spec_of(table, *terms, y="y", weights=None, **options):
+def spec_of(table, *terms, y="y", weights=None, degree=1, robust=None, method="least-squares", **options):
     terms = tuple(parse_term(table, term) for term in terms)
     weights = weights and parse_variable(table, weights)
-    return guess_spec(table, Spec(parse_variable(table, y), terms, weights=weights, **options))
+    options |= {"method": METHODS[method], "errors": Robust(robust) if robust else Classical()}
+    spec = guess_spec(table, Spec(parse_variable(table, y), terms, weights=weights, **options))
+    return with_powers_added(spec, table, degree)
 
 
 def infer(columns, *terms, **options):
     table = Table.of(columns)
-    return Inference.of(refit(table, spec_of(table, *terms, **options)).required())
+    return refit(table, spec_of(table, *terms, **options)).inference().completed()
 
 
 def figures(inference):

@@ -6,7 +6,6 @@ from fractions import Fraction
 import pytest
 
 from model.base.formatting import share, short
-from model.reports.equation import equation
 from tests.model.exact import least_squares
 from tests.model.helpers import infer, to_digits
 
@@ -122,7 +121,7 @@ def test_an_exact_fit_even_of_rounded_decimals(slopewise, columns_file):
 
 
 def test_an_estimate_that_only_the_rounding_of_decimals_keeps_from_zero_is_zero():
-    assert equation(infer({"x": [2, 4, 6, 8], "y": [0.21, 0.39, 0.62, 0.81]}).fit) == "y = 0.1015·x + 0"
+    assert infer({"x": [2, 4, 6, 8], "y": [0.21, 0.39, 0.62, 0.81]}).fit.equation() == "y = 0.1015·x + 0"
 
 
 def test_an_empty_column_is_named(slopewise, columns_file):
@@ -205,12 +204,12 @@ def test_undefined_is_an_empty_cell_or_a_dash(slopewise, columns_file):
 def test_digits_on_screen():
     assert [short(v) for v in (1e-12, -0.0, 12345.678, 0.69282)] == ["1e-12", "0", "12346", "0.6928"]
     assert share(0.9999991) == "0.9999991"
-    assert equation(infer({"x": X, "y": [-v for v in Y]}).fit) == "y = -0.8·x - 0.4"
+    assert infer({"x": X, "y": [-v for v in Y]}).fit.equation() == "y = -0.8·x - 0.4"
 
 
 def test_the_equation_has_the_digits_to_reproduce_the_line():
     x = [1.7e12 + 3 * v for v in X]
-    slope, intercept = equation(infer({"x": x, "y": Y}).fit).removeprefix("y = ").split("·x - ")
+    slope, intercept = infer({"x": x, "y": Y}).fit.equation().removeprefix("y = ").split("·x - ")
     assert float(slope) * x[0] - float(intercept) == pytest.approx(1.2, abs=0.004)
 
 

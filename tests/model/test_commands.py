@@ -86,7 +86,7 @@ def test_predict_writes_a_row_for_each_row(slopewise, file):
         0,
         [["id", "x", "fitted"], ["007", "7", "6"], ["008", "", ""], ["", "", ""], ["'=1+1", "2", "2"]],
     )
-    assert "1 new row outside the data's range" in err
+    assert "1 new row is outside the data's range" in err
 
 
 def test_predict_names_what_is_missing(slopewise, file):

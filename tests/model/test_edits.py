@@ -11,7 +11,6 @@ from model.data.column import Cells
 from model.data.entry import typed_number
 from model.data.table import Flag, Table
 from model.fitting.outcome import refit
-from model.uncertainty.inference import Inference
 from model.workspace import history as history_module
 from model.workspace.document import Document
 from model.workspace.history import History, Step
@@ -68,12 +67,12 @@ def test_edits_match_a_fresh_fit_and_undo_exactly(seed, size):
         outcome = refit(twin.table, document.spec, outcome)
         assert np.array_equal(values(twin.table, 0), twin.rows[:, 0], equal_nan=True)
         fresh = infer(dict(zip("aby", twin.rows[twin.rows[:, 3] == 0].T, strict=False)), "a", "b", **options)
-        assert figures(Inference.of(outcome.required())) == to_digits(figures(fresh), 12)
+        assert figures(outcome.inference().completed()) == to_digits(figures(fresh), 12)
     for version in reversed(versions[:-1]):
         document = travel(history, document, forward=False)
         assert bits(document.table) == version
-    assert figures(Inference.of(refit(document.table, document.spec, outcome).fit)) == to_digits(
-        figures(Inference.of(refit(document.table, document.spec).fit)), 12
+    assert figures(refit(document.table, document.spec, outcome).inference().completed()) == to_digits(
+        figures(refit(document.table, document.spec).inference().completed()), 12
     )
     for version in versions[1:]:
         document = travel(history, document, forward=True)

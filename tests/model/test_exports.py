@@ -11,10 +11,11 @@ import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
+from gui.export.headless import draw
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Flag
-from model.files.writing.exports import EXPORTS
+from model.files.writing.exports import EXPORTS, Request
 from model.reading.reader import read_table
 from model.workspace.document import Document
 from model.workspace.state import State
@@ -94,7 +95,9 @@ def test_saved_data_loses_no_cell_and_no_mark(file, tmp_path, suffix):
     )
     table = edits.set_cells(read_table(file(source)).table, np.array([2]), {3: Cells(9.876)})
     table = edits.set_flag(table, np.array([1, 2]), Flag.EXCLUDED, True)
-    EXPORTS["data"].run(State.solved(Document(table, spec_of(table))), path := tmp_path / f"out{suffix}")
+    EXPORTS["data"].run(
+        Request(State.solved(Document(table, spec_of(table))), path := tmp_path / f"out{suffix}", draw)
+    )
     again = read_table(path).table
     assert texts(again) == texts(table)
     assert (again.flagged(Flag.EXCLUDED).tolist(), again.changes.rows) == ([1, 2], 1)
@@ -183,7 +186,9 @@ def test_a_workbook_cuts_no_text_short(slopewise, columns_file, tmp_path, rows):
 def test_a_column_of_the_users_with_our_name_survives(columns_file, tmp_path, status):
     table = read_table(columns_file(x=[1, 2, 3], y=[2, 4, 7], slopewise_status=status)).table
     table = edits.set_flag(table, np.array([1]), Flag.EXCLUDED, True)
-    EXPORTS["data"].run(State.solved(Document(table, spec_of(table))), path := tmp_path / "out.csv")
+    EXPORTS["data"].run(
+        Request(State.solved(Document(table, spec_of(table))), path := tmp_path / "out.csv", draw)
+    )
     again = read_table(path).table
     assert (texts(again)["slopewise_status"], again.flagged(Flag.EXCLUDED).tolist()) == (
         [*map(str, status)],

@@ -97,8 +97,7 @@ def test_a_new_row_that_breaks_a_tie_of_the_data_is_outside_it(slopewise, column
     data = columns_file(a=[1, 2, 3, 4], b=[2, 4, 6, 8], y=[1, 3, 2, 5])
     new = columns_file("new.csv", a=[2.5, 2.5], b=[5, 3])
     assert (
-        "1 new row outside the data's range, first row 2"
-        in slopewise("predict", data, new, "--x=a", "--x=b")[2]
+        "1 new row is outside the data's range: row 2" in slopewise("predict", data, new, "--x=a", "--x=b")[2]
     )
 
 

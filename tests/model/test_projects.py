@@ -16,10 +16,10 @@ from model.data import edits
 from model.data.column import Cells
 from model.data.labels import Labels
 from model.data.table import Flag, Table
+from model.design.terms import Category, Filter
 from model.editing import document_edits
 from model.files.project.archive import open_project, save_project
 from model.files.project.schema import VERSION as FORMAT_VERSION
-from model.fitting.spec import Category, Filter
 from model.reading.notes import Note
 from model.reading.reader import read_pasted
 from model.workspace.document import Document, Origin, Project, SideTable, Source, View

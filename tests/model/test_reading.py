@@ -260,7 +260,7 @@ def test_refusals_name_the_file(file, slopewise, content, message):
 
 def test_a_missing_file_and_too_many_rows(tmp_path, file, slopewise, monkeypatch):
     assert "gone.csv: No such file" in slopewise.refusal("fit", tmp_path / "gone.csv")
-    monkeypatch.setattr(limits, "ROWS", limits.Limit(3, "rows"))
+    monkeypatch.setattr(limits, "ROWS", limits.Limit(3, limits.ROWS.refusal))
     assert "limit of 3 rows" in slopewise.refusal("fit", file(CLEAN))
 
 

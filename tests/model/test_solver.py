@@ -57,7 +57,7 @@ def test_plain_doubles_serve_ordinary_data_but_not_a_near_perfect_fit():
     x, noise = np.random.default_rng(0).normal(size=(2, 50_000))
     for size, precise in ((1, False), (1e-6, True)):
         table = Table.of({"x": x, "y": 3 + 2 * x + size * noise})
-        assert refit(table, spec_of(table)).sums.precise is precise
+        assert refit(table, spec_of(table)).design._sums.precise is precise
 
 
 @pytest.mark.parametrize("seed", range(20))

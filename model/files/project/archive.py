@@ -54,7 +54,7 @@ def open_project(path: Path) -> Project:
 
 def _read(archive: zipfile.ZipFile) -> Project:
     size = sum(member.file_size for member in archive.infolist())
-    limits.UNPACKED_BYTES.check(size, "The project")
+    limits.UNPACKED_BYTES.check(size)
     description = json.loads(archive.read(_DESCRIPTION), parse_float=_finite, parse_constant=_finite)
     if (version := description["version"]) > schema.VERSION:
         raise InputError(

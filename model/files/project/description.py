@@ -8,9 +8,13 @@ from ...analyses.calibration import Unknown
 from ...analyses.scoring import HoldOut
 from ...data.column import Kind
 from ...data.table import Table
-from ...fitting.spec import Category, Filter, Spec, Variable
+from ...design.terms import Category, Filter, Variable
+from ...fitting.spec import Spec
+from ...methods.catalogue import METHODS
 from ...reading.notes import Note
 from ...reading.options import ReadOptions
+from ...uncertainty.classical import Classical
+from ...uncertainty.robust import Robust
 from ...workspace.document import Document, Origin, Pinned, Project, SideTable, Source, View
 from ...workspace.sample_list import SAMPLES
 from . import schema
@@ -65,19 +69,18 @@ def _describe_spec(spec: Spec) -> schema.Model:
             return schema.RangeFilter(given.column, given.low, given.high, given.whole_days)
         return schema.LevelFilter(given.column, given.levels, given.whole_days)
 
+    errors = spec.errors
     return schema.Model(
         response=variable(spec.response) if spec.response else None,
         terms=tuple(tuple(map(variable, term)) for term in spec.terms),
-        degree=spec.degree,
         intercept=spec.intercept,
         categories=tuple(
             schema.Category(category.column, category.reference) for category in spec.categories
         ),
         weights=variable(spec.weights) if spec.weights else None,
         filters=tuple(map(row_filter, spec.filters)),
-        errors=msgspec.convert({"kind": spec.robust}, schema.RobustErrors)
-        if spec.robust
-        else schema.ClassicalErrors(),
+        method=schema.Method(spec.method.key),
+        errors=schema.RobustErrors(errors.kind) if isinstance(errors, Robust) else schema.ClassicalErrors(),
         level=spec.level,
     )
 
@@ -139,7 +142,6 @@ def _spec(model: schema.Model, table: Table) -> Spec:
     spec = Spec(
         response=variable(model.response) if model.response else None,
         terms=tuple(tuple(map(variable, term)) for term in model.terms),
-        degree=model.degree,
         intercept=model.intercept,
         categories=tuple(
             Category(c.column, None if c.reference is None else level(c.column, c.reference))
@@ -147,7 +149,8 @@ def _spec(model: schema.Model, table: Table) -> Spec:
         ),
         weights=variable(model.weights) if model.weights else None,
         filters=tuple(map(row_filter, model.filters)),
-        robust=model.errors.kind if isinstance(model.errors, schema.RobustErrors) else None,
+        method=METHODS[model.method.key],
+        errors=Robust(model.errors.kind) if isinstance(model.errors, schema.RobustErrors) else Classical(),
         level=model.level,
     )
     require(spec.columns <= table.by_id.keys())

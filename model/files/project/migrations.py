@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from .schema import require
+
 Json = dict[str, Any]
 
+_MOST_DEGREE_IN_2 = 12
 _SAMPLES_IN_1 = {
     "Five points": "five-points",
     "Anscombe I: a fair line": "quartet-1",
@@ -90,4 +93,28 @@ def _model_from_1(spec: Json) -> Json:
     return kept | {"filters": [row_filter(old) for old in spec["filters"]], "errors": errors}
 
 
-MIGRATIONS: dict[int, Callable[[Json], Json]] = {1: _from_1}
+def _from_2(old: Json) -> Json:
+    """Format 2 had least squares alone, and one degree that stood for the powers of every predictor."""
+
+    def model(given: Json, table: int) -> Json:
+        columns = old["tables"][table]["columns"]
+        categories = {c["id"] for c in columns if c["kind"] == "text" or c["value_labels"]}
+        categories |= {category["column"] for category in given["categories"]}
+        require(1 <= given["degree"] <= _MOST_DEGREE_IN_2)
+        terms = []
+        for term in given["terms"]:
+            is_numeric = len(term) == 1 and term[0]["column"] not in categories
+            terms += [term * power for power in range(1, given["degree"] + 1)] if is_numeric else [term]
+        kept = {name: value for name, value in given.items() if name != "degree"}
+        distinct = [term for i, term in enumerate(terms) if term not in terms[:i]]
+        return kept | {"terms": distinct, "method": {"key": "least-squares"}}
+
+    pinned = old["pinned"]
+    return old | {
+        "version": 3,
+        "model": model(old["model"], old["data"]),
+        "pinned": pinned and pinned | {"model": model(pinned["model"], pinned["table"])},
+    }
+
+
+MIGRATIONS: dict[int, Callable[[Json], Json]] = {1: _from_1, 2: _from_2}

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from ...base import limits
 from ...data.column import Kind, Layer, Notation
 
-VERSION = 2
+VERSION = 3
 
 Id = Annotated[int, Meta(ge=0, lt=2**31)]
 Slot = Annotated[int, Meta(ge=0, le=limits.ROWS.most)]
@@ -65,6 +65,10 @@ class RangeFilter(Part, frozen=True, tag="range"):
     whole_days: bool
 
 
+class Method(Part, frozen=True):
+    key: str
+
+
 class ClassicalErrors(Part, frozen=True, tag="classical"):
     pass
 
@@ -76,11 +80,11 @@ class RobustErrors(Part, frozen=True, tag="robust"):
 class Model(Part, frozen=True):
     response: Variable | None
     terms: tuple[Annotated[tuple[Variable, ...], Meta(min_length=1)], ...]
-    degree: Annotated[int, Meta(ge=1, le=limits.DEGREE.most)]
     intercept: bool
     categories: tuple[Category, ...]
     weights: Variable | None
     filters: tuple[LevelFilter | RangeFilter, ...]
+    method: Method
     errors: ClassicalErrors | RobustErrors
     level: Annotated[float, Meta(gt=0, lt=1)]
 

@@ -1,11 +1,11 @@
-"""What can be exported without drawing. The window's menu and the command line both list these."""
+"""Each export is listed here once. The window's menu and the command line both read this list."""
 
 from __future__ import annotations
 
 import codecs
 import locale
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,42 +13,67 @@ from ...analyses.calibration import Calibration
 from ...base.arrays import Floats, Ints
 from ...base.errors import InputError
 from ...base.formatting import listed
+from ...base.messages import in_english, tr
+from ...charts.figure import Draw, Figure
+from ...methods.linear import as_linear
 from ...reports import summary
-from ...reports.equation import equation
+from ...reports.coefficients import coefficient_export, coefficients_table
+from ...reports.metrics import metrics_table
 from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
-from ...reports.row_figures import ALWAYS_SHOWN, INFLUENCE, figure_name, row_figures
+from ...reports.row_figures import figure_keys, figure_name, row_figures
 from ...reports.sheet import Entry, Sheet
 from ...reports.unknowns import calibration_tables
 from ...workspace.state import State
 from ..atomic import write_text, writing
 from . import sheets
 from .expression import python_function
+from .report import html_report
 from .spreadsheet_formula import spreadsheet_formula
 
 if TYPE_CHECKING:
     from .data import RowExport
 
 FORMAT_NAMES = {
-    ".csv": "CSV", ".json": "JSON", ".xlsx": "Excel workbook", ".md": "Markdown", ".tex": "LaTeX",
-    ".txt": "Text", ".py": "Python", ".R": "R script", ".html": "Web page", ".png": "PNG", ".svg": "SVG",
-    ".pdf": "PDF",
+    ".csv": "CSV", ".json": "JSON", ".xlsx": tr("Excel workbook"), ".md": "Markdown", ".tex": "LaTeX",
+    ".txt": tr("Text"), ".py": "Python", ".R": tr("R script"), ".html": tr("Web page"), ".png": "PNG",
+    ".svg": "SVG", ".pdf": "PDF",
 }  # fmt: skip
+_TABLES = (".csv", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Request:
+    state: State
+    path: Path
+    draw: Draw
+    figure: Figure = field(default_factory=Figure)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
 
 
 @dataclass(frozen=True)
 class Export:
-    label: str
+    title: str
     suffixes: tuple[str, ...]
-    write: Callable[[State, Path], None]
+    write: Callable[[Request], None]
+    menu_text: str = ""
+    shortcut: str | None = None
+    section: int | None = None
+    """This is its group in the Export menu, if it stands there."""
     needs_fit: bool = True
 
-    def run(self, state: State, path: Path) -> None:
-        if path.suffix.lower() not in map(str.lower, self.suffixes):
-            raise InputError(
-                f"{path.name}: {self.label.lower()} can be written as {listed([*self.suffixes])}."
-            )
-        self.write(state, path)
+    def run(self, request: Request) -> None:
+        if request.suffix not in map(str.lower, self.suffixes):
+            sentence = tr("{name}: this export can be written as {endings}.")
+            raise InputError(sentence.format(name=request.path.name, endings=listed([*self.suffixes])))
+        if request.suffix == ".csv":
+            with in_english():
+                self.write(request)
+        else:
+            self.write(request)
 
 
 def _write_tables(path: Path, tables: list[Sheet]) -> None:
@@ -73,101 +98,116 @@ def _write_rows(path: Path, export: RowExport) -> None:
             write_delimited(file, export)
 
 
-def _coefficients(state: State, path: Path) -> None:
-    inference, suffix = state.required(), path.suffix.lower()
-    notes = [
-        f"Response: {inference.fit.response_name}. {summary.account(inference.fit)}",
-        *summary.model_notes(inference),
-    ]
+def _coefficients(request: Request) -> None:
+    inference, path, suffix = request.state.required(), request.path, request.suffix
+    response = tr("Response: {name}.", name=inference.fit.response_name)
+    notes = [f"{response} {summary.account(inference.fit)}", *summary.model_notes(inference)]
     if suffix == ".json":
-        write_text(path, as_json(inference, state.document))
+        write_text(path, as_json(request.state))
     elif suffix in (".md", ".tex"):
-        sheet = replace(summary.coefficients(inference), notes=notes)
+        sheet = replace(coefficients_table(inference), notes=notes)
         write_text(path, sheets.markdown(sheet) if suffix == ".md" else sheets.latex(sheet))
     else:
-        _write_tables(
-            path, [summary.coefficient_export(inference), replace(summary.metrics(inference), notes=notes)]
-        )
+        _write_tables(path, [coefficient_export(inference), replace(metrics_table(inference), notes=notes)])
 
 
-def _data(state: State, path: Path) -> None:
+def _figure(request: Request) -> None:
+    content = request.draw(request.figure, request.state, request.suffix)
+    with writing(request.path) as file:
+        file.write(content)
+
+
+def _report(request: Request) -> None:
+    write_text(request.path, html_report(request.state, request.draw))
+
+
+def _data(request: Request) -> None:
     from .data import RowExport
 
-    _write_rows(path, RowExport.of_all(state.table))
+    _write_rows(request.path, RowExport.of_all(request.state.table))
 
 
-def _residuals(state: State, path: Path) -> None:
+def _residuals(request: Request) -> None:
     from .data import RowExport
 
-    fit = state.required().fit
+    fit = request.state.required().fit
 
     def figures(slots: Ints) -> dict[str, Floats]:
-        found = row_figures(fit, fit.table, slots, [*ALWAYS_SHOWN, *INFLUENCE])
-        return {key if key in INFLUENCE else figure_name(key, fit): values for key, values in found.items()}
+        found = row_figures(fit, fit.table, slots, figure_keys(fit))
+        named = {figure_name(key, fit): found.pop(key) for key in ("fitted", "residual")}
+        return named | found
 
-    _write_rows(path, RowExport.of_all(fit.table, figures))
+    _write_rows(request.path, RowExport.of_all(fit.table, figures))
 
 
-def prediction_rows(state: State) -> RowExport:
-    """Of the new rows, or else of the data's rows that lack a response."""
+def _predictions(request: Request) -> None:
+    """Predict the new rows, or else the data's rows that lack a response."""
     from .data import RowExport
 
-    inference, new = state.required(), state.document.new_rows
-    table = new.table if new else state.table
+    inference, new = request.state.required(), request.state.document.new_rows
+    table = new.table if new else request.state.table
     slots = table.order.slots() if new else slots_without_response(inference)
     if not len(slots):
-        raise InputError("There is nothing to predict yet; add rows on the Predict tab.")
-    return RowExport(table, slots, table.columns, Predictor(inference, table).figures)
+        raise InputError(tr("There is nothing to predict yet; add rows on the Predict tab."))
+    _write_rows(request.path, RowExport(table, slots, table.columns, Predictor(inference, table).figures))
 
 
-def _unknowns(state: State, path: Path) -> None:
-    inference = state.required()
+def _unknowns(request: Request) -> None:
+    inference = request.state.required()
     calibration = Calibration(inference)
-    tables = calibration_tables(calibration, state.document.unknowns)
+    tables = calibration_tables(calibration, request.state.document.unknowns)
     basis: dict[str, Entry] = {
-        "Detection limit": calibration.detection_limit,
-        "Quantitation limit": calibration.quantitation_limit,
-        "Line": " ".join([f"{equation(inference.fit)}.", *summary.model_notes(inference)]),
-        "Rows": summary.account(inference.fit),
+        tr("Detection limit"): calibration.detection_limit,
+        tr("Quantitation limit"): calibration.quantitation_limit,
+        tr("Line"): " ".join([f"{inference.fit.equation()}.", *summary.model_notes(inference)]),
+        tr("Rows"): summary.account(inference.fit),
     }
     rows = [(*row, *basis.values()) for row in tables[0].rows]
     tables[0] = replace(tables[0], headers=[*tables[0].headers, *basis], rows=rows, notes=())
-    _write_tables(path, tables)
+    _write_tables(request.path, tables)
 
 
-def _decimal_mark() -> str:
-    return "," if locale.localeconv()["decimal_point"] == "," else "."
+def _formula(request: Request) -> None:
+    decimal = "," if locale.localeconv()["decimal_point"] == "," else "."
+    write_text(request.path, spreadsheet_formula(as_linear(request.state.required().fit), decimal) + "\n")
 
 
-def _r_script(state: State, path: Path) -> None:
+def _python(request: Request) -> None:
+    write_text(request.path, python_function(as_linear(request.state.required().fit)))
+
+
+def _r_script(request: Request) -> None:
     from .r_script import write_r_script
 
-    fit = state.required().fit
-    with writing(path) as file:
-        write_r_script(file, fit)
+    inference = request.state.required()
+    with writing(request.path) as file:
+        write_r_script(file, inference)
 
 
 EXPORTS = {
-    "coefficients": Export("Coefficients", (".csv", ".json", ".xlsx", ".md", ".tex"), _coefficients),
-    "data": Export("Data", (".csv", ".xlsx"), _data, needs_fit=False),
-    "residuals": Export("Data with residuals and diagnostics", (".csv", ".xlsx"), _residuals),
-    "predictions": Export(
-        "Predictions",
-        (".csv", ".xlsx"),
-        lambda state, path: _write_rows(path, prediction_rows(state)),
+    "coefficients": Export(
+        tr("Coefficients"),
+        (".csv", ".json", ".xlsx", ".md", ".tex"),
+        _coefficients,
+        tr("&Coefficients…"),
+        "Ctrl+E",
+        section=0,
     ),
-    "unknowns": Export("Calibration results", (".csv", ".xlsx"), _unknowns),
-    "formula": Export(
-        "Spreadsheet formula",
-        (".txt",),
-        lambda state, path: write_text(
-            path, spreadsheet_formula(state.required().fit, _decimal_mark()) + "\n"
-        ),
+    "figure": Export(
+        tr("Figure"), (".png", ".svg", ".pdf"), _figure, tr("&Figure…"), "Ctrl+Shift+E", section=0
     ),
-    "python": Export(
-        "Python function",
-        (".py",),
-        lambda state, path: write_text(path, python_function(state.required().fit)),
+    "report": Export(tr("Report"), (".html",), _report, tr("Rep&ort…"), "Ctrl+R", section=0),
+    "data": Export(tr("Data"), _TABLES, _data, tr("Save &data as CSV…"), needs_fit=False),
+    "residuals": Export(
+        tr("Data with residuals and diagnostics"),
+        _TABLES,
+        _residuals,
+        tr("Data with &residuals and diagnostics…"),
+        section=1,
     ),
-    "r": Export("R script", (".R",), _r_script),
+    "predictions": Export(tr("Predictions"), _TABLES, _predictions, tr("&Predictions…"), section=1),
+    "unknowns": Export(tr("Calibration results"), _TABLES, _unknowns, tr("Ca&libration results…"), section=1),
+    "formula": Export(tr("Spreadsheet formula"), (".txt",), _formula),
+    "python": Export(tr("Python function"), (".py",), _python, tr("P&ython function…"), section=2),
+    "r": Export(tr("R script"), (".R",), _r_script, tr("R &script…"), section=2),
 }

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from ...base.formatting import exact
+from ...base.messages import in_english
 from ...data.column import Column, Kind, Notation
-from ...fitting.spec import LOG, Variable
-from ...methods.least_squares.fit import Fit
-from ...reports.equation import needed_digits
+from ...design.terms import LOG, Variable
+from ...methods.linear import LinearModel
 from ...reports.summary import account
 
 _HARMLESS_DIGITS = 5
@@ -42,7 +42,7 @@ class Language:
     power = "**"
     log, exp = "math.log", "math.exp"
 
-    def __init__(self, fit: Fit, symbols: dict[int, str]) -> None:
+    def __init__(self, fit: LinearModel, symbols: dict[int, str]) -> None:
         self.fit = fit
         self.symbols = symbols
 
@@ -64,8 +64,8 @@ class Language:
     def terms(self) -> list[str]:
         """Where the plain form would cancel, as with timestamps, variables stay centred."""
         fit, basis = self.fit, self.fit.basis
-        centred = needed_digits(fit) > _HARMLESS_DIGITS
-        estimates = (fit.in_user_units(fit.solution.coefficients.high) if centred else fit.estimates).tolist()
+        centred = fit.needed_digits > _HARMLESS_DIGITS
+        estimates = (fit.in_user_units(fit.coefficients.high) if centred else fit.estimates).tolist()
         estimates[0] += basis.response_scale.centre * centred
         terms = []
         for regressor, estimate in zip(basis.regressors, estimates, strict=True):
@@ -96,13 +96,15 @@ class Language:
         return f"{value} ** (1 / {exact(power)}) if {value} >= 0 else math.nan"
 
 
-def python_function(fit: Fit) -> str:
+@in_english()
+def python_function(fit: LinearModel) -> str:
     columns = [fit.table[i] for i in fit.formula.predictor_columns]
     taken = ("math", "value", "abs", "ValueError")
     names = identifiers([c.name for c in columns], lambda word: keyword.iskeyword(word) or word in taken)
     language = Language(fit, {column.id: name for column, name in zip(columns, names, strict=True)})
     lines = [
-        f"# Predicts {fit.table[fit.formula.response.column].name!r}. Fitted by Slopewise.",
+        f"# Predicts {fit.table[fit.formula.response.column].name!r}. Fitted by Slopewise "
+        f"({fit.method.key}).",
         f"# {account(fit)!r}",
         "import math\n\n",
         f"def predict({', '.join(names)}):",

@@ -8,12 +8,13 @@ from typing import BinaryIO
 import polars as pl
 
 from ...base.formatting import exact
+from ...base.messages import in_english
 from ...base.progress import checkpoint
 from ...design.basis import Regressor
-from ...fitting.spec import LOG, Term, Variable
-from ...methods.least_squares.fit import Fit
-from ...reports.equation import needed_digits
+from ...design.terms import LOG, Term, Variable
+from ...methods.linear import LinearModel, as_linear
 from ...reports.summary import account
+from ...uncertainty.inference import Inference
 from .expression import counted_in, identifiers
 
 _MOST_DIGITS_IN_R = 8
@@ -30,10 +31,10 @@ def _string(text: str) -> str:
 class _Formula:
     """The model in R's words. `names` has the name in R of each column."""
 
-    def __init__(self, fit: Fit, names: dict[int, str]) -> None:
+    def __init__(self, fit: LinearModel, names: dict[int, str]) -> None:
         self._fit, self._names = fit, names
         has_products = any(len(term) > 1 for term in fit.formula.terms)
-        self.centred = has_products and needed_digits(fit) > _MOST_DIGITS_IN_R
+        self.centred = has_products and fit.needed_digits > _MOST_DIGITS_IN_R
 
     def variable(self, variable: Variable) -> str:
         name = self._names[variable.column]
@@ -57,7 +58,7 @@ class _Formula:
     def text(self) -> str:
         fit = self._fit
         if self.is_spelled_out:
-            kept = zip(fit.basis.regressors, fit.solution.kept, strict=True)
+            kept = zip(fit.basis.regressors, fit.space.kept, strict=True)
             terms = [self._column(regressor) for regressor, is_kept in kept if is_kept and regressor.term]
         else:
             terms = [self._term(term) for term in fit.formula.terms]
@@ -80,7 +81,9 @@ class _Formula:
         return f"I(1 * {' * '.join(factors)})"
 
 
-def write_r_script(file: BinaryIO, fit: Fit) -> None:
+@in_english()
+def write_r_script(file: BinaryIO, inference: Inference) -> None:
+    fit = as_linear(inference.fit)
     table = fit.table
     ids = [*dict.fromkeys(variable.column for variable in fit.formula.variables)]
     words = identifiers(
@@ -91,17 +94,17 @@ def write_r_script(file: BinaryIO, fit: Fit) -> None:
         f'# Repeats a fit made in Slopewise.\n# {_string(account(fit))}\nd <- read.csv(text = "\n'.encode()
     )
     file.write(f"{','.join(words)}\n".encode())
-    for index, block in enumerate(fit.blocks()):
+    for index, block in enumerate(fit.design.blocks()):
         checkpoint(index / len(table.blocks))
         rows = block.used()
         file.write(
             pl.DataFrame({names[i]: rows.columns[i] for i in ids}).write_csv(include_header=False).encode()
         )
-    lines = ['")', *_column_lines(fit, names), *_fit_lines(fit, _Formula(fit, names))]
+    lines = ['")', *_column_lines(fit, names), *_fit_lines(inference, _Formula(fit, names))]
     file.write("\n".join([*lines, ""]).encode())
 
 
-def _column_lines(fit: Fit, names: dict[int, str]) -> Iterator[str]:
+def _column_lines(fit: LinearModel, names: dict[int, str]) -> Iterator[str]:
     for i, name in names.items():
         if keys := fit.basis.levels.get(i):
             labels = ", ".join(_string(fit.table[i].name_of(key)) for key in keys)
@@ -110,19 +113,18 @@ def _column_lines(fit: Fit, names: dict[int, str]) -> Iterator[str]:
             yield f"# {name} counts {unit}."
 
 
-def _fit_lines(fit: Fit, formula: _Formula) -> Iterator[str]:
+def _fit_lines(inference: Inference, formula: _Formula) -> Iterator[str]:
+    fit, level = inference.fit, exact(inference.level)
     weights = f", weights = {formula.variable(fit.formula.weights)}" if fit.formula.weights else ""
     yield ""
     if formula.centred:
         yield "# The plain terms would cancel in R. Centred, they give the same predictions and tests of fit."
     elif formula.is_spelled_out:
         yield "# Each column of the model is written out, as R's own coding of these terms could differ."
-    # R's usual tolerance would drop columns that Slopewise can tell apart.
-    yield f"fit <- lm({formula.text()}, data = d{weights}, tol = 1e-14)"
+    yield f"fit <- {fit.method.in_r(f'{formula.text()}, data = d{weights}')}"
     yield "print(summary(fit))"
-    if fit.spec.robust:
-        covariance = f'sandwich::vcovHC(fit, type = "{fit.spec.robust}")'
-        yield f"print(lmtest::coeftest(fit, vcov. = {covariance}))"
-        yield f"print(lmtest::coefci(fit, level = {exact(fit.spec.level)}, vcov. = {covariance}))"
-    else:
-        yield f"print(confint(fit, level = {exact(fit.spec.level)}))"
+    yield f"se <- sqrt(diag({inference.errors.in_r()}))"
+    yield "df <- nrow(d) - length(coef(fit))"
+    yield f"reach <- qt((1 + {level}) / 2, df) * se"
+    yield "p <- 2 * pt(-abs(coef(fit) / se), df)"
+    yield "print(cbind(estimate = coef(fit), se, p, low = coef(fit) - reach, high = coef(fit) + reach))"

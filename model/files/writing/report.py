@@ -2,13 +2,18 @@
 
 import base64
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from html import escape
 
 from ...base.formatting import printable
+from ...base.messages import tr
+from ...base.progress import checkpoint
+from ...charts.catalogue import charts_of
+from ...charts.diagnostics import usual_diagnostics
+from ...charts.figure import Draw, Figure
 from ...reports import summary
-from ...reports.equation import equation
-from ...reports.full import all_sheets
+from ...reports.results import all_sheets
 from ...reports.sheet import Sheet
 from ...workspace.state import State
 from .sheets import html_table
@@ -42,22 +47,35 @@ def _picture(title: str, png: bytes, kind: str) -> str:
     return f'<img class="{kind}" alt="{escape(title)}" src="{source}">'
 
 
-def html_report(state: State, pictures: Sequence[tuple[str, bytes]]) -> str:
-    """The first picture is the fit; the others are diagnostics, two to a row."""
+def _pictures(state: State, draw: Draw) -> list[str]:
+    """The first picture is the fit. The others are diagnostics, two to a row."""
+    view, charts = state.view, charts_of(state)
+    whole = Figure(height=100, dpi=200, equation=False, r_squared=False)
+    figures = [replace(whole, confidence_band=view.confidence_band, prediction_band=view.prediction_band)]
+    figures += [Figure(name, 95, 70, 200, charts[name][0]) for name in usual_diagnostics(state.fit)]
+    pictures = []
+    for done, figure in enumerate(figures):
+        checkpoint(done / (len(figures) + 1))
+        png = draw(figure, state, ".png")
+        pictures.append(_picture(charts[figure.plot][0], png, "half" if done else "whole"))
+    return pictures
+
+
+def html_report(state: State, draw: Draw) -> str:
     inference, source = state.required(), state.document.source
-    coefficients, *others = all_sheets(state, details=True)
-    origin = [
-        f"Source: {source.name}. Made with Slopewise on {date.today()}.",
-        summary.account(inference.fit),
-    ]
-    diagnostics = "".join(_picture(*picture, "half") for picture in pictures[1:])
-    return printable(
-        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
-        f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>\n"
-        f"<h1>Regression of {escape(inference.fit.response_name)}</h1>\n"
-        f"{_notes([*origin, *map(str, source.notes), *filter(None, [source.example])])}"
-        f'<p class="equation">{escape(equation(inference.fit))}</p>\n{_notes(summary.model_notes(inference))}'
-        f"{_picture(*pictures[0], 'whole')}\n{_section(coefficients)}{''.join(map(_section, others))}"
-        f'<section class="short"><h2>Diagnostics</h2>{diagnostics}</section>\n'
-        "</body></html>\n"
+    fit, (plot, *diagnostics) = inference.fit, _pictures(state, draw)
+    origin = tr("Source: {name}. Made with Slopewise on {date}.", name=source.name, date=date.today())
+    notes = [origin, summary.account(fit), *map(str, source.notes), *filter(None, [source.example])]
+    parts = (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>",
+        f"<h1>{escape(tr('Regression of {response}', response=fit.response_name))}</h1>",
+        _notes(notes),
+        f'<p class="equation">{escape(fit.equation())}</p>',
+        _notes(summary.model_notes(inference)),
+        plot,
+        *map(_section, all_sheets(state, details=True)),
+        f'<section class="short"><h2>{escape(tr("Diagnostics"))}</h2>{"".join(diagnostics)}</section>',
+        "</body></html>\n",
     )
+    return printable("\n".join(parts))

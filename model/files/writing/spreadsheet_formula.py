@@ -4,8 +4,8 @@ from ...base.errors import InputError
 from ...base.formatting import SECONDS_PER_DAY, exact
 from ...base.messages import tr
 from ...data.column import Column, Kind, Notation
-from ...fitting.spec import Variable
-from ...methods.least_squares.fit import Fit
+from ...design.terms import Variable
+from ...methods.linear import LinearModel
 from .expression import Language
 
 _EPOCH = '"1970-01-01"'
@@ -20,7 +20,7 @@ class _Spreadsheet(Language):
     power = "^"
     log, exp = "LN", "EXP"
 
-    def __init__(self, fit: Fit, decimal: str) -> None:
+    def __init__(self, fit: LinearModel, decimal: str) -> None:
         self._decimal, self._separator = decimal, ";" if decimal == "," else ","
         self.cells = {column.id: f"{_letters(i)}2" for i, column in enumerate(fit.table.columns)}
         self.fit = fit
@@ -87,7 +87,7 @@ def _letters(position: int) -> str:
     return (_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
-def spreadsheet_formula(fit: Fit, decimal: str = ".") -> str:
+def spreadsheet_formula(fit: LinearModel, decimal: str = ".") -> str:
     """Write it for row 2 of a sheet that has the data's columns in their places."""
     language, response = _Spreadsheet(fit, decimal), fit.table[fit.formula.response.column]
     text = f"({language.in_data_units(' '.join(language.terms()))})"

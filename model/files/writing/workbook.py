@@ -119,7 +119,7 @@ def _child(path: Path, parent: Connection) -> None:
             parent.send(None)
 
     try:
-        _write(path, [("Data", _rows(chunks()))])
+        _write(path, [(tr("Data"), _rows(chunks()))])
         parent.send(None)
     except (OSError, InputError) as error:
         parent.send(error)
@@ -128,11 +128,15 @@ def _child(path: Path, parent: Connection) -> None:
 def write_rows(path: Path, export: RowExport) -> None:
     if len(export.slots) > _MOST_ROWS or len(export.columns) + 6 > _MOST_COLUMNS:
         raise InputError(
-            f"A workbook holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns; save this as CSV."
+            tr(
+                "A workbook holds {rows:,} rows and {columns:,} columns; save this as CSV.",
+                rows=_MOST_ROWS,
+                columns=_MOST_COLUMNS,
+            )
         )
     with replacing(path) as draft:
         if len(export.slots) * len(export.columns) <= _MOST_CELLS_IN_PROCESS:
-            _write(draft, [("Data", _rows(export.chunks()))])
+            _write(draft, [(tr("Data"), _rows(export.chunks()))])
         else:
             _write_in_child(draft, export)
 
@@ -145,4 +149,4 @@ def _write_in_child(path: Path, export: RowExport) -> None:
                 if (error := next_from(child)) is not None:
                     raise error
         except EOFError:
-            raise OSError(errno.EIO, "the writing process stopped") from None
+            raise OSError(errno.EIO, tr("the writing process stopped")) from None

@@ -6,12 +6,13 @@ from html import escape, unescape
 import numpy as np
 
 from ...analyses.line_sums import LineSums, normal_equations
+from ...base.errors import InputError
 from ...base.formatting import short
+from ...base.messages import tr
 from ...design.rows import Rows
-from ...methods.least_squares.fit import Fit
-from ...reports.equation import equation
+from ...methods.least_squares.fit import LeastSquaresFit
+from ...reports.metrics import r_squared_name
 from ...reports.sheet import Entry, Sheet, for_reading
-from ...reports.summary import r_squared_name
 from ...uncertainty.inference import Inference
 from .sheets import html_table
 
@@ -64,27 +65,35 @@ def _table(headers: list[str], rows: list[list[Entry]]) -> str:
 
 def working(inference: Inference) -> str:
     fit = inference.fit
+    if not isinstance(fit, LeastSquaresFit):
+        raise InputError(tr("The working is that of least squares; choose that method to see it."))
     w = "w" if fit.formula.weights else ""
     steps = _line(fit, w) if fit.formula.is_straight_line else _matrices(fit, w)
-    steps.append(("How well it fits", _metrics(inference, w)))
+    steps.append((tr("How well it fits"), _metrics(fit, inference.mae, w)))
     return "".join(f"<h3>{number}. {title}</h3>{body}" for number, (title, body) in enumerate(steps, 1))
 
 
+def _paragraph(*sentences: str) -> str:
+    return f"<p>{escape(' '.join(sentences), quote=False)}</p>"
+
+
 def _why(w: str) -> str:
-    weights = " Each row counts by its weight w, the inverse of its variance." * bool(w)
-    return (
-        "<p>If the errors are independent and Gaussian, the likelihood of the data falls as L grows, "
-        f"so the smallest L gives the most likely line.{weights}</p>"
+    reason = tr(
+        "If the errors are independent and Gaussian, the likelihood of the data falls as L grows, "
+        "so the smallest L gives the most likely line."
     )
+    if not w:
+        return _paragraph(reason)
+    return _paragraph(reason, tr("Each row counts by its weight w, the inverse of its variance."))
 
 
-def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
+def _line(fit: LeastSquaresFit, w: str) -> list[tuple[str, str]]:
     sums, has_b = LineSums.of(fit), fit.formula.intercept
     error = "y − a·x − b" if has_b else "y − a·x"
     dx, dy = ("(x − x̄)", "(y − ȳ)") if has_b else ("x", "y")
     count = "Σw" if w else "n"
-    names = f"<p>Here x is {escape(fit.names[-1])} and y is {escape(fit.response_name)}.</p>"
-    names *= (fit.names[-1], fit.response_name) != ("x", "y")
+    x, y = fit.names[-1], fit.response_name
+    names = "" if (x, y) == ("x", "y") else _paragraph(tr("Here x is {x} and y is {y}.", x=x, y=y))
     flat = _formula(("∂L", "∂a"), f"= −2 Σ {w}x({error}) = 0")
     solved = _formula(
         "a =",
@@ -93,7 +102,7 @@ def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
         (_number(sums.sxy), _number(sums.sxx)),
         f"= <b>{_number(sums.slope)}</b>",
     )
-    means = "<p>The line goes through the origin, so there is no b and nothing is centred.</p>"
+    means = _paragraph(tr("The line goes through the origin, so there is no b and nothing is centred."))
     if has_b:
         flat += _formula(("∂L", "∂b"), f"= −2 Σ {w}({error}) = 0")
         means = _formula(
@@ -105,8 +114,9 @@ def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
         )
         numbers = f"{_number(sums.y_mean)} − {_operand(sums.slope)} · {_operand(sums.x_mean)}"
         solved += _formula(f"b = ȳ − a·x̄ = {numbers} = <b>{_number(sums.intercept)}</b>")
-    scaled = "√w·" * bool(w)
-    dots = f"<p>Let <b>u</b> be the vector of all {scaled}{dx}, and <b>v</b> that of all {scaled}{dy}.</p>"
+    scaled = "√w·" if w else ""
+    sentence = tr("Let {u} be the vector of all {dx}, and {v} that of all {dy}.")
+    dots = _paragraph(sentence).format(u="<b>u</b>", v="<b>v</b>", dx=scaled + dx, dy=scaled + dy)
     dots += _formula(
         "a =",
         ("<b>u</b> · <b>v</b>", "<b>u</b> · <b>u</b>"),
@@ -115,15 +125,15 @@ def _line(fit: Fit, w: str) -> list[tuple[str, str]]:
         f"= {_number(sums.slope)}",
     )
     return [
-        ("The loss", names + _formula(f"L = Σ {w}({error})²") + _why(w)),
-        ("At its minimum the loss is flat", flat),
-        ("The sums", means + _hand_table(fit, sums, w, dx, dy)),
-        ("The line", solved),
-        ("The same as two dot products", dots),
+        (tr("The loss"), names + _formula(f"L = Σ {w}({error})²") + _why(w)),
+        (tr("At its minimum the loss is flat"), flat),
+        (tr("The sums"), means + _hand_table(fit, sums, w, dx, dy)),
+        (tr("The line"), solved),
+        (tr("The same as two dot products"), dots),
     ]
 
 
-def _hand_table(fit: Fit, sums: LineSums, w: str, dx: str, dy: str) -> str:
+def _hand_table(fit: LeastSquaresFit, sums: LineSums, w: str, dx: str, dy: str) -> str:
     table, formula = fit.table, fit.formula
     first = table.order.slots_at(np.arange(min(table.order.count, 50 * _MOST_ROWS)))
     rows = Rows.at(table, formula, first).used()
@@ -142,16 +152,18 @@ def _hand_table(fit: Fit, sums: LineSums, w: str, dx: str, dy: str) -> str:
     ]
     blanks: list[Entry] = [""] * (len(columns) - 2)
     if fit.n > len(body):
-        body.append([f"{fit.n - len(body):,} more", *blanks, "…", "…"])
-    return _table(["Row", *columns], [*body, ["Σ", *blanks, sums.sxy, sums.sxx]])
+        body.append([tr("{count:,} more", count=fit.n - len(body)), *blanks, "…", "…"])
+    return _table([tr("Row"), *columns], [*body, ["Σ", *blanks, sums.sxy, sums.sxx]])
 
 
-def _matrices(fit: Fit, w: str) -> list[tuple[str, str]]:
+def _matrices(fit: LeastSquaresFit, w: str) -> list[tuple[str, str]]:
     xt = "X<sup>T</sup>" + w.upper()
-    loss = f"<p>X has a column for each term, and y is {escape(fit.response_name)}.</p>"
+    loss = _paragraph(tr("X has a column for each term, and y is {y}.", y=fit.response_name))
     loss += _formula(f"L = (y − Xθ)<sup>T</sup>{w.upper()}(y − Xθ)") + _why(w)
-    flat = _formula(("∂L", "∂θ"), f"= −2 {xt}(y − Xθ) = 0, &nbsp; so &nbsp; {xt}X θ = {xt}y")
-    numbers = f"<p>With more than {_MOST_TERMS} coefficients, the matrices are too large to show.</p>"
+    flat = _formula(("∂L", "∂θ"), f"= −2 {xt}(y − Xθ) = 0, &nbsp; ⇒ &nbsp; {xt}X θ = {xt}y")
+    numbers = _paragraph(
+        tr("With more than {most} coefficients, the matrices are too large to show.", most=_MOST_TERMS)
+    )
     if fit.rank <= _MOST_TERMS:
         names, products, moments, estimates = normal_equations(fit)
         numbers = _formula(f"{xt}X =") + _table(
@@ -163,27 +175,26 @@ def _matrices(fit: Fit, w: str) -> list[tuple[str, str]]:
         ]
         numbers += _table(["", f"Xᵀ{w.upper()}y", "θ"], rows)
     return [
-        ("The loss", loss),
-        ("At its minimum the loss is flat", flat),
-        ("The normal equations", f"{numbers}<p>{escape(equation(fit))}</p>"),
+        (tr("The loss"), loss),
+        (tr("At its minimum the loss is flat"), flat),
+        (tr("The normal equations"), numbers + _paragraph(fit.equation())),
     ]
 
 
-def _metrics(inference: Inference, w: str) -> str:
-    fit = inference.fit
+def _metrics(fit: LeastSquaresFit, mae: float, w: str) -> str:
     count, total = "Σw" if w else "n", fit.weight * fit.basis.weight_scale.unit
     sse, sst = fit.sum_of_squares(fit.sse), fit.sum_of_squares(fit.sse + fit.explained)
     about = "(y − ȳ)" if fit.formula.intercept else "y"
     return (
-        "<p>Each residual e is y minus the fitted value.</p>"
+        _paragraph(tr("Each residual e is y minus the fitted value."))
         + _formula("MSE =", (f"Σ {w}e²", count), "=", (_number(sse), _number(total)), f"= {_number(fit.mse)}")
         + _formula(f"RMSE = √MSE = {_number(fit.rmse)}")
         + _formula(
             "MAE =",
             (f"Σ {w}|e|", count),
             "=",
-            (_number(inference.mae * total), _number(total)),
-            f"= {_number(inference.mae)}",
+            (_number(mae * total), _number(total)),
+            f"= {_number(mae)}",
         )
         + _formula(
             f"{r_squared_name(fit)} = 1 −",

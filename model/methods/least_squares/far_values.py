@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from decimal import Context, Decimal, localcontext
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,52 +14,21 @@ from ...base.messages import tr
 from ...base.pairs import Pair
 from ...data.table import Table
 from ...design.basis import Basis
-from ...design.formula import Formula
+from ...design.bulk import Bulk
 from ...design.naming import variable_name
 from ...design.products import exact_products
 from ...design.rows import Rows
 from ...design.scaling import Scale
-from ...design.survey import Survey
-from ...fitting.spec import Variable
-from .solver import Solution, as_decimals, solve_exactly
+from ...design.terms import Variable
+from .solver import Solution, solve_exactly
 
-MOST_CANCELLATION = 1e18
+MOST_SHRINKING = 1e18
 """Past this, sums of 32 digits leave fewer than 12."""
-_FAR = 1e3
-_SAMPLE_ROWS = 2000
 _MOST_BITS = 700
 """A column whose values differ in size by more could not be squared in doubles."""
 _DIGITS_PER_BIT = 1.3
 """Eliminating a column can cancel the fourth power of its range."""
 _ALL_DIGITS = Context(prec=400 + int(_DIGITS_PER_BIT * _MOST_BITS))
-
-
-class Bulk(NamedTuple):
-    """Where most values of a variable lie, and how far the others reach from there."""
-
-    centre: float
-    spread: float
-    reach: float
-
-    @staticmethod
-    def of(sample: Floats, low: float, high: float) -> Bulk:
-        centre = float(np.sort(sample)[len(sample) // 2 - (len(sample) == 2)])
-        distances = np.sort(np.abs(sample[sample != centre] / 2 - centre / 2))
-        reach = max(high / 2 - centre / 2, centre / 2 - low / 2) or abs(centre) or 1
-        typical = float(distances[len(distances) // 4]) if len(distances) else 0
-        return Bulk(centre, typical or reach, reach)
-
-    @property
-    def has_far_values(self) -> bool:
-        return self.reach > _FAR * self.spread
-
-
-def bulks_of(table: Table, formula: Formula, survey: Survey) -> dict[Variable, Bulk]:
-    sample = Rows.at(table, formula, np.arange(0, table.size, table.size // _SAMPLE_ROWS + 1)).used()
-    if len(sample) < min(survey.n, 10):
-        sample = max((Rows.of_block(table, formula, index).used() for index in table.blocks), key=len)
-    numeric = (variable for variable in formula.variables if variable.column not in formula.category_columns)
-    return {variable: Bulk.of(sample[variable], *survey.spreads[variable][:2]) for variable in numeric}
 
 
 def solve_with_far_values(table: Table, basis: Basis, bulks: dict[Variable, Bulk]) -> tuple[Basis, Solution]:
@@ -110,11 +78,8 @@ def _usual_sizes(table: Table, basis: Basis, bulks: dict[Variable, Bulk]) -> lis
     return sizes
 
 
-def exact_residuals(columns: list[Pair], coefficients: Array, rows: Array) -> Floats:
-    """Return the scaled residuals of some rows of [X y], whose terms cancel in more than 32 digits."""
+def exact_residuals(columns: list[Pair], coefficients: Array) -> Floats:
+    """Return the scaled residuals of rows of [X y] whose terms cancel in more than 32 digits."""
     with localcontext(_ALL_DIGITS):
-        *predictors, response = (
-            as_decimals(column.high[rows]) + as_decimals(np.broadcast_to(column.low, column.high.shape)[rows])
-            for column in columns
-        )
+        *predictors, response = (column.as_decimals() for column in columns)
         return np.asarray(response - coefficients @ np.array(predictors), float)

@@ -1,148 +1,85 @@
-"""A solved model, and the figures that follow from its sums alone."""
+"""A least-squares fit has figures and shortcuts that hold for no other model."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...base.arrays import Floats, norm
-from ...base.lazy import lazy
-from ...data.table import Table
+from ...base.arrays import Array, Floats, ratio
 from ...design.basis import Basis
-from ...design.formula import Formula
-from ...design.naming import transformed_name, variable_name
+from ...design.design import Design
 from ...design.rows import Rows
-from ...design.survey import Survey
-from ...fitting.spec import Spec
+from ..linear import LinearModel
+from ..model import HasInfluence, Method, Misses
+from ..residuals import Residuals
+from .far_values import exact_residuals
 from .solver import Solution
 
-NEGLIGIBLE_ALIAS = 1e-9
+_BEYOND_PAIRS = 1e12
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """An undefined figure is NaN, here and in all that is derived from a fit."""
-
-    table: Table
-    spec: Spec
-    survey: Survey
-    basis: Basis
+class LeastSquaresFit(LinearModel, HasInfluence):
     solution: Solution
 
-    @property
-    def formula(self) -> Formula:
-        return self.basis.formula
-
-    def blocks(self) -> Iterator[Rows]:
-        return (Rows.of_block(self.table, self.formula, index) for index in self.table.blocks)
-
-    @property
-    def work(self) -> int:
-        """The values that a pass over every row touches."""
-        return self.table.size * (len(self.basis.regressors) + 1)
-
-    @lazy
-    def names(self) -> list[str]:
-        return [regressor.name(self.table) for regressor in self.basis.regressors]
-
-    @property
-    def response_name(self) -> str:
-        return variable_name(self.table, self.formula.response)
-
-    @property
-    def scale_name(self) -> str:
-        """For labels with little room: log(y), whatever long name y has."""
-        name = self.response_name
-        return name if len(name) <= 10 else transformed_name("y", self.formula.response.power)
+    @staticmethod
+    def of(method: Method, design: Design, basis: Basis, solution: Solution) -> LeastSquaresFit:
+        df = design.survey.n - len(solution.effects)
+        sse, slopes = solution.sse if df else 0.0, solution.effects[int(design.formula.intercept) :]
+        noise = math.sqrt(ratio(sse, df))
+        return LeastSquaresFit(
+            method=method,
+            design=design,
+            basis=basis,
+            sse=sse,
+            explained=float(slopes @ slopes),
+            noise=noise,
+            error_scale=noise,
+            space=solution.space,
+            coefficients=solution.coefficients,
+            scaled_estimates=solution.estimates,
+            solution=solution,
+        )
 
     @property
-    def redundant(self) -> list[str]:
-        return [name for name, kept in zip(self.names, self.solution.kept, strict=True) if not kept]
+    def cancellation(self) -> float:
+        return self.solution.size / math.sqrt(self.sse) if self.sse else 0
 
-    @property
-    def column_lengths(self) -> Floats:
-        """An empty column counts as 1."""
-        return np.where(self.solution.lengths > 0, self.solution.lengths, 1)
+    def scaled_residuals(self, rows: Rows) -> Floats:
+        residuals = super().scaled_residuals(rows)
+        return residuals if self.sse else np.where(rows.is_used, 0.0, residuals)
 
-    @lazy
-    def aliases(self) -> Floats:
-        """These mixes of unit-length columns are 0 in every row. They are orthonormal: (p, redundant)."""
-        mixes = self.solution.aliases * self.column_lengths[:, None]
-        return np.asarray(np.linalg.qr(mixes / norm(mixes.T)).Q)
+    def precise_residuals(self, rows: Rows) -> Floats:
+        residuals = super().precise_residuals(rows)
+        if (all_digits := self.solution.all_digits) is not None:
+            sizes = np.abs(self.coefficients.high) @ np.abs(self.basis.matrix(rows))
+            far = (sizes > _BEYOND_PAIRS * math.sqrt(self.sse)) & np.isfinite(residuals)
+            residuals[far] = exact_residuals(self.basis.precise_columns(rows.only(far)), all_digits)
+        return residuals
 
-    def in_user_units(self, scaled: Floats) -> Floats:
-        """Estimates or their errors; undefined for a redundant term."""
-        with np.errstate(all="ignore"):
-            values = np.ldexp(scaled, self.basis.exponents)
-        return np.where(self.solution.kept & np.isfinite(values), values, np.nan)
-
-    @lazy
-    def estimates(self) -> Floats:
-        return self.in_user_units(self.solution.estimates)
-
-    @property
-    def n(self) -> int:
-        return self.survey.n
-
-    @property
-    def rank(self) -> int:
-        return len(self.solution.effects)
+    def cross_validated(self, fold_by_slot: Array, folds: int) -> Misses:
+        """Take each fold out of the orthonormal sums, so that nothing is fitted again."""
+        rest = np.tile(np.eye(self.rank), (folds, 1, 1))
+        pulls = np.zeros((folds, self.rank))
+        for rows in Residuals.of_used_rows(self):
+            which = fold_by_slot[rows.rows.slots]
+            for fold in range(folds):
+                members = np.flatnonzero(which == fold)
+                gradients = rows.weighted_gradients.take(members, axis=1)
+                rest[fold] -= gradients @ gradients.T
+                pulls[fold] += gradients @ rows.weighted[members]
+        determined = np.linalg.eigvalsh(rest)[:, 0] > 1e-10
+        shifts = np.full((folds, self.rank), np.nan)
+        shifts[determined] = np.linalg.solve(rest[determined], pulls[determined, :, None])[..., 0]
+        for rows in Residuals.of_used_rows(self):
+            moved = np.einsum("ij,ji->j", rows.gradients, shifts[fold_by_slot[rows.rows.slots]])
+            yield rows.rows, rows.residuals + moved * self.unit
 
     @property
     def df_model(self) -> int:
         return self.rank - self.formula.intercept
-
-    @property
-    def df_residual(self) -> int:
-        return self.n - self.rank
-
-    @property
-    def sse(self) -> float:
-        """Scaled, like `explained`, `variance` and `weight`."""
-        return self.solution.sse if self.df_residual else 0.0
-
-    @lazy
-    def explained(self) -> float:
-        effects = self.solution.effects[int(self.formula.intercept) :]
-        return float(effects @ effects)
-
-    @property
-    def variance(self) -> float:
-        return ratio(self.sse, self.df_residual)
-
-    @property
-    def weight(self) -> float:
-        if self.formula.weights is None:
-            return self.n
-        return self.survey.spreads[self.formula.weights].total / self.basis.weight_scale.unit
-
-    @property
-    def unit(self) -> float:
-        """Of the scaled response."""
-        return self.basis.response_scale.unit
-
-    def sum_of_squares(self, scaled: float) -> float:
-        return scaled * self.basis.weight_scale.unit * self.unit * self.unit
-
-    @property
-    def rmse(self) -> float:
-        return math.sqrt(self.sse / self.weight) * self.unit
-
-    @property
-    def mse(self) -> float:
-        mse = self.sse / self.weight * self.unit * self.unit
-        return mse if math.isfinite(mse) and (mse or not self.sse) else math.nan
-
-    @property
-    def residual_sd(self) -> float:
-        return math.sqrt(self.variance) * math.sqrt(self.basis.weight_scale.unit) * self.unit
-
-    @property
-    def r_squared(self) -> float:
-        return ratio(self.explained, self.explained + self.sse)
 
     @property
     def adj_r_squared(self) -> float:
@@ -165,20 +102,3 @@ class Fit:
     @property
     def bic(self) -> float:
         return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood
-
-    @property
-    def why_undefined(self) -> str:
-        """The reason for the dashes among this fit's figures, if it is the fit's own."""
-        if not self.explained and not self.sse:
-            return f"{self.response_name} does not vary, so there is nothing to explain."
-        if not self.df_residual:
-            return "With as many rows as coefficients, nothing is left to estimate the error from."
-        if not self.sse:
-            return "The fit is exact, so t, p and F are undefined."
-        if math.isnan(self.mse):
-            return "The MSE is beyond the range of a double."
-        return ""
-
-
-def ratio(top: float, bottom: float) -> float:
-    return top / bottom if bottom else math.nan

@@ -32,7 +32,7 @@ class Parts:
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
         members = self._archive.infolist() if self._archive else []
-        limits.UNPACKED_BYTES.check(sum(member.file_size for member in members), "The workbook")
+        limits.UNPACKED_BYTES.check(sum(member.file_size for member in members))
         names = {member.filename.lower(): member.filename for member in members}
         self._names, self.is_ods = names, "content.xml" in names
         if self._archive and not self.is_ods and "xl/workbook.xml" not in names:

@@ -28,7 +28,6 @@ def turned(rows: Sequence[Sequence[T | str]], options: ReadOptions) -> list[list
     rows = rows[(options.header_row or options.first_row or 1) - 1 : options.last_row]
     filled = [sum(cell != "" for cell in row) for row in rows]
     least = max(2, max(filled, default=0) / 4)
-    limits.COLUMNS.check(
-        len(kept := [row for row, count in zip(rows, filled, strict=True) if count >= least]), "The table"
-    )
+    kept = [row for row, count in zip(rows, filled, strict=True) if count >= least]
+    limits.COLUMNS.check(len(kept))
     return [[*column] for column in zip(*kept, strict=True)]

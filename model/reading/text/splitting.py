@@ -46,7 +46,7 @@ class Dialect:
 
     def widest(self, piece: bytes, *, with_empty_ends: bool = True) -> int:
         width = max(self._lengths(piece) if with_empty_ends else self.reaches(piece))
-        limits.COLUMNS.check(width, "The table")
+        limits.COLUMNS.check(width)
         return width
 
     def fields(

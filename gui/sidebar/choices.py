@@ -1,0 +1,137 @@
+"""These are the choices of what to fit, and how. The rarer ones are folded away."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from gui.kit.widgets import STRETCH, Choice, column, form, label, link, menu_button, row, tooltip
+from model.base import limits
+from model.base.messages import tr
+from model.data.column import Kind
+from model.design.naming import transformed_name
+from model.editing import spec_edits
+from model.methods.catalogue import METHODS
+from model.methods.model import Method
+from model.workspace.session import Session
+from model.workspace.state import State
+
+from .changes import change_spec
+from .options import Options
+from .predictors import Predictors
+from .term_menus import fill_response_menu
+
+_SHAPES = {1: tr("Line"), 2: tr("Quadratic"), 3: tr("Cubic")}
+
+
+class Choices(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.response = Choice(tr("Response"), self._choose_response)
+        self.transform = menu_button(
+            "f( )", tr("Transform the response"), partial(fill_response_menu, session)
+        )
+        self.swap = link("⇅", self._swap, tr("Swap x and y"))
+        self.predictors = Predictors(session)
+        self._guess = QWidget()
+        guess = label(tr("These columns are a guess."), "muted")
+        self._guess.setLayout(row(guess, link(tr("Swap x and y"), self._swap), STRETCH, spacing=0))
+        self.shape = Choice(tr("Shape of the fit"), self._choose_degree)
+        self.method = Choice(tr("Method"), self._choose_method)
+        self.axis = Choice(tr("Predictor on the x axis"), lambda column_id: session.show(axis=column_id))
+        self.group = Choice(
+            tr("Category with a line for each level"), lambda column_id: session.show(group=column_id)
+        )
+        self.more, self.options = link("", name=tr("More options")), Options(session)
+        self.more.setCheckable(True)
+        self.more.toggled.connect(self._unfold)
+        self._form = self._lay_out()
+        self._shown: object = None
+        self._unfold(False)
+
+    def _lay_out(self) -> QFormLayout:
+        fit = row(self.shape, self.method, spacing=3)
+        fit.setStretch(0, 2)
+        fit.setStretch(1, 3)
+        lines = form(
+            (tr("Response"), row(self.response, self.transform, self.swap, spacing=0)),
+            (tr("Predictors"), self.predictors),
+            self.predictors.chip_area,
+            self._guess,
+            (tr("Fit"), fit),
+            (tr("On the x axis"), self.axis),
+            (tr("A line for each"), self.group),
+        )
+        self.setLayout(
+            column(lines, row(self.more, STRETCH), self.options, STRETCH, margin=(12, 7), spacing=3)
+        )
+        return lines
+
+    def _unfold(self, unfolded: bool) -> None:
+        self.more.setText(f"{'▾' if unfolded else '▸'} {tr('More options')}")
+        self.options.setVisible(unfolded)
+
+    def _choose_response(self, column_id: int) -> None:
+        change_spec(
+            self._session, tr("Choose response"), partial(spec_edits.with_response, column_id=column_id)
+        )
+
+    def _swap(self) -> None:
+        change_spec(self._session, tr("Swap x and y"), spec_edits.swapped)
+
+    def _choose_degree(self, degree: int | None) -> None:
+        if degree is not None:
+            change_spec(self._session, tr("Change powers"), partial(spec_edits.with_degree, degree=degree))
+
+    def _choose_method(self, method: Method) -> None:
+        change_spec(self._session, tr("Choose method"), lambda spec, _: spec.with_method(method))
+
+    def refresh(self, state: State) -> None:
+        document = state.document
+        model = (document.spec, document.source.guessed, state.axis, state.group, state.table.headings)
+        if (model, state.edits_waiting) == self._shown:
+            return
+        self._shown = (model, state.edits_waiting)
+        self._offer_response(state)
+        self.predictors.refresh(state)
+        self._guess.setVisible(document.source.guessed)
+        self._offer_axes(state)
+        if not state.edits_waiting:  # Or else these controls are ahead of the document.
+            self._offer_fits(state)
+
+    def _offer_response(self, state: State) -> None:
+        spec = state.document.spec
+        chosen, power = spec.response or (None, 1)
+        numeric = (c for c in state.table.columns if c.kind is not Kind.TEXT)
+        self.response.offer(
+            [(transformed_name(c.name, power if c.id == chosen else 1), c.id) for c in numeric], chosen
+        )
+        self.transform.setEnabled(chosen is not None)
+        self.swap.setEnabled(spec_edits.swapped(spec, state.table) != spec)
+
+    def _offer_fits(self, state: State) -> None:
+        spec = state.document.spec
+        degrees = range(1, limits.DEGREE.most + 1)
+        shapes: list[tuple[str, int | None]] = [
+            (_SHAPES.get(degree, tr("Degree {degree}", degree=degree)), degree) for degree in degrees
+        ]
+        if (common := spec_edits.common_degree(spec, state.table)) is None:
+            shapes.insert(0, (tr("Mixed"), None))
+        self.shape.offer(shapes, common)
+        self.shape.setEnabled(bool(spec_edits.numeric_powers(spec, state.table)))
+        self.method.offer([(method.title, method) for method in METHODS.values()], spec.method)
+        self.method.setToolTip(tooltip(spec.method.description))
+        for index, method in enumerate(METHODS.values()):
+            self.method.setItemData(index, tooltip(method.description), Qt.ItemDataRole.ToolTipRole)
+
+    def _offer_axes(self, state: State) -> None:
+        formula = state.formula
+        predictors = formula.predictor_columns if formula else ()
+        categories = [i for i in formula.category_columns if i != state.axis] if formula else []
+        for choice, columns, chosen in (
+            (self.axis, predictors, state.axis),
+            (self.group, categories, state.group),
+        ):
+            choice.offer([(state.table[i].name, i) for i in columns], chosen)
+            self._form.setRowVisible(choice, len(columns) > 1)

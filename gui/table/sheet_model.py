@@ -1,0 +1,125 @@
+"""This is a `Sheet` as Qt sees it. It can be sorted, and its first columns may take entries."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from gui.kit.widgets import tooltip
+from model.base.formatting import ever_shorter
+from model.base.messages import tr
+from model.reports.sheet import Entry, Sheet, Sorting, for_reading, in_full, is_undefined
+from model.workspace.session import Refused
+
+from .grid import SORT_ARROWS, GridModel, Index, Look
+
+_EMPTY = Sheet("", (), ())
+
+
+@dataclass(frozen=True)
+class Entries:
+    """How a sheet takes entries. It gets a blank last row. Both kinds come as row, column and text."""
+
+    columns: int
+    type: Callable[[int, int, str, Refused], None]
+    paste: Callable[[int, int, str, Refused], None]
+    remove: Callable[[list[int]], None]
+
+
+class SheetModel(GridModel):
+    def __init__(self, digits: int) -> None:
+        super().__init__()
+        self.sheet, self.digits = _EMPTY, digits
+        self.entries: Entries | None = None
+        self.dimmed_from: int | None = None
+        self.why_undefined = ""
+        self.sorting: Sorting | None = None
+        self.order: list[int] = []
+        """These are the sheet's rows, in the order in which they are shown."""
+
+    def show(self, sheet: Sheet) -> None:
+        earlier, self.sheet = self.sheet, sheet
+        if sheet.title != earlier.title or len(sheet.headers) != len(earlier.headers):
+            self.sorting = None
+        self.order = sheet.order(self.sorting)
+        self.set_column_count(len(sheet.headers))
+        self.set_row_count(len(sheet.rows) + bool(self.entries))
+        if sheet.headers and sheet.headers != earlier.headers:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(sheet.headers) - 1)
+
+    def sort_by(self, sorting: Sorting | None) -> None:
+        self.sorting, self.order = sorting, self.sheet.order(sorting)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+
+    def entry(self, row: int, column: int) -> Entry:
+        return (
+            self.sheet.rows[self.order[row]][column]
+            if row < len(self.sheet.rows) and column < len(self.sheet.headers)
+            else ""
+        )
+
+    def is_editable(self, column: int) -> bool:
+        return self.entries is not None and 0 <= column < self.entries.columns
+
+    def look(self, row: int, column: int) -> Look:
+        entry = self.entry(row, column)
+        dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
+        fill = "window" if self.entries and not self.is_editable(column) else ""
+        if self.entries and row == len(self.sheet.rows) and column == 0:
+            return Look("type here", False, "faint")
+        return Look(
+            for_reading(entry, self.digits), not isinstance(entry, str), "faint" if dimmed else "text", fill
+        )
+
+    def shortened(self, row: int, column: int) -> Iterator[str]:
+        entry = self.entry(row, column)
+        return ever_shorter(entry) if isinstance(entry, float) and entry else iter(())
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entry(index.row(), index.column())
+        if role == Qt.ItemDataRole.DisplayRole:
+            return for_reading(entry, self.digits)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip((self.why_undefined or "Undefined") if is_undefined(entry) else in_full(entry))
+        return in_full(entry) if role == Qt.ItemDataRole.EditRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.headers):
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole and isinstance(self.entry(0, section), str):
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.sheet.headers[section])
+        arrow = (
+            SORT_ARROWS[self.sorting.descending] if self.sorting and self.sorting.column == section else ""
+        )
+        return arrow + self.sheet.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
+
+    def entry_at(self, row: int, column: int) -> Callable[[str], None]:
+        source = self.order[row] if row < len(self.order) else row
+
+        def enter(text: str) -> None:
+            if self.entries and self.is_editable(column):
+                self.entries.type(source, column, text, self._refusal_at(row, column))
+
+        return enter
+
+    def paste(self, row: int, column: int, text: str) -> None:
+        if self.entries is None or not self.is_editable(column):
+            return
+        if self.sorting and row < len(self.order):
+            self.refused.emit(
+                row, column, tr("Sorted rows cannot be pasted over; click the heading to unsort.")
+            )
+        else:
+            self.entries.paste(row, column, text, self._refusal_at(row, column))
+
+    def _refusal_at(self, row: int, column: int) -> Refused:
+        return lambda error: self.refused.emit(row, column, str(error))

@@ -1,0 +1,172 @@
+"""A linear model is a coefficient for each column of the basis, however the coefficients were found."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from itertools import compress, starmap
+
+import numpy as np
+
+from ..base.arrays import Floats, Mask, norm
+from ..base.errors import InputError
+from ..base.formatting import listed, short
+from ..base.lazy import lazy
+from ..base.messages import tr, trn
+from ..base.pairs import Pair
+from ..design.rows import Frame, Rows
+from .model import Model
+
+NEGLIGIBLE_ALIAS = 1e-9
+_FEWEST_DIGITS = 4
+_NEAR_PERFECT = 300
+"""Past this much cancellation, residuals taken in plain doubles would have under 13 digits."""
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSpace:
+    """This describes the p scaled, weighted columns of X, and owes nothing to the response."""
+
+    kept: Mask
+    """The other columns only repeat earlier ones."""
+    root: Floats
+    """Of shape (p, rank), this makes the centred columns orthonormal. So root @ root.T inverts XᵀWX."""
+    raw_root: Floats
+    """This does the same for the user's own columns."""
+    lengths: Floats
+    repeats: Floats
+    """For each centred column that is not kept, this has the mix of columns that is 0 in every row."""
+
+    @property
+    def units(self) -> Floats:
+        """These are the columns' lengths, with 1 for an empty column."""
+        return np.where(self.lengths > 0, self.lengths, 1)
+
+    @lazy
+    def aliases(self) -> Floats:
+        """These are the repeats as orthonormal mixes of unit-length columns, of shape (p, p - rank)."""
+        mixes = self.repeats * self.units[:, None]
+        return np.asarray(np.linalg.qr(mixes / norm(mixes.T)).Q)
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel(Model):
+    space: ColumnSpace
+    coefficients: Pair
+    """These are of the centred columns, from which every prediction is made."""
+    scaled_estimates: Floats
+    """These are of the user's own columns."""
+
+    @property
+    @abstractmethod
+    def cancellation(self) -> float:
+        """The terms that make up a usual residual are this many times its size."""
+
+    @property
+    def names(self) -> list[str]:
+        return [name or tr("Intercept") for name in self.design.names]
+
+    @property
+    def redundant(self) -> list[str]:
+        return list(compress(self.names, ~self.space.kept))
+
+    @property
+    def notes(self) -> list[str]:
+        if not (redundant := self.redundant):
+            return []
+        sentence = trn(
+            "Left out {names}, which only repeats earlier terms.",
+            "Left out {names}, which only repeat earlier terms.",
+            len(redundant),
+            names=listed(redundant),
+        )
+        return [sentence]
+
+    @property
+    def estimates(self) -> Floats:
+        return self.in_user_units(self.scaled_estimates)
+
+    @property
+    def rank(self) -> int:
+        return int(self.space.root.shape[1])
+
+    @property
+    def estimate_gradients(self) -> Floats:
+        return self.space.raw_root.T
+
+    def in_user_units(self, scaled: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            values = np.ldexp(scaled, self.basis.exponents)
+        return np.where(self.space.kept & np.isfinite(values), values, np.nan)
+
+    def scaled_values(self, frame: Frame) -> Floats:
+        with np.errstate(all="ignore"):
+            values: Floats = self.coefficients.high @ self.basis.matrix(frame)
+        for column, levels in self.basis.levels.items():
+            values[~np.isin(frame.columns[column], levels)] = np.nan
+        return values
+
+    def scaled_residuals(self, rows: Rows) -> Floats:
+        with np.errstate(all="ignore"):
+            observed = self.basis.response_scale.plain(rows[self.formula.response])
+            residuals = observed - self.scaled_values(rows)
+            if self.cancellation < _NEAR_PERFECT:
+                return residuals
+            return np.where(np.isfinite(residuals), self.precise_residuals(rows), np.nan)
+
+    def precise_residuals(self, rows: Rows) -> Floats:
+        """Return the scaled residuals, worked out in double-double arithmetic."""
+        *columns, residuals = self.basis.precise_columns(rows)
+        negated = self.coefficients.scaled(-1)
+        for j, column in enumerate(columns):
+            residuals += column * negated[j]
+        return residuals.high
+
+    def gradients(self, frame: Frame) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.space.root.T @ self.basis.matrix(frame))
+
+    def breaks_a_tie(self, frame: Frame) -> Mask:
+        if self.space.kept.all():
+            return super().breaks_a_tie(frame)
+        with np.errstate(all="ignore"):
+            rows = self.basis.matrix(frame).T / self.space.units
+            return norm(rows @ self.space.aliases) > 1e-6 * norm(rows)
+
+    @lazy
+    def needed_digits(self) -> int:
+        """Rounding the estimates must move the line by less than a thousandth of the response's range."""
+        spreads = self.survey.spreads
+        reach = {v: max(abs(spread.low), abs(spread.high)) for v, spread in spreads.items()}
+        sizes = [
+            math.prod((reach[f.variable] for f in r.factors if f.level is None), start=abs(estimate))
+            for r, estimate in zip(self.basis.regressors, self.estimates.tolist(), strict=True)
+            if not math.isnan(estimate)
+        ]
+        response = spreads[self.formula.response]
+        if not (span := response.high - response.low):
+            return 15
+        cancellation = np.nan_to_num(sum(sizes) / span, nan=1e20).clip(1, 1e20)
+        return max(_FEWEST_DIGITS, min(17, math.ceil(math.log10(cancellation) + 2.7)))
+
+    def equation(self, most_terms: int | None = None) -> str:
+        def written(estimate: float, name: str) -> str:
+            factor = f"·({name})" if name.startswith("1/") else f"·{name}" if name else ""
+            return f"{'-' if estimate < 0 else '+'} {short(abs(estimate), self.needed_digits)}{factor}"
+
+        pairs = zip(self.estimates.tolist(), self.design.names, strict=True)
+        terms = [(estimate, name) for estimate, name in pairs if not math.isnan(estimate)]
+        slopes, constant = [term for term in terms if term[1]], [term for term in terms if not term[1]]
+        if most_terms is not None and len(slopes) > most_terms + 1:
+            parts = [*starmap(written, slopes[:most_terms]), "+ …", *starmap(written, constant)]
+        else:
+            parts = [*starmap(written, slopes + constant)]
+        text = " ".join(parts)
+        return f"{self.response_name} = {'-' if text.startswith('-') else ''}{text[2:]}"
+
+
+def as_linear(fit: Model) -> LinearModel:
+    if not isinstance(fit, LinearModel):
+        raise InputError(tr("This needs a model that is linear in its coefficients."))
+    return fit

@@ -1,0 +1,221 @@
+"""A method fits a design and gives a model. The rest of the program needs no more than these two types."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..base.arrays import Array, Floats, Mask, ratio
+from ..base.errors import InputError
+from ..base.messages import tr
+from ..data.table import Table
+from ..design.basis import Basis
+from ..design.design import Design
+from ..design.effort import Effort
+from ..design.formula import Formula
+from ..design.naming import transformed_name, variable_name
+from ..design.rows import Frame, Rows
+from ..design.survey import Survey
+
+Misses = Iterator[tuple[Rows, Floats]]
+"""These are rows, each with its observed value minus a prediction, on the model's scale."""
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """A subclass has its settings as fields, and is listed in `catalogue.py`."""
+
+    key: ClassVar[str]
+    """The command line, JSON and projects use this, so it never changes."""
+    title: ClassVar[str]
+    description: ClassVar[str]
+    makes: ClassVar[type[Model]]
+
+    @abstractmethod
+    def fit(self, design: Design, previous: Model | None, effort: Effort) -> Model:
+        """Fit the design, or raise `InputError`. `previous` may be a start. Any thread may call this."""
+
+    @abstractmethod
+    def in_r(self, arguments: str) -> str:
+        """Return the R call that makes the same fit, given its formula, data and weights."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    """This is a fit. An undefined figure is NaN, here and in all that is derived from it.
+
+    Scaled values are in the units of the basis, where nothing overflows.
+    """
+
+    method: Method
+    design: Design
+    basis: Basis
+    sse: float
+    explained: float
+    """These are scaled and weighted. Together they make the total sum of squares."""
+    noise: float
+    """This is the scaled standard deviation of a reading of weight 1."""
+    error_scale: float
+    """This is the classical standard error of each effect, which is an estimate in orthonormal terms."""
+
+    noise_name: ClassVar[str] = tr("Residual SD")
+    has_shares: ClassVar[bool] = False
+    """A model whose `shares` can be below 1 says so, and they are then shown."""
+
+    @property
+    @abstractmethod
+    def names(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def estimates(self) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def rank(self) -> int:
+        """This counts the estimates that the data determines."""
+
+    @abstractmethod
+    def scaled_values(self, frame: Frame) -> Floats:
+        """Predict the response. A row that lacks a predictor gives NaN."""
+
+    @abstractmethod
+    def scaled_residuals(self, rows: Rows) -> Floats: ...
+
+    @abstractmethod
+    def gradients(self, frame: Frame) -> Floats:
+        """Return how each prediction moves with each effect, of shape (rank, rows)."""
+
+    @property
+    @abstractmethod
+    def estimate_gradients(self) -> Floats:
+        """This is how each scaled estimate moves with each effect, of shape (rank, estimates)."""
+
+    @abstractmethod
+    def in_user_units(self, scaled: Floats) -> Floats:
+        """Convert the estimates, or their errors."""
+
+    @abstractmethod
+    def equation(self, most_terms: int | None = None) -> str:
+        """Write the model out. An ellipsis stands for the terms beyond `most_terms`."""
+
+    def breaks_a_tie(self, frame: Frame) -> Mask:
+        """Tell which rows lack a relation that all the data has, and on which the fit relies."""
+        return np.zeros(len(frame), bool)
+
+    def shares(self, rows: Rows) -> Floats:
+        """Return how much the method lets each row count, from 0 to 1."""
+        return np.ones(len(rows))
+
+    @property
+    def baseline(self) -> Model | None:
+        """A method that departs from a plainer fit gives that fit, to be drawn faintly beside its own."""
+        return None
+
+    @property
+    def notes(self) -> list[str]:
+        """These sentences go with the figures wherever they are shown."""
+        return []
+
+    def cross_validated(self, fold_by_slot: Array, folds: int) -> Misses:
+        """Predict each fold from a fit to the others. Rows that are in no fold have a negative number."""
+        for fold in range(folds):
+            slots = np.flatnonzero(fold_by_slot == fold)
+            design = self.design.without(slots)
+            rows = Rows.at(design.table, self.formula, slots)
+            try:
+                others = self.method.fit(design, self, Effort())
+            except InputError:
+                others = None
+            if others is None or others.rank < self.rank:
+                yield rows, np.full(len(rows), np.nan)
+            else:
+                yield rows, others.scaled_residuals(rows) * others.unit
+
+    @property
+    def table(self) -> Table:
+        return self.design.table
+
+    @property
+    def formula(self) -> Formula:
+        return self.design.formula
+
+    @property
+    def survey(self) -> Survey:
+        return self.design.survey
+
+    @property
+    def n(self) -> int:
+        return self.survey.n
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self.rank
+
+    @property
+    def response_name(self) -> str:
+        return variable_name(self.table, self.formula.response)
+
+    @property
+    def scale_name(self) -> str:
+        """This suits a label with little room: it is log(y), however long the name of y is."""
+        name = self.response_name
+        return name if len(name) <= 10 else transformed_name("y", self.formula.response.power)
+
+    @property
+    def unit(self) -> float:
+        """This turns a scaled residual into the response's units."""
+        return self.basis.response_scale.unit
+
+    @property
+    def weight(self) -> float:
+        """This is the sum of the scaled weights."""
+        if self.formula.weights is None:
+            return self.n
+        return self.survey.spreads[self.formula.weights].total / self.basis.weight_scale.unit
+
+    def sum_of_squares(self, scaled: float) -> float:
+        return scaled * self.basis.weight_scale.unit * self.unit * self.unit
+
+    @property
+    def rmse(self) -> float:
+        return math.sqrt(self.sse / self.weight) * self.unit
+
+    @property
+    def mse(self) -> float:
+        mse = self.sse / self.weight * self.unit * self.unit
+        return mse if math.isfinite(mse) and (mse or not self.sse) else math.nan
+
+    @property
+    def residual_sd(self) -> float:
+        return self.noise * math.sqrt(self.basis.weight_scale.unit) * self.unit
+
+    @property
+    def r_squared(self) -> float:
+        return ratio(self.explained, self.explained + self.sse)
+
+    @property
+    def why_undefined(self) -> str:
+        """This gives the reason for the dashes among the figures, if it lies in the fit itself."""
+        if not self.explained and not self.sse:
+            return tr("{name} does not vary, so there is nothing to explain.", name=self.response_name)
+        if not self.df_residual:
+            return tr("With as many rows as coefficients, nothing is left to estimate the error from.")
+        if not self.sse:
+            return tr("The fit is exact, so t, p and F are undefined.")
+        if math.isnan(self.mse):
+            return tr("The MSE is beyond the range of a double.")
+        return ""
+
+
+class HasInfluence(Model):
+    """Such a model has the least sum of squares, so the textbook measures of influence hold for it."""
+
+    @property
+    def variance(self) -> float:
+        return ratio(self.sse, self.df_residual)

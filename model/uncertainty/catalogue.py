@@ -1,0 +1,10 @@
+"""The window and the command line offer the uncertainties that are listed here, in this order."""
+
+from typing import get_args
+
+from .classical import Classical
+from .covariance import Uncertainty
+from .robust import Kind, Robust
+
+ROBUST_KINDS: tuple[Kind, ...] = get_args(Kind)
+UNCERTAINTIES: tuple[Uncertainty, ...] = (Classical(), *map(Robust, ROBUST_KINDS))

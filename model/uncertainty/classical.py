@@ -1,0 +1,22 @@
+"""Classical errors take every row's scatter to be the same, after its weight."""
+
+from dataclasses import dataclass
+
+from ..base.messages import tr
+from ..methods.model import Model
+from .covariance import Covariance, Uncertainty
+
+
+@dataclass(frozen=True)
+class Classical(Uncertainty):
+    passes_over_rows = False
+
+    @property
+    def title(self) -> str:
+        return tr("Classical")
+
+    def covariance(self, fit: Model) -> Covariance:
+        return Covariance(fit.error_scale)
+
+    def in_r(self) -> str:
+        return "vcov(fit)"
