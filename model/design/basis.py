@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from functools import reduce
 from itertools import product
@@ -98,7 +98,10 @@ class Basis:
             return None
         if (whole := _whole(survey)) == self.whole:
             return self
-        return Basis(self.formula, self.levels, self.regressors, self.scales, self.weight_scale, whole)
+        return replace(self, whole=whole)
+
+    def rescaled(self, scales: dict[Variable, Scale]) -> Basis:
+        return replace(self, scales=self.scales | scales)
 
     def has_columns_of(self, other: Basis) -> bool:
         """Tell whether the two have the same cross-products."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 
 import numpy as np
@@ -37,7 +36,7 @@ def solve_with_far_values(table: Table, basis: Basis, bulks: dict[Variable, Bulk
         variable: Scale(bulks[variable].centre if scale.centre else 0.0, _halfway(bulks[variable]))
         for variable, scale in basis.scales.items()
     }
-    basis = replace(basis, scales=scales)
+    basis = basis.rescaled(scales)
     usual_sizes = _usual_sizes(table, basis, bulks)
     gram = evened = np.full((len(usual_sizes),) * 2, Decimal(0))
     with localcontext(_ALL_DIGITS):
