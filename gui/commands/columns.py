@@ -32,13 +32,13 @@ COLUMN_ACTIONS = (
 class ColumnCommands:
     def __init__(self, context: Context, table: DataView) -> None:
         self._context, self._session, self._table = context, context.session, table
-        context.action("sort_up", "Sort &ascending", lambda: self._sort(self._position(), False))
-        context.action("sort_down", "Sort &descending", lambda: self._sort(self._position(), True))
-        context.action("unsort", "&Original order", self._unsort)
-        context.action("rename_column", "&Rename column…", self._rename)
-        context.action("insert_column", "&Insert column", partial(self._insert, Kind.NUMBER))
-        context.action("insert_text_column", "Insert &text column", partial(self._insert, Kind.TEXT))
-        context.action("delete_column", "De&lete column", self._delete)
+        context.action("sort_up", tr("Sort &ascending"), lambda: self._sort(self._position(), False))
+        context.action("sort_down", tr("Sort &descending"), lambda: self._sort(self._position(), True))
+        context.action("unsort", tr("&Original order"), self._unsort)
+        context.action("rename_column", tr("&Rename column…"), self._rename)
+        context.action("insert_column", tr("&Insert column"), partial(self._insert, Kind.NUMBER))
+        context.action("insert_text_column", tr("Insert &text column"), partial(self._insert, Kind.TEXT))
+        context.action("delete_column", tr("De&lete column"), self._delete)
         header = table.horizontalHeader()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer)
@@ -51,7 +51,7 @@ class ColumnCommands:
     def _column(self) -> Column:
         columns = self._session.state.table.columns
         if self._position() >= len(columns):
-            raise InputError("That column is worked out from the fit; pick a column of the data.")
+            raise InputError(tr("That column is worked out from the fit; pick a column of the data."))
         return columns[self._position()]
 
     def _offer(self, place: QPoint) -> None:
@@ -60,7 +60,7 @@ class ColumnCommands:
             view.selectionModel().setCurrentIndex(
                 view.rows.index(max(view.rowAt(0), 0), position), QItemSelectionModel.SelectionFlag.NoUpdate
             )
-        offer = self._context.filled(menu(view, "Column"), COLUMN_ACTIONS)
+        offer = self._context.filled(menu(view, tr("Column")), COLUMN_ACTIONS)
         offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offer.popup(view.horizontalHeader().mapToGlobal(place))
 

@@ -4,21 +4,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from gui.kit import theme
+from model.base.messages import tr
 from model.base.version import __version__
 
 from .context import Context, Keys
 
 _GESTURES = {
-    "Click on empty canvas": "add a point",
-    "Click on a point": "select it; with Ctrl or Shift, select more",
-    "Drag a point": "move it; with Ctrl, along one axis",
-    "Drag on empty canvas": "pan; with Shift, select a box",
-    "Wheel, + and -": "zoom; over an axis, that axis alone",
-    "Arrow keys": "nudge the selected points; with Shift, further",
-    "Delete": "remove the selected points",
-    "Escape": "cancel a drag, or clear the selection",
-    "Right-click": "exclude, revert, export; on a column's name, sort and rename",
-    "F6": "go to the next part of the window",
+    tr("Click on empty canvas"): tr("add a point"),
+    tr("Click on a point"): tr("select it; with Ctrl or Shift, select more"),
+    tr("Drag a point"): tr("move it; with Ctrl, along one axis"),
+    tr("Drag on empty canvas"): tr("pan; with Shift, select a box"),
+    tr("Wheel, + and -"): tr("zoom; over an axis, that axis alone"),
+    tr("Arrow keys"): tr("nudge the selected points; with Shift, further"),
+    tr("Delete"): tr("remove the selected points"),
+    tr("Escape"): tr("cancel a drag, or clear the selection"),
+    tr("Right-click"): tr("exclude, revert, export; on a column's name, sort and rename"),
+    "F6": tr("go to the next part of the window"),
 }
 
 
@@ -34,14 +35,13 @@ def add_help(context: Context) -> None:
     rows = "".join(
         f"<tr><td><nobr><b>{how}</b></nobr></td><td>{what}</td></tr>" for how, what in _GESTURES.items()
     )
-    about = (
-        f"<h3>Slopewise {__version__}</h3><p>Linear regression in which the data can be touched.</p>"
-        "<p>Built on numpy, SciPy, Qt for Python, pyqtgraph and polars.</p>"
-    )
+    purpose = tr("Linear regression in which the data can be touched.")
+    credit = tr("Built on numpy, SciPy, Qt for Python, pyqtgraph and polars.")
+    about = f"<h3>Slopewise {__version__}</h3><p>{purpose}</p><p>{credit}</p>"
     context.action(
         "gestures",
-        "&Gestures and keys",
-        lambda: show("Gestures and keys", f"<table cellpadding=3>{rows}</table>"),
+        tr("&Gestures and keys"),
+        lambda: show(tr("Gestures and keys"), f"<table cellpadding=3>{rows}</table>"),
         Keys.HelpContents,
     )
-    context.action("about", "&About Slopewise", lambda: show("About Slopewise", about))
+    context.action("about", tr("&About Slopewise"), lambda: show(tr("About Slopewise"), about))

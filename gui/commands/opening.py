@@ -177,10 +177,10 @@ class Opening:
         for path in recent_files():
             item(offer, f"{path.name}    {path.parent}", partial(self.open, path))
         if offer.isEmpty():
-            offer.addAction("No recent files").setEnabled(False)
+            offer.addAction(tr("No recent files")).setEnabled(False)
         else:
             offer.addSeparator()
-            item(offer, "Clear this list", lambda: QSettings().remove("recent"))
+            item(offer, tr("Clear this list"), lambda: QSettings().remove("recent"))
 
     def fill_samples(self, offer: QMenu) -> None:
         offer.setToolTipsVisible(True)

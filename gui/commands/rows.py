@@ -23,8 +23,8 @@ class RowCommands:
     def __init__(self, context: Context, table: DataView) -> None:
         self._session = session = context.session
         self._table, self._actions = table, context.actions
-        context.action("undo", "&Undo", session.undo, Keys.Undo, finishes_input=False)
-        redo = context.action("redo", "&Redo", session.redo, Keys.Redo)
+        context.action("undo", tr("&Undo"), session.undo, Keys.Undo, finishes_input=False)
+        redo = context.action("redo", tr("&Redo"), session.redo, Keys.Redo)
         redo.setShortcuts(
             [
                 *map(
@@ -33,20 +33,20 @@ class RowCommands:
                 )
             ]
         )
-        context.action("insert_row", "&Insert row above", self._insert, "Ctrl+Shift+I")
+        context.action("insert_row", tr("&Insert row above"), self._insert, "Ctrl+Shift+I")
         context.action(
             "delete_rows",
-            "Delete ro&ws",
-            partial(self._on_selection, "Delete rows", edits.delete_rows),
+            tr("Delete ro&ws"),
+            partial(self._on_selection, tr("Delete rows"), edits.delete_rows),
             "Ctrl+Delete",
         )
-        context.action("exclude", "E&xclude from the fit", self._exclude, "Ctrl+D")
+        context.action("exclude", tr("E&xclude from the fit"), self._exclude, "Ctrl+D")
         context.action(
-            "revert_rows", "Re&vert these rows", partial(self._on_selection, "Revert", edits.revert)
+            "revert_rows", tr("Re&vert these rows"), partial(self._on_selection, tr("Revert"), edits.revert)
         )
-        context.action("revert", "Revert &all edits", self._revert)
-        context.action("clear", "C&lear", lambda: session.edit(tr("Clear"), document_edits.clear))
-        context.action("pin", "Pi&n this fit", self._pin, "Ctrl+P")
+        context.action("revert", tr("Revert &all edits"), self._revert)
+        context.action("clear", tr("C&lear"), lambda: session.edit(tr("Clear"), document_edits.clear))
+        context.action("pin", tr("Pi&n this fit"), self._pin, "Ctrl+P")
         session.changed.connect(self._follow)
         self._follow(session.state)
 
@@ -114,7 +114,9 @@ class RowCommands:
         for name, condition in enabled.items():
             actions[name].setEnabled(bool(condition))
         actions["exclude"].setText(
-            "In&clude in the fit" if _all_excluded(state.table, state.selection) else "E&xclude from the fit"
+            tr("In&clude in the fit")
+            if _all_excluded(state.table, state.selection)
+            else tr("E&xclude from the fit")
         )
 
 

@@ -17,10 +17,10 @@ from model.workspace.state import State
 from .context import Context
 
 _SWITCHES = {
-    "confidence_band": ("&Confidence band", "Ctrl+B"),
-    "prediction_band": ("&Prediction band", "Ctrl+Shift+B"),
-    "locked": ("&Lock points", "Ctrl+L"),
-    "hide_fit": ("&Hide the best fit", "Ctrl+Shift+H"),
+    "confidence_band": (tr("&Confidence band"), "Ctrl+B"),
+    "prediction_band": (tr("&Prediction band"), "Ctrl+Shift+B"),
+    "locked": (tr("&Lock points"), "Ctrl+L"),
+    "hide_fit": (tr("&Hide the best fit"), "Ctrl+Shift+H"),
 }
 
 
@@ -50,8 +50,8 @@ class Viewing:
                 partial(self._open_panel, next(iter(tabs)), panel),
                 f"Alt+{number}",
             )
-        context.action("fit_view", "&Fit view", self._fit_view, "Ctrl+0")
-        context.action("next_part", "&Next part of the window", self._next_part, "F6")
+        context.action("fit_view", tr("&Fit view"), self._fit_view, "Ctrl+0")
+        context.action("next_part", tr("&Next part of the window"), self._next_part, "F6")
         self._view: object = None
         self._session.changed.connect(self._follow)
 

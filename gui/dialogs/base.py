@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
 
 from gui.kit.widgets import tooltip
+from model.base.messages import tr
 from model.files.writing.exports import FORMAT_NAMES
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -49,7 +50,7 @@ def _remember(path: Path) -> Path:
 
 
 def ask_file(parent: QWidget, title: str, patterns: str, then: Callable[[Path], object]) -> None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), f"{patterns};;All files (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), f"{patterns};;{tr('All files')} (*)")
     if name:
         then(_remember(Path(name)))
 
@@ -57,7 +58,9 @@ def ask_file(parent: QWidget, title: str, patterns: str, then: Callable[[Path], 
 def ask_target(
     parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...], then: Callable[[Path], object]
 ) -> None:
-    filters = {f"{FORMAT_NAMES.get(suffix, 'Slopewise project')} (*{suffix})": suffix for suffix in suffixes}
+    filters = {
+        f"{FORMAT_NAMES.get(suffix, tr('Slopewise project'))} (*{suffix})": suffix for suffix in suffixes
+    }
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / stem), ";;".join(filters))
     if not name:
         return
@@ -72,7 +75,12 @@ def ask_target(
 
 def _may_replace(parent: QWidget, path: Path) -> bool:
     return (
-        ask(parent, f"{path.name} already exists. Replace it?", Button.Yes | Button.Cancel, Button.Cancel)
+        ask(
+            parent,
+            tr("{name} already exists. Replace it?", name=path.name),
+            Button.Yes | Button.Cancel,
+            Button.Cancel,
+        )
         == Button.Yes
     )
 

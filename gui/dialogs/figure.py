@@ -32,13 +32,13 @@ class FigureDialog(Dialog):
         save: Callable[[Figure], None],
         copy: Callable[[Figure], None],
     ) -> None:
-        super().__init__(parent, "Export figure", "Save…")
+        super().__init__(parent, tr("Export figure"), tr("Save…"))
         self._state, self.figure = state, figure
         self.worker = Worker(self)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText)
-        self.preview.setAccessibleName("Preview")
+        self.preview.setAccessibleName(tr("Preview"))
         self.preview.setFixedSize(*_PREVIEW)
-        self.plot = Choice("Plot", self._choose_plot)
+        self.plot = Choice(tr("Plot"), self._choose_plot)
         titles = {name: title for name, (title, _) in charts_of(state).items()}
         if (kind := figure.plot.partition(":")[0]) in titles:  # The page that is in view stands for its kind.
             titles = {figure.plot if name == kind else name: title for name, title in titles.items()}
@@ -47,8 +47,10 @@ class FigureDialog(Dialog):
         self.texts["title"].setText(figure.title)
         self.switches: dict[str, QCheckBox] = {}
         form = QFormLayout()
-        form.addRow("Plot", self.plot)
-        for (field, edit), title in zip(self.texts.items(), ("Title", "x label", "y label"), strict=True):
+        form.addRow(tr("Plot"), self.plot)
+        for (field, edit), title in zip(
+            self.texts.items(), (tr("Title"), tr("x label"), tr("y label")), strict=True
+        ):
             edit.setAccessibleName(title)
             edit.setMinimumWidth(200)
             edit.textEdited.connect(partial(self._set, field))
@@ -61,24 +63,24 @@ class FigureDialog(Dialog):
             form.addRow(title, count := Count(title, low, high, partial(self._set, field), unit))
             count.offer(round(getattr(figure, field)))
         for field, title in (
-            ("equation", "Equation"),
-            ("slope_error", "Slope ± standard error"),
+            ("equation", tr("Equation")),
+            ("slope_error", tr("Slope ± standard error")),
             ("r_squared", "R²"),
-            ("residual_marks", "Residual marks"),
-            ("confidence_band", "Confidence band"),
-            ("prediction_band", "Prediction band"),
+            ("residual_marks", tr("Residual marks")),
+            ("confidence_band", tr("Confidence band")),
+            ("prediction_band", tr("Prediction band")),
         ):
             form.addRow(box := QCheckBox(title))
             self.switches[field] = box
             box.setAccessibleName(title)
             box.setChecked(getattr(figure, field))
             box.toggled.connect(partial(self._set, field))
-        self.copy_button = self.buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy_button = self.buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
         self.copy_button.clicked.connect(lambda: copy(self.figure))
         self.copy_button.clicked.connect(self.reject)
         self.accepted.connect(lambda: save(self.figure))
         self.finished.connect(self.worker.close)
-        formats = label("Saves as PNG, SVG or PDF, always on white.", "muted")
+        formats = label(tr("Saves as PNG, SVG or PDF, always on white."), "muted")
         self.setLayout(column(row(self.preview, form, spacing=14), row(formats, self.buttons), margin=12))
         self._choose_plot(figure.plot)
 

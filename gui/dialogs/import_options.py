@@ -50,7 +50,7 @@ class ImportOptionsDialog(Dialog):
     def __init__(
         self, parent: QWidget, read: Read, options: ReadOptions, use: Callable[[Reading, ReadOptions], None]
     ) -> None:
-        super().__init__(parent, "Import options", "Open")
+        super().__init__(parent, tr("Import options"), tr("Open"))
         self._read, self._use, self.options = read, use, options
         self.reading: Reading | None = None
         self._found = ReadOptions()
@@ -79,17 +79,17 @@ class ImportOptionsDialog(Dialog):
             grid.setColumnStretch(i % 4, 1)
         self.problem, self.summary = label(role="error", wrap=True), label(role="muted", wrap=True)
         self.problem.hide()
-        self.table = SheetView("Preview", scrolls=True)
+        self.table = SheetView(tr("Preview"), scrolls=True)
         self.head = QPlainTextEdit(
             readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True
         )
-        self.head.setAccessibleName("The first lines of the file")
+        self.head.setAccessibleName(tr("The first lines of the file"))
         parts = (
             self.problem,
             grid,
-            label("The file begins", "heading"),
+            label(tr("The file begins"), "heading"),
             self.head,
-            label("It is read as", "heading"),
+            label(tr("It is read as"), "heading"),
             self.table,
             self.summary,
             self.buttons,
@@ -137,7 +137,7 @@ class ImportOptionsDialog(Dialog):
                 choice.setEnabled(bool(self._sheets) == (field == "sheet"))
         for field, count in self.lines.items():
             given, found = getattr(self.options, field), getattr(self._found, field)
-            count.setSpecialValueText("Automatic" if found is None else tr("Auto: {found}", found=found))
+            count.setSpecialValueText(tr("Automatic") if found is None else tr("Auto: {found}", found=found))
             count.offer(_AUTOMATIC if given is None else given)
 
     def _show(self, result: Reading | str) -> None:

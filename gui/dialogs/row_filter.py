@@ -20,23 +20,23 @@ from .base import Dialog
 
 class FilterDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, column_id: int | None) -> None:
-        super().__init__(parent, "Filter rows", "Filter")
+        super().__init__(parent, tr("Filter rows"), tr("Filter"))
         self._session, self._seen = session, session.state
         self._table = table = session.state.table
-        self.column = Choice("Column", self._show_column)
+        self.column = Choice(tr("Column"), self._show_column)
         self.levels = QListWidget()
-        self.levels.setAccessibleName("Levels to keep")
+        self.levels.setAccessibleName(tr("Levels to keep"))
         self.ends = [QLineEdit(), QLineEdit()]
-        for end, name in zip(self.ends, ("Lowest", "Highest"), strict=True):
+        for end, name in zip(self.ends, (tr("Lowest"), tr("Highest")), strict=True):
             end.setAccessibleName(name)
-            end.setPlaceholderText("no limit")
+            end.setPlaceholderText(tr("no limit"))
         self._range = QWidget()
-        self._range.setLayout(row(label("From"), self.ends[0], label("to"), self.ends[1]))
+        self._range.setLayout(row(label(tr("From")), self.ends[0], label(tr("to")), self.ends[1]))
         self._problem = label(role="error", wrap=True)
         self._keys: list[float] = []
         self.setLayout(
             column(
-                row(label("Keep rows by"), self.column),
+                row(label(tr("Keep rows by")), self.column),
                 self.levels,
                 self._range,
                 self._problem,
@@ -84,7 +84,7 @@ class FilterDialog(Dialog):
                 if self.levels.item(i).checkState() == Qt.CheckState.Checked
             ]
             if not kept:
-                raise InputError("Keep at least one level.")
+                raise InputError(tr("Keep at least one level."))
             return Filter(source.id, tuple(kept)) if len(kept) < len(self._keys) else None
         low, high = (end.text().strip() for end in self.ends)
         return Filter.between(source, low, high) if low or high else None

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QToolButton
 
+from model.base.messages import tr
+
 from .widgets import label, link, row
 
 
@@ -17,7 +19,7 @@ class Banner(QFrame):
         self.label = label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers: list[QToolButton] = []
-        self._row = row(self.label, link("✕", self.hide, "Dismiss"), margin=(10, 3))
+        self._row = row(self.label, link("✕", self.hide, tr("Dismiss")), margin=(10, 3))
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self.hide()

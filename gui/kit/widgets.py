@@ -137,7 +137,7 @@ def form(*lines: QWidget | tuple[str, QWidget | QLayout]) -> QFormLayout:
         if isinstance(line, QWidget):
             layout.addRow(line)
         else:
-            layout.addRow(label(line[0], "heading"), line[1])
+            layout.addRow(label(line[0], "muted"), line[1])
     return layout
 
 

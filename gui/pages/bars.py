@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.kit import theme
 from model.base.formatting import short
+from model.base.messages import tr
 from model.charts.shapes import Ink
 
 Bar = tuple[str, float, Ink]
@@ -16,7 +17,7 @@ Bar = tuple[str, float, Ink]
 class Bars(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Sums of squares")
+        self.setAccessibleName(tr("Sums of squares"))
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * 1.3)
         self.setFont(font)
@@ -34,7 +35,10 @@ class Bars(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         colours, advance = theme.current(), self.fontMetrics().horizontalAdvance
-        left, right = advance("Your line  "), advance(" Σ = 0.0000e-00")
+        left, right = (
+            max((advance(f"{name}  ") for name, _, _ in self.bars), default=0),
+            advance(" Σ = 0.0000e-00"),
+        )
         with QPainter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else theme.DIMMED)
             painter.setPen(colours.text)

@@ -43,7 +43,7 @@ class DiagnosticsPage(Live):
         found = QWidget()
         found.setLayout(lines := column(spacing=0))
         for i in range(_MOST_FINDINGS):
-            self.sentences.append((label(wrap=True), link("Show row", partial(self._go_to, i))))
+            self.sentences.append((label(wrap=True), link(tr("Show row"), partial(self._go_to, i))))
             lines.addLayout(line := row(*self.sentences[-1]))
             line.setStretch(0, 1)
         self._latest = Latest(session.slow_worker, lambda: session.budget.panel)

@@ -24,8 +24,8 @@ _DRAWER_SHARES = (0.31, 0.5)
 class FitPage(Live):
     def __init__(self, session: Session, panels: dict[str, Page]) -> None:
         super().__init__(session)
-        self.plot = FitPlot(session, "Fit plot", session.worker)
-        self.residuals = Plot(session, "Residual plot", session.worker)
+        self.plot = FitPlot(session, tr("Fit plot"), session.worker)
+        self.residuals = Plot(session, tr("Residual plot"), session.worker)
         for plot, name, export_name in (
             (self.plot, "fitPlot", "fit"),
             (self.residuals, "residualPlot", "residuals"),
@@ -42,7 +42,7 @@ class FitPage(Live):
         )
         self.drawer.opened.connect(self._opened)
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._splitter.setAccessibleName("Plot and panels")
+        self._splitter.setAccessibleName(tr("Plot and panels"))
         self._splitter.addWidget(self.plot)
         self._splitter.addWidget(self.drawer)
         self.expand = link("", name=tr("Give this panel the whole height"))

@@ -21,12 +21,14 @@ from model.workspace.state import State
 from .bars import Bars
 from .working import WorkingView
 
-_YOUR_LINE = (
+_YOUR_LINE = tr(
     "Slide the line by its middle handle and tilt it by the others. "
     "Make the squares' total area as small as you can."
 )
-_FLAT = "Without x, the best guess is the mean of y. R² is the share of its squares that the line removes."
-_SURFACE = (
+_FLAT = tr(
+    "Without x, the best guess is the mean of y. R² is the share of its squares that the line removes."
+)
+_SURFACE = tr(
     "Every line is a point (a, b), and each contour joins lines with the same sum of squares. "
     "Drag the marker downhill."
 )
@@ -37,22 +39,26 @@ class Lesson(Live):
         super().__init__(session)
         self.setProperty("role", "page")
         self._flat = flat
-        self.plot = SquaresPlot(session, "Squares plot")
+        self.plot = SquaresPlot(session, tr("Squares plot"))
         self.plot.export_name = "squares"
-        self.surface = LossPlot(session, "Loss surface") if surface else None
+        self.surface = LossPlot(session, tr("Loss surface")) if surface else None
         self.bars, self.verdict = Bars(), label(wrap=True)
-        self.hide_fit = QCheckBox("Hide the best fit")
-        self.hide_fit.setAccessibleName("Hide the best fit")
+        self.hide_fit = QCheckBox(tr("Hide the best fit"))
+        self.hide_fit.setAccessibleName(tr("Hide the best fit"))
         self.hide_fit.toggled.connect(lambda hidden: session.show(hide_fit=hidden))
         self.fields = [QLineEdit(), QLineEdit()]
         for i, (field, name) in enumerate(
-            zip(self.fields, ("Slope of your line", "Intercept of your line"), strict=True)
+            zip(self.fields, (tr("Slope of your line"), tr("Intercept of your line")), strict=True)
         ):
             field.setAccessibleName(name)
             field.setFixedWidth(92)
             field.editingFinished.connect(partial(self._typed, i))
         self._simplify = link(tr("Use a least-squares line"), self._use_straight_line)
-        line = [] if flat else [label("Your line:  y ="), self.fields[0], label("· x  +"), self.fields[1]]
+        line = (
+            []
+            if flat
+            else [label(f"{tr('Your line:')}  y ="), self.fields[0], label("· x  +"), self.fields[1]]
+        )
         plots = row(self.plot)
         if self.surface:
             self.surface.export_name = "loss"
@@ -103,9 +109,9 @@ class Lesson(Live):
                 field.setText(exact(value))
                 field.setCursorPosition(0)
         own, best = chart.sums.loss(*chart.line), chart.sums.sse
-        bars = [("Flat line" if self._flat else "Your line", own, Ink.OWN)]
+        bars = [(tr("Flat line") if self._flat else tr("Your line"), own, Ink.OWN)]
         self.bars.show_bars(
-            bars if state.view.hide_fit else [*bars, ("Best fit", best, Ink.LINE)], 1.25 * chart.sums.sst
+            bars if state.view.hide_fit else [*bars, (tr("Best fit"), best, Ink.LINE)], 1.25 * chart.sums.sst
         )
         self.bars.setEnabled(state.fit_is_current)
         verdict = self._verdict(own, best, state.fit.r_squared)

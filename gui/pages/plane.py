@@ -8,6 +8,7 @@ from gui.kit.live import Live
 from gui.kit.widgets import column, label
 from gui.plots.drags import Drag
 from gui.plots.plot import Plot
+from model.base.messages import tr
 from model.charts.plane import Angle, plane_chart
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -49,9 +50,9 @@ class PlanePage(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setProperty("role", "page")
-        self.plot = PlanePlot(session, "3-D plot")
+        self.plot = PlanePlot(session, tr("3-D plot"))
         self.plot.export_name = "plane"
-        sentence = (
+        sentence = tr(
             "With two predictors the line becomes a plane, and each stalk is a residual. Drag to turn it."
         )
         self.setLayout(column(label(sentence, "muted", wrap=True), self.plot, margin=(10, 6)))

@@ -30,12 +30,12 @@ class WorkingView(Live):
         super().__init__(session)
         self.setProperty("role", "page")
         self.text = QTextBrowser()
-        self.text.setAccessibleName("The working")
+        self.text.setAccessibleName(tr("The working"))
         self.text.setFrameShape(QFrame.Shape.NoFrame)
         self._html = ""
         heading = row(
-            label("From the loss to the line, with this data's numbers.", "muted", wrap=True),
-            link("Copy", self.copy, "Copy the working"),
+            label(tr("From the loss to the line, with this data's numbers."), "muted", wrap=True),
+            link(tr("Copy"), self.copy, tr("Copy the working")),
         )
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.text, margin=(10, 6)))

@@ -22,7 +22,7 @@ class CalibratePanel(SheetPanel):
     def __init__(self, session: Session, export: Callable[[], None]) -> None:
         controls = row(
             label(tr("Type or paste unknowns. Type replicate readings with spaces between them."), wrap=True),
-            link("Export…", export),
+            link(tr("Export…"), export),
         )
         controls.setStretch(0, 1)
         super().__init__(session, controls)

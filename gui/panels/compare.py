@@ -17,8 +17,8 @@ from .sheet_panel import SheetPanel
 
 class ComparePanel(SheetPanel):
     def __init__(self, session: Session) -> None:
-        self.pin = link("Pin this fit", lambda: session.edit(tr("Pin fit"), document_edits.pin))
-        self.unpin = link("Unpin", lambda: session.edit(tr("Unpin fit"), partial(replace, pinned=None)))
+        self.pin = link(tr("Pin this fit"), lambda: session.edit(tr("Pin fit"), document_edits.pin))
+        self.unpin = link(tr("Unpin"), lambda: session.edit(tr("Unpin fit"), partial(replace, pinned=None)))
         super().__init__(session, row(self.pin, self.unpin, STRETCH))
 
     def refresh(self, state: State) -> None:
@@ -34,6 +34,6 @@ class ComparePanel(SheetPanel):
             raise InputError(state.pinned_outcome.problem if state.pinned_outcome else state.waiting_text)
         if state.pinned_fit is None:
             raise InputError(
-                "Pin the fit, then change the model or the data: the pinned line stays, with its figures."
+                tr("Pin the fit, then change the model or the data: the pinned line stays, with its figures.")
             )
         return [comparison_table(state.pinned_fit, state.required())]

@@ -21,17 +21,25 @@ class PredictPanel(SheetPanel):
     def __init__(self, session: Session, pick_file: Callable[[], None], export: Callable[[], None]) -> None:
         self._source = label()
         self._clear = link(
-            "Clear", lambda: session.edit(tr("Clear predictions"), partial(replace, new_rows=None))
+            tr("Clear"), lambda: session.edit(tr("Clear predictions"), partial(replace, new_rows=None))
         )
         super().__init__(
             session,
-            row(self._source, link("From a file…", pick_file), self._clear, STRETCH, link("Export…", export)),
+            row(
+                self._source,
+                link(tr("From a file…"), pick_file),
+                self._clear,
+                STRETCH,
+                link(tr("Export…"), export),
+            ),
         )
 
     def refresh(self, state: State) -> None:
         side = state.document.new_rows
         self._source.setText(
-            tr("Rows of {name}", name=side.name[:30]) if side and side.name else "Type or paste new values."
+            tr("Rows of {name}", name=side.name[:30])
+            if side and side.name
+            else tr("Type or paste new values.")
         )
         self._clear.setEnabled(side is not None)
         super().refresh(state)

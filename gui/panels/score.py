@@ -21,26 +21,34 @@ from .sheet_panel import SheetPanel
 class ScorePanel(SheetPanel):
     def __init__(self, session: Session, pick_file: Callable[[], None]) -> None:
         self.share = Count(
-            "Share to hold out", 0, 90, lambda percent: self._hold_out("share", percent / 100), "%"
+            tr("Share to hold out"), 0, 90, lambda percent: self._hold_out("share", percent / 100), "%"
         )
         self.share.setSingleStep(5)
-        self.which = Choice("Rows to hold out", partial(self._hold_out, "last"))
-        self.seed = Count("Seed", 0, 9999, partial(self._hold_out, "seed"))
+        self.which = Choice(tr("Rows to hold out"), partial(self._hold_out, "last"))
+        self.seed = Count(tr("Seed"), 0, 9999, partial(self._hold_out, "seed"))
         self.folds = Count(
-            "Folds",
+            tr("Folds"),
             2,
             50,
             lambda folds: session.edit(tr("Change folds"), partial(replace, folds=folds)),
         )
         self._remove = link(
-            "Remove it", lambda: session.edit(tr("Remove test file"), partial(replace, test=None))
+            tr("Remove it"), lambda: session.edit(tr("Remove test file"), partial(replace, test=None))
         )
         choices = row(
-            label("Hold out"), self.share, self.which, label("Seed"), self.seed, label("Folds"), self.folds
+            label(tr("Hold out")),
+            self.share,
+            self.which,
+            label(tr("Seed")),
+            self.seed,
+            label(tr("Folds")),
+            self.folds,
         )
         super().__init__(
             session,
-            column(choices, row(link("Score on a test file…", pick_file), self._remove, STRETCH), spacing=2),
+            column(
+                choices, row(link(tr("Score on a test file…"), pick_file), self._remove, STRETCH), spacing=2
+            ),
         )
 
     def _hold_out(self, field: str, value: Any) -> None:

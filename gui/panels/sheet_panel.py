@@ -25,7 +25,7 @@ class _Section(QWidget):
         self.title, self.notes, self.view = (
             label(role="heading"),
             label(role="muted", wrap=True),
-            SheetView("Results", 5),
+            SheetView(tr("Results"), 5),
         )
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)

@@ -35,7 +35,7 @@ from . import markers
 
 _FAR = 8000.0
 """Pixels. Qt slows down, and then overflows, on what reaches further."""
-_HOLLOWS = (0.8, 0.68, 0.52, 0.36)
+_HOLLOWS = (0.74, 0.64, 0.5, 0.36)
 """These are the widths of the hollow in a marker, for each quarter of its share."""
 _SMOOTH = QPainter.RenderHint.Antialiasing
 

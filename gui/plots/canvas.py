@@ -198,7 +198,7 @@ class Canvas(pg.PlotWidget):
             left.mark(ticks(self.chart.y, *port.extent[2:], port.height, across=False))
             bottom.entitle(self.chart.x.label, int(port.width))
             left.entitle(self.chart.y.label, int(port.height) + 20)
-            bottom.setHeight(QFontMetrics(self._font).height() * (1 + bool(self.chart.x.label)) + 10)
+            bottom.setHeight(QFontMetrics(self._font).height() * (2 if self.chart.x.label else 1) + 10)
             left.setWidth(max(left.needed_width(), self._least_margin))
             self.margin_needed.emit(left.needed_width())
         in_gesture = self.session.state.before_gesture is not None

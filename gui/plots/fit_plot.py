@@ -21,7 +21,7 @@ class FitPlot(Plot):
     def _is_editable(self) -> bool:
         state = self.session.state
         if state.view.locked:
-            self.session.announced.emit("The points are locked.")
+            self.session.announced.emit(tr("The points are locked."))
         return (
             state.formula is not None
             and self.chart.framed

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui.kit import theme
 from model.base.formatting import date_text, exact
+from model.base.messages import tr
 from model.data import edits
 from model.data.column import Kind
 from model.data.selection import NOTHING, Selection
@@ -197,13 +198,13 @@ class Plot(Canvas):
     def delete(self) -> None:
         state = self.session.state
         if state.view.locked:
-            self.session.announced.emit("The points are locked.")
+            self.session.announced.emit(tr("The points are locked."))
         elif selection := state.selection:
 
             def deleted(document: Document) -> Document:
                 return document.with_table(edits.delete_rows(document.table, selection.slots, on_canvas=True))
 
-            self.session.edit("Delete points", deleted, selection.count, on_canvas=True)
+            self.session.edit(tr("Delete points"), deleted, selection.count, on_canvas=True)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The window offers the menu. A point under the mouse is selected for it first."""

@@ -14,6 +14,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from gui.kit import theme
+from model.base.messages import tr
 from model.base.version import __version__
 
 from .recovery import data_folder
@@ -40,8 +41,11 @@ def report_surprises(window: MainWindow) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         log.error("Slopewise %s", __version__, exc_info=(kind, error, trace))
         window.errors.tell(
-            f"Something went wrong ({kind.__name__}: {str(error)[:200]}). Your data is still here.",
-            {"Show the log": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))},
+            tr(
+                "Something went wrong ({error}). Your data is still here.",
+                error=f"{kind.__name__}: {error!s:.200}",
+            ),
+            {tr("Show the log"): lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))},
         )
 
     sys.excepthook = report

@@ -100,8 +100,8 @@ class Recovery(QObject):
                 self._orphan = (path, lock)
                 when = datetime.fromtimestamp(_modified(path)).strftime("%Y-%m-%d %H:%M")
                 self._offer.tell(
-                    f"Slopewise stopped with unsaved work from {when}.",
-                    {"Restore it": self.restore, "Discard it": self._drop},
+                    tr("Slopewise stopped with unsaved work from {time}.", time=when),
+                    {tr("Restore it"): self.restore, tr("Discard it"): self._drop},
                 )
                 return
 

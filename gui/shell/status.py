@@ -17,16 +17,16 @@ _MESSAGE_MS = 5000
 class Status(QStatusBar):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.setAccessibleName("Status")
+        self.setAccessibleName(tr("Status"))
         self.setSizeGripEnabled(False)
         self.account, self.message, self.position = label(), label(role="heading"), label(role="muted")
-        self.account.setAccessibleName("Rows used")
+        self.account.setAccessibleName(tr("Rows used"))
         self.account.setMinimumWidth(1)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.position.setFixedWidth(330)
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._revertible = context.actions["revert"]
-        self.revert = link("Revert", self._revertible.trigger, "Put every edited value back")
+        self.revert = link(tr("Revert"), self._revertible.trigger, tr("Put every edited value back"))
         self.jobs = Jobs(context.session)
         content = QWidget()
         content.setFixedHeight(self.revert.sizeHint().height())

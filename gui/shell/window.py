@@ -44,8 +44,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session = Session(open_sample(), self)
         session.finish_input = partial(finish_input, self)
-        self.errors, self.notice = Banner("error", "Error"), Banner("notice", "About this data")
-        self.recovered = Banner("notice", "Recovered work")
+        self.errors, self.notice = Banner("error", tr("Error")), Banner("notice", tr("About this data"))
+        self.recovered = Banner("notice", tr("Recovered work"))
         self.changed_measurements = Banner("notice", tr("Changed measurements"))
         self.stopped = Banner("notice", tr("Stopped work"))
         session.refused.connect(self.errors.tell)
@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
         add_help(context)
         self._source_notice = SourceNotice(context, self.notice, self.opening.turn)
         MeasurementGuard(context, self.changed_measurements)
-        context.action("quit", "&Quit", self.close, "Ctrl+Q")
+        context.action("quit", tr("&Quit"), self.close, "Ctrl+Q")
         self.menus = Menus(self, context, self.opening, viewing)
         self.status = Status(context)
         self.recovery = Recovery(context, self.saving, self.recovered)
@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        splitter.setAccessibleName("Table, plots and model")
+        splitter.setAccessibleName(tr("Table, plots and model"))
         for part in (self.table, self.tabs, self.sidebar):
             splitter.addWidget(part)
         splitter.setStretchFactor(1, 1)

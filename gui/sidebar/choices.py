@@ -60,12 +60,11 @@ class Choices(QWidget):
             self.predictors.chip_area,
             self._guess,
             (tr("Fit"), fit),
-            (tr("On the x axis"), self.axis),
-            (tr("A line for each"), self.group),
+            (tr("x axis"), self.axis),
+            (tr("Lines by"), self.group),
         )
-        self.setLayout(
-            column(lines, row(self.more, STRETCH), self.options, STRETCH, margin=(12, 7), spacing=3)
-        )
+        self.setLayout(layout := column(lines, row(self.more, STRETCH), self.options, STRETCH, spacing=2))
+        layout.setContentsMargins(12, 8, 12, 0)
         return lines
 
     def _unfold(self, unfolded: bool) -> None:

@@ -75,9 +75,9 @@ class Options(Live):
                 tr("Change the filter on {name}…", name=document.table[row_filter.column].name),
                 partial(self._edit_filter, row_filter.column),
             )
-        item(offer, "Add a filter…", partial(self._edit_filter, None))
+        item(offer, tr("Add a filter…"), partial(self._edit_filter, None))
         if document.spec.filters:
-            item(offer, "Use all rows", partial(self._set, "filters", ()))
+            item(offer, tr("Use all rows"), partial(self._set, "filters", ()))
 
     def _edit_filter(self, column_id: int | None) -> None:
         from gui.dialogs.row_filter import FilterDialog
@@ -87,7 +87,7 @@ class Options(Live):
 
 def _weightings(state: State) -> list[tuple[str, Variable | None]]:
     spec, table = state.document.spec, state.table
-    options: dict[Variable | None, str] = {None: "None"}
+    options: dict[Variable | None, str] = {None: tr("None")}
     numbers = [column for column in table.columns if column.kind is Kind.NUMBER]
     own = {state.axis, spec.response and spec.response.column}
     for column in sorted(numbers, key=lambda column: (column.id != state.axis, column.id not in own)):

@@ -190,7 +190,7 @@ class DataModel(GridModel):
             if (original := self.columns[position].original_text(slot)) is not None:
                 yield tr("Edited; it was {text}.", text=original) if original else tr("Edited; it was blank.")
         if int(state.table.flags.at(slot)) & Flag.ADDED:
-            yield "This row was added."
+            yield tr("This row was added.")
         if state.formula:
             for reason, _ in Rows.at(state.table, state.formula, self.order.slots(row, row + 1)).reasons:
                 yield reason.remark(state.table)

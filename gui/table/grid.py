@@ -159,7 +159,7 @@ class Grid(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setTabKeyNavigation(False)
         self.row_height = self.fontMetrics().height() + row_padding
-        for header, title in ((self.horizontalHeader(), "Columns"), (self.verticalHeader(), "Rows")):
+        for header, title in ((self.horizontalHeader(), tr("Columns")), (self.verticalHeader(), tr("Rows"))):
             # With the view's own selection, a header asks about every cell after Select all.
             header.setSelectionModel(QItemSelectionModel(model, header))
             header.setAccessibleName(title)

@@ -67,7 +67,7 @@ class SheetModel(GridModel):
         dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
         fill = "window" if self.entries and not self.is_editable(column) else ""
         if self.entries and row == len(self.sheet.rows) and column == 0:
-            return Look("type here", False, "faint")
+            return Look(tr("type here"), False, "faint")
         return Look(
             for_reading(entry, self.digits), not isinstance(entry, str), "faint" if dimmed else "text", fill
         )
@@ -81,7 +81,7 @@ class SheetModel(GridModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return for_reading(entry, self.digits)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip((self.why_undefined or "Undefined") if is_undefined(entry) else in_full(entry))
+            return tooltip((self.why_undefined or tr("Undefined")) if is_undefined(entry) else in_full(entry))
         return in_full(entry) if role == Qt.ItemDataRole.EditRole else None
 
     def headerData(

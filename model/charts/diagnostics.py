@@ -251,7 +251,7 @@ class Linearised(Diagnostic):
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         x, estimates = np.array(viewport.extent[:2]), self.fit.estimates
-        return [Line(x, estimates[-1] * x + estimates[0] * self.fit.formula.intercept)]
+        return [Line(x, estimates[-1] * x + (estimates[0] if self.fit.formula.intercept else 0))]
 
 
 _PLAIN: dict[str, type[Diagnostic]] = {

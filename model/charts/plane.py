@@ -108,7 +108,11 @@ class PlaneChart(RowChart):
             def at(along: float, out: float, i: int = i) -> tuple[float, float]:
                 cube = ((along, near_b * out, -1), (near_a * out, along, -1), (side[0], side[1], along))[i]
                 x, y = self._from_cube(*cube)
-                return float(x) - (out - 1) * (i == 2), float(y) - 0.04 * (i < 2 and out > 1)
+                return (
+                    (float(x) - (out - 1), float(y))
+                    if i == 2
+                    else (float(x), float(y) - (0.04 if out > 1 else 0))
+                )
 
             axis = Axis.of_column(self.state, column)
             for value, text in ticks(axis, low, high, 330, across=True):
@@ -123,7 +127,7 @@ class PlaneChart(RowChart):
                     axis.label,
                     Ink.TEXT,
                     room=190,
-                    angle=-90 * (i == 2),
+                    angle=-90 if i == 2 else 0,
                     bold=True,
                 )
             )

@@ -67,7 +67,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
     add("--level", type=share, help=tr("confidence level (default 0.95)"))
     add(
-        "--hold-out", metavar="SHARE", type=share, help="keep a random share of the rows out, and score on it"
+        "--hold-out",
+        metavar="SHARE",
+        type=share,
+        help=tr("keep a random share of the rows out, and score on it"),
     )
     add("--hold-out-last", metavar="SHARE", type=share, help=tr("the same with the last rows"))
     add("--folds", metavar="K", type=_at_least(2), help=tr("folds of the cross-validation (default 10)"))

@@ -9,6 +9,7 @@ import numpy as np
 from ..base import limits
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import InputError
+from ..base.messages import tr
 from .column import UNEDITED, Cells, Column, Kind, Notation
 from .entry import typed_number
 from .labels import Labels
@@ -93,9 +94,9 @@ def delete_column(table: Table, column_id: int) -> Table:
 def rename_column(table: Table, column_id: int, name: str) -> Table:
     name = " ".join(name.split())
     if not name:
-        raise InputError("A column needs a name.")
+        raise InputError(tr("A column needs a name."))
     if table.named(name) not in (None, table[column_id]):
-        raise InputError(f"Another column is already called “{name}”.")
+        raise InputError(tr("Another column is already called “{name}”.", name=name))
     columns = tuple(replace(c, name=name) if c.id == column_id else c for c in table.columns)
     return replace(table, columns=columns)
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from ..base.errors import InputError
 from ..base.formatting import SECONDS_PER_DAY
+from ..base.messages import tr
 from .column import Cells, Column, Kind, Notation
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
@@ -22,11 +23,18 @@ def typed_number(text: str) -> float:
         return float(Decimal(repr(typed_number(number))).scaleb(-2))
     if _THOUSANDS_OR_DECIMAL.fullmatch(plain):
         whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
-        raise InputError(f"“{text}” could be {whole} or {decimal}: type one of those.")
+        raise InputError(
+            tr(
+                "“{text}” could be {whole} or {decimal}: type one of those.",
+                text=text,
+                whole=whole,
+                decimal=decimal,
+            )
+        )
     if not _NUMBER.fullmatch(plain):
-        raise InputError(f"“{text}” is not a number.")
+        raise InputError(tr("“{text}” is not a number.", text=text))
     if math.isinf(value := float(plain.replace(",", "."))):
-        raise InputError(f"“{text}” is too large a number.")
+        raise InputError(tr("“{text}” is too large a number.", text=text))
     return value
 
 
@@ -34,7 +42,7 @@ def typed_date(text: str) -> float:
     try:
         moment = datetime.fromisoformat(unicodedata.normalize("NFKC", text).strip())
     except ValueError:
-        raise InputError(f"“{text}” is not a date such as 2024-01-31 14:30.") from None
+        raise InputError(tr("“{text}” is not a date such as 2024-01-31 14:30.", text=text)) from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_PER_DAY
 
 

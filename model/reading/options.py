@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
+from ..base.messages import tr
 from ..data.table import Table
 from .notes import Note
 
 SPACES = " "
 """As a delimiter: any run of spaces and tabs."""
-DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPACES: "space"}
-DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+DELIMITERS = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), "|": tr("bar"), SPACES: tr("space")}
+DATE_ORDERS = {"dmy": tr("day first"), "mdy": tr("month first"), "ymd": tr("year first")}
 LEGACY_ENCODINGS = {
     "cp1252": "Windows-1252", "cp1250": "Windows-1250", "cp1251": "Windows-1251", "cp1254": "Windows-1254",
     "mac-roman": "Mac Roman", "gb18030": "GBK", "big5hkscs": "Big5", "cp932": "Shift JIS", "cp949": "CP949",

@@ -66,7 +66,7 @@ class Language:
         fit, basis = self.fit, self.fit.basis
         centred = fit.needed_digits > _HARMLESS_DIGITS
         estimates = (fit.in_user_units(fit.coefficients.high) if centred else fit.estimates).tolist()
-        estimates[0] += basis.response_scale.centre * centred
+        estimates[0] += basis.response_scale.centre if centred else 0
         terms = []
         for regressor, estimate in zip(basis.regressors, estimates, strict=True):
             factors = [self.number(abs(estimate))]
@@ -74,7 +74,7 @@ class Language:
                 if level is not None:
                     factors.append(self.is_level(fit.table[variable.column], level))
                 else:
-                    base = self._variable(variable, basis.scales[variable].centre * centred)
+                    base = self._variable(variable, basis.scales[variable].centre if centred else 0)
                     factors.append(base if times == 1 else f"{base}{self.power}{times}")
             if not math.isnan(estimate):
                 terms.append(f"{'-' if estimate < 0 else '+'} {' * '.join(factors)}")

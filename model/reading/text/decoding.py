@@ -47,7 +47,9 @@ def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[b
         decoder = codecs.getincrementaldecoder(encoding)()
         b"a".decode(encoding, "ignore")
     except LookupError:
-        raise InputError(f"“{encoding}” is not a known encoding; try utf-8 or cp1252.") from None
+        raise InputError(
+            tr("“{encoding}” is not a known encoding; try utf-8 or cp1252.", encoding=encoding)
+        ) from None
     is_utf8 = codecs.lookup(encoding).name == "utf-8"
     file.seek(0)
     carry, at_start = b"", True
@@ -59,9 +61,10 @@ def pieces(file: BinaryIO, encoding: str, size: int | None = None) -> Iterator[b
                 chunk = decoder.decode(raw, final=not raw).encode()
             except UnicodeError as error:
                 place = file.tell() - len(raw) + getattr(error, "start", 0)
-                raise InputError(
-                    f"Byte {place:,} is not valid {encoding}; the file is cut short or in another encoding."
-                ) from None
+                sentence = tr(
+                    "Byte {place:,} is not valid {name}; the file is cut short or in another encoding."
+                )
+                raise InputError(sentence.format(place=place, name=encoding)) from None
         if at_start:
             chunk, at_start = chunk.removeprefix(codecs.BOM_UTF8), False
         if not raw:

@@ -80,7 +80,7 @@ def _find_table(file: BinaryIO, encoding: str, options: ReadOptions) -> tuple[Di
         pieces = decoding.pieces(file, encoding, 1 << 16)
         head, whole = _head(pieces, most_lines + skipped, most_bytes + 1000 * skipped)
         if not head.strip():
-            raise InputError("The file is empty.")
+            raise InputError(tr("The file is empty."))
         _refuse_markup(head)
         dialect = find_dialect(head, options)
         grid = dialect.grid(head)
@@ -100,6 +100,9 @@ def _check_commas(dialect: Dialect, grid: Grid, layout: Layout, options: ReadOpt
     row_names = layout.name_offset and 0 not in layout.value_columns
     if len(long) > len(rows) / 2 and not row_names and spilled and all(map(_INTEGER.fullmatch, numbers)):
         raise InputError(
-            f"Line {long[0] + 1} has more cells than there are names, as if commas were both separator "
-            "and decimal mark; save it with semicolons, or set the delimiter to comma."
+            tr(
+                "Line {line} has more cells than there are names, as if commas were both separator "
+                "and decimal mark; save it with semicolons, or set the delimiter to comma.",
+                line=long[0] + 1,
+            )
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...base.errors import InputError
+from ...base.messages import tr
 
 _QUOTE = ord('"')
 _LONGEST_CELL = 1_000_000
@@ -25,7 +26,7 @@ def whole_records(pieces: Iterable[bytes], delimiter: str) -> Iterator[bytes]:
             if end:
                 yield piece[:end]
     if carry and b"\n" not in carry:
-        raise InputError("The file ends inside a quoted cell; it seems to be cut short.")
+        raise InputError(tr("The file ends inside a quoted cell; it seems to be cut short."))
     if carry:
         yield mended(carry, delimiter)
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from ...base import limits
 from ...base.errors import InputError
+from ...base.messages import tr
 from ..options import DELIMITERS, SPACES, ReadOptions
 from ..structure.grid import Grid
 from ..structure.layout import Layout, find_layout
@@ -89,7 +90,7 @@ def find_dialect(head: bytes, options: ReadOptions) -> Dialect:
     announced = _ANNOUNCED.match(head)
     given = options.delimiter or (announced[1].decode(errors="replace") if announced else None)
     if given is not None and (len(given.encode()) != 1 or given in '"\n\r'):
-        raise InputError(f"“{given}” cannot be a delimiter; give one plain character.")
+        raise InputError(tr("“{text}” cannot be a delimiter; give one plain character.", text=given))
     # A semicolon that is not there stands for a single column, whose commas would be decimal marks.
     present = [d for d in DELIMITERS if d.encode() in head or (d == SPACES and b"\t" in head)]
     delimiters = [given] if given else [*dict.fromkeys([*present, ";" if present else ","])]
