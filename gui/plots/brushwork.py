@@ -79,17 +79,22 @@ class Brushwork:
                     self._label(shape)
 
     def _line(self, line: Line) -> None:
-        columns, rows = pixels = self._pixels(line.x, line.y)
-        if len(rows) == 2 and np.isfinite(pixels).all() and rows[0] != rows[1]:
+        pixels = self._pixels(line.x, line.y).reshape(2, -1, np.size(line.x))
+        if pixels.shape[2] == 2:
             # Cutting only the rows of a steep line's ends would change its slope.
+            columns, rows = pixels
             cut = rows.clip(-self.viewport.height, 2 * self.viewport.height)
+            with np.errstate(all="ignore"):
+                along = (cut - rows[:, :1]) / (rows[:, 1:] - rows[:, :1])
+                moved = columns[:, :1] + along * (columns[:, 1:] - columns[:, :1])
             pixels = np.array(
-                [columns[0] + (cut - rows[0]) / (rows[1] - rows[0]) * (columns[1] - columns[0]), cut]
+                [np.where(np.isfinite(along), moved, columns), np.where(np.isinf(rows), np.nan, cut)]
             )
+        joined = np.concatenate([pixels, np.full((*pixels.shape[:2], 1), np.nan)], axis=2).reshape(2, -1)
         pen = QPen(self.theme.colour(line.colour), line.width, c=Qt.PenCapStyle.FlatCap)
         if line.dashed:
             pen.setDashPattern([5, 3])
-        self.painter.strokePath(pg.arrayToQPath(*pixels.clip(-_FAR, _FAR), connect="finite"), pen)
+        self.painter.strokePath(pg.arrayToQPath(*joined.clip(-_FAR, _FAR), connect="finite"), pen)
 
     def _segments(self, shape: Segments) -> None:
         ends = _finite(self._pixels(shape.x0, shape.y0, shape.x1, shape.y1))
@@ -136,8 +141,8 @@ class Brushwork:
         """Take ink out of the middle of each marker: the more, the smaller its share."""
         for (_, _, x, y), shares in groups:
             pixels, grades = self._pixels(x, y), (shares * len(_HOLLOWS)).astype(int)
-            for grade, width in enumerate(_HOLLOWS):
-                self._markers(pixels[:, grades == grade], Marker.HOLLOW, size * width)
+            for grade in set(grades.tolist()):
+                self._markers(pixels[:, grades == grade], Marker.HOLLOW, size * _HOLLOWS[grade])
 
     def cloud(self, cloud: Cloud) -> None:
         """It may have been gathered for another viewport, and is then stretched to this one."""

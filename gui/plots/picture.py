@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from model.charts.cloud import Cloud
 from model.charts.shapes import Ink, Label
 
 from .brushwork import Brushwork
-from .scene import Scene, paint_scene
+from .scene import Scene, paint_live_points, paint_scene
 
 _EDGES = (("◀ {:,}", 0, 0.5), ("{:,} ▶", 1, 0.5), ("▼ {:,}", 0.5, 1), ("▲ {:,}", 0.5, 0))
 _FEW_MARKERS = 150
@@ -28,7 +29,7 @@ class Picture(QGraphicsRectItem):
         self.box: QRectF | None = None
         """The rubber band."""
         self._font = font
-        self._cached: tuple[object, QPixmap] | None = None
+        self._kept: dict[str, tuple[object, QPixmap]] = {}
 
     @np.errstate(all="ignore")  # What overflows is out of sight, and is not drawn.
     def paint(
@@ -39,7 +40,12 @@ class Picture(QGraphicsRectItem):
         painter.setClipRect(self.rect())
         painter.setFont(self._font)
         brush = Brushwork(painter, scene.viewport, colours)
-        paint_scene(brush, scene, partial(self._paint_cloud, brush))
+        if chart.backdrop is None:
+            self._paint_scene(brush)
+        else:
+            self._paint_kept("backdrop", (chart.backdrop, scene.dim_points), brush, self._paint_scene)
+        if scene.show_live_points:
+            paint_live_points(brush, scene)
         if cloud and chart.framed:
             self._count_off_screen(brush, cloud)
         if chart.message:
@@ -49,25 +55,32 @@ class Picture(QGraphicsRectItem):
             painter.setBrush(colours.colour(0, 0.1))
             painter.drawRect(self.box)
 
+    def _paint_scene(self, brush: Brushwork) -> None:
+        paint_scene(brush, self.shown, partial(self._paint_cloud, brush))
+
     def _paint_cloud(self, brush: Brushwork) -> None:
-        painter, cloud = brush.painter, self.shown.cloud
+        cloud = self.shown.cloud
         assert cloud is not None
         if cloud.owners is None and cloud.marker_count <= _FEW_MARKERS:
             brush.cloud(cloud)
         else:
-            painter.drawPixmap(0, 0, self._points(cloud, brush.theme, painter.device().devicePixelRatioF()))
+            self._paint_kept("points", None, brush, lambda own: own.cloud(cloud))
 
-    def _points(self, cloud: Cloud, colours: theme.Theme, ratio: float) -> QPixmap:
-        viewport = self.shown.viewport
-        key = (cloud, viewport, colours, ratio)
-        if self._cached is None or self._cached[0] != key:
+    def _paint_kept(
+        self, name: str, key: object, brush: Brushwork, paint: Callable[[Brushwork], None]
+    ) -> None:
+        """Paint by way of a picture, which is made again only when the key, the cloud or the view changes."""
+        ratio = brush.painter.device().devicePixelRatioF()
+        key = (key, self.shown.cloud, brush.viewport, brush.theme, ratio)
+        if name not in self._kept or self._kept[name][0] != key:
             pixmap = QPixmap((self.rect().size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                Brushwork(painter, viewport, colours).cloud(cloud)
-            self._cached = (key, pixmap)
-        return self._cached[1]
+                painter.setFont(self._font)
+                paint(Brushwork(painter, brush.viewport, brush.theme))
+            self._kept[name] = (key, pixmap)
+        brush.painter.drawPixmap(0, 0, self._kept[name][1])
 
     def _count_off_screen(self, brush: Brushwork, cloud: Cloud) -> None:
         area = self.rect().adjusted(4, 3, -4, -3)

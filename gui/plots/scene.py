@@ -43,7 +43,12 @@ def paint_scene(brush: Brushwork, scene: Scene, paint_cloud: Callable[[], None])
     painter.setOpacity(fit_opacity)
     brush.shapes(shape for shape in shapes if not isinstance(shape, _UNDER_POINTS))
     painter.setOpacity(1)
-    if scene.show_live_points:
-        brush.points(live := chart.live_points(), size + 2)
-        brush.hollows(chart.discounted(live), size + 2)
     brush.legend(chart.legend() + scene.more_keys)
+
+
+def paint_live_points(brush: Brushwork, scene: Scene) -> None:
+    """These go over everything else."""
+    live, size = scene.chart.live_points(), marker_size(scene.cloud) + 2
+    brush.points(live, size)
+    if not scene.chart.waiting:
+        brush.hollows(scene.chart.discounted(live), size)

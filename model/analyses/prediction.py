@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..base.arrays import Floats, Mask
@@ -62,25 +60,11 @@ class Prediction(Fitted[Model]):
         return outside
 
 
-@dataclass(frozen=True)
-class Held:
-    """Where the predictors stand when they are not being varied: means and reference levels."""
-
-    values: dict[int, float]
-
-    @staticmethod
-    def of(fit: Model) -> Held:
-        levels = fit.basis.levels
-        return Held(
-            {
-                v.column: levels[v.column][0] if v.column in levels else fit.survey.mean(v.plain)
-                for v in fit.formula.predictors
-            }
-        )
-
-    def frame(self, varied: dict[int, Floats]) -> Frame:
-        length = len(next(iter(varied.values())))
-        return Frame({column: np.full(length, value) for column, value in self.values.items()} | varied)
+def held_frame(fit: Model, varied: dict[int, Floats]) -> Frame:
+    """Make rows in which some predictors are varied, and the others stand at their usual values."""
+    usual, length = fit.design.usual_values, len(next(iter(varied.values())))
+    columns = np.array([*usual.values()])[:, None].repeat(length, axis=1)
+    return Frame(dict(zip(usual, columns, strict=True)) | varied)
 
 
 def median_of_column(fit: Model, column: int) -> float:

@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 import numpy as np
 
 from .messages import trn
 
+T = TypeVar("T")
 DASH = "—"
 SECONDS_PER_DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
@@ -81,9 +83,9 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "�", text)
 
 
-def listed(names: list[str], most: int = 8) -> str:
+def listed(names: Sequence[T], most: int = 8, spell: Callable[[T], str] = str) -> str:
     """Join names into a list that fills one field of a sentence."""
-    shown = ", ".join(names[:most])
+    shown = ", ".join(map(spell, names[:most]))
     if (more := len(names) - most) <= 0:
         return shown
     return trn("{names} and {count} more", "{names} and {count:,} more", more, names=shown)

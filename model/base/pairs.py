@@ -5,6 +5,7 @@ The sum is Knuth's and the product Dekker's. Each gives a rounded result and its
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 
 from .arrays import Array, Floats
 
+_CACHED_VALUES = 1 << 14
 _SPLITTER = 2.0**27 + 1
 _as_decimals = np.frompyfunc(Decimal, 1, 1)
 
@@ -40,7 +42,7 @@ class Pair:
         return np.asarray(_as_decimals(self.high) + _as_decimals(self.low))
 
     def __getitem__(self, index: Any) -> Pair:
-        return Pair(self.high[index], np.broadcast_to(self.low, self.high.shape)[index])
+        return Pair(self.high[index], self.low[index] if isinstance(self.low, np.ndarray) else self.low)
 
     @property
     def transposed(self) -> Pair:
@@ -48,6 +50,10 @@ class Pair:
 
     def scaled(self, powers_of_two: Floats | float) -> Pair:
         return Pair(self.high * powers_of_two, self.low * powers_of_two)
+
+    def summed(self) -> Pair:
+        """Add along the first axis."""
+        return self[0] if len(self.high) == 1 else total(self.high) + Pair(np.sum(self.low, axis=0))
 
     def __add__(self, other: Pair) -> Pair:
         exact = Pair.sum_of(self.high, other.high)
@@ -70,6 +76,12 @@ class Pair:
             # What the later slices add is so small that it may be rounded.
             terms += [left @ right for right in (*rights[:count], np.sum(rights[count:], axis=0))]
         return total(np.array(terms))
+
+
+def in_cache_sizes(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Cut the first axis of a matrix into parts whose many temporary arrays stay in the cache."""
+    step = max(_CACHED_VALUES // max(shape[1], 1), 1)
+    return (slice(start, start + step) for start in range(0, shape[0], step))
 
 
 def power_of_two_above(sizes: Floats) -> Floats:

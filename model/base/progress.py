@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -12,6 +13,11 @@ from .errors import Cancelled, InputError
 from .messages import tr
 
 T = TypeVar("T")
+_LONGEST_FRAME, _SHORTEST_TURN = 0.025, 0.003
+
+between_frames = threading.Event()
+"""The window clears this for each frame of a drag. Jobs then wait, and leave it the interpreter."""
+between_frames.set()
 
 
 @dataclass(eq=False)
@@ -24,6 +30,7 @@ class Job:
     cancelled: bool = False
     committed: bool = False
     """Whether it has changed a file, so that it is too late to cancel."""
+    gives_way_at: float = 0
     asked_at: float = field(default_factory=time.monotonic)
 
     def run(self, work: Callable[[], T]) -> T:
@@ -48,6 +55,9 @@ def checkpoint(share: float | None = None) -> None:
         raise Cancelled
     if share is not None:
         job.share = share
+    if not between_frames.is_set() and time.monotonic() > job.gives_way_at:
+        between_frames.wait(_LONGEST_FRAME)
+        job.gives_way_at = time.monotonic() + _SHORTEST_TURN
 
 
 def last_checkpoint() -> None:

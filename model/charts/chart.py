@@ -44,6 +44,8 @@ class Chart:
     """The values that `points` passes over."""
     waiting = False
     """Whether it shows a fit that lags behind the data."""
+    backdrop: object = None
+    """While this stays the same, and is not None, only the live points move."""
     follows_fit = False
     """Whether every point moves with the fit, so that old points must be dimmed."""
     quick_shapes = True

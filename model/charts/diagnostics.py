@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analyses.prediction import Held
+from ..analyses.prediction import held_frame
 from ..base import distributions
 from ..base.arrays import Floats, norm
 from ..base.lazy import lazy
@@ -224,8 +224,8 @@ class PartialResidual(Diagnostic):
 
     def _component(self, x: Floats) -> Floats:
         """What this predictor adds to the fit, with the others held."""
-        held = Held.of(self.fit)
-        scaled = Fitted(self.fit, held.frame({self.about: np.append(x, held.values[self.about])})).scaled
+        usual = self.fit.design.usual_values[self.about]
+        scaled = Fitted(self.fit, held_frame(self.fit, {self.about: np.append(x, usual)})).scaled
         return np.asarray((scaled[:-1] - scaled[-1]) * self.fit.unit)
 
     def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:

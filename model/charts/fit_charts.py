@@ -38,6 +38,8 @@ class RowChart(Chart):
         self.subject = (state.scene, axis, formula.response.column)
         self.work = state.table.size * len(formula.variables)
         self.waiting = not state.fit_is_current
+        if self.waiting and len(self.moving):
+            self.backdrop = (state.inference, state.view, state.pinned_outcome, state.table.changes)
 
     def place(self, rows: Rows) -> tuple[Floats, Floats]:
         return rows.columns[self.axis], rows.columns[self.formula.response.column]
@@ -47,13 +49,10 @@ class RowChart(Chart):
             rows = Rows.of_block(self._table, self.formula, index)
             yield from self.styling.points(rows, *self.place(rows))
 
-    def live_rows(self) -> Rows:
-        return Rows.at(self.state.table, self.formula, self._live)
-
     def live_points(self) -> list[Points]:
         if not len(self._live):
             return []
-        rows = self.live_rows()
+        rows = self.state.touched_rows
         return [*Styling(self.state, self.state.table).points(rows, *self.place(rows))]
 
     def rows_at(self, slots: Ints) -> Rows | None:
@@ -66,7 +65,8 @@ class RowChart(Chart):
         """The rows with a marker, as far as they have a residual to show."""
         found = [rows] if rows is not None and len(rows) and rows.formula == self.formula else []
         if len(self.moving):
-            found = [part.only(~np.isin(part.slots, self.moving)) for part in found] + [self.live_rows()]
+            found = [part.without(self.moving) for part in found]
+            found += [] if self.waiting else [self.state.touched_rows]
         return [
             part.only(part.is_used | part.because(Why.HELD_OUT)) if part.reasons else part for part in found
         ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..analyses.calibration import Calibration
-from ..analyses.prediction import Held, Prediction
+from ..analyses.prediction import Prediction, held_frame
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.formatting import date_text, listed, percent, short
@@ -20,13 +20,17 @@ from .geometry import Viewport
 from .shapes import Area, Colour, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
 from .styling import Styling
 
-_SAMPLES = 160
+_SAMPLES, _FEWEST_SAMPLES = 160, 16
+_MOST_VALUES = 200_000
+"""Lines get fewer samples where there are so many lines and coefficients that they would pass this."""
+_FEW_LINES = 12
 _MOST_READINGS = 30
 
 
 def held_columns(state: State) -> list[int]:
     columns = state.formula.predictor_columns if state.formula else ()
-    return [column for column in columns if column not in (state.axis, state.group)]
+    shown = (state.axis, state.group)
+    return [column for column in columns if column not in shown]
 
 
 def _sweep(
@@ -38,15 +42,17 @@ def _sweep(
         reach = 0.3 * (np.diff(keys).min() if len(keys) > 1 else 1)
         x, values = (keys[:, None] + [-reach, reach, np.nan]).ravel(), keys.repeat(3)
     else:
-        powers = ([v.power for v in term if v.column == axis] for term in fit.formula.terms)
-        mixed = fit.formula.response.power != 1 or any(found not in ([], [1]) for found in powers)
-        x = values = np.linspace(*viewport.extent[:2], _SAMPLES if bent or mixed else 2)
+        lines = len(fit.basis.levels.get(group, [0])) if group is not None else 1
+        samples = min(_SAMPLES, max(_FEWEST_SAMPLES, _MOST_VALUES // (lines * fit.rank)))
+        x = values = np.linspace(
+            *viewport.extent[:2], samples if bent or axis in fit.formula.bent_columns else 2
+        )
     if group not in fit.basis.levels or group is None:
-        return x, Held.of(fit).frame({axis: values}), [0.0]
+        return x, held_frame(fit, {axis: values}), [0.0]
     levels = [*fit.basis.levels[group]]
     return (
         x,
-        Held.of(fit).frame({axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}),
+        held_frame(fit, {axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}),
         levels,
     )
 
@@ -75,13 +81,18 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
         shapes += [area for parts in zip(low, high, colours, strict=True) for area in _band(x, *parts)]
     if view.prediction_band:
         for end in at.prediction():
-            shapes += [
-                Line(x, y, c, 1, dashed=True)
-                for y, c in zip(end.reshape(len(levels), -1), colours, strict=True)
-            ]
-    width = 2.2 if len(levels) <= 12 else 1
+            shapes += _lines(x, end.reshape(len(levels), -1), colours, 1, dashed=True)
+    width = 2.2 if len(levels) <= _FEW_LINES else 1
     dashed, lines = bool(held_columns(state)), _unbroken(fit, axis, x, at, len(levels))
-    return shapes + [Line(x, y, colour, width, dashed) for y, colour in zip(lines, colours, strict=True)]
+    return shapes + _lines(x, lines, colours, width, dashed=dashed)
+
+
+def _lines(x: Floats, heights: Floats, colours: list[Colour], width: float, *, dashed: bool) -> list[Line]:
+    """Lines of one colour make one shape."""
+    return [
+        Line(x, heights[[own == colour for own in colours]], colour, width, dashed)
+        for colour in dict.fromkeys(colours)
+    ]
 
 
 def _band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
@@ -97,7 +108,7 @@ def _other_fits(state: State) -> list[tuple[Model, Key]]:
     pinned, fit, formula = state.pinned_fit, state.shown_fit, state.formula
     others = []
     if fit and (baseline := fit.baseline):
-        others.append((baseline, Key(baseline.method.title, line=Ink.FAINT, dashed=True)))
+        others.append((baseline, Key(baseline.method.title, line=Ink.GUIDE, dashed=True)))
     if pinned and formula and not state.view.hide_fit:
         is_alike = pinned.formula.response.column == formula.response.column
         if is_alike and state.axis in pinned.formula.predictor_columns:
@@ -113,7 +124,8 @@ def ghosts(state: State, viewport: Viewport) -> list[Shape]:
         group = state.group if state.group in categories else next(iter(categories), None)
         x, frame, levels = _sweep(fit, axis, group, viewport, bent=False)
         lines = _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
-        shapes += [Line(x, y, Ink.FAINT, 1.6 if key.dashed else 3, key.dashed) for y in lines]
+        width = 1 if len(levels) > _FEW_LINES or key.dashed else 3
+        shapes.append(Line(x, lines, key.line or Ink.FAINT, width, key.dashed))
     return shapes
 
 
@@ -159,8 +171,8 @@ def legend(state: State) -> list[Key]:
     if fit.baseline:
         keys.append(Key(fit.method.title, line=colour))
     if held := held_columns(state):
-        values = Held.of(fit).values
-        places = listed([_held(state, column, values[column]) for column in held], 3)
+        values = fit.design.usual_values
+        places = listed(held, 3, lambda column: _held(state, column, values[column]))
         keys.append(Key(tr("at {values}", values=places), line=colour, dashed=True))
     if fit.formula.response.power != 1:
         keys.append(Key(tr("fit (median)"), line=colour))

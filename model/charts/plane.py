@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analyses.prediction import Held
+from ..analyses.prediction import held_frame
 from ..base.arrays import Floats
 from ..base.messages import tr
 from ..design.rows import Rows
@@ -69,7 +69,7 @@ class PlaneChart(RowChart):
         return Extent(-_REACH, _REACH, -_REACH, _REACH)
 
     def surface(self, a: Floats, b: Floats) -> Floats:
-        return Fitted(self.fit, Held.of(self.fit).frame({self.columns[0]: a, self.columns[1]: b})).values
+        return Fitted(self.fit, held_frame(self.fit, {self.columns[0]: a, self.columns[1]: b})).values
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         shapes = self._cube()

@@ -52,7 +52,7 @@ class Points(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
-    """Broken wherever a coordinate is NaN."""
+    """It is broken wherever a coordinate is NaN. If `y` has several rows, each is a line."""
 
     x: ArrayLike
     y: ArrayLike

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
@@ -93,7 +94,7 @@ class Styling:
         return found
 
     def series_of(self, level: float) -> int:
-        return int(self._series[self.levels.index(level)])
+        return int(self._series[bisect_left(self.levels, level)])
 
     def legend(self) -> list[Key]:
         state, keys = self._state, []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -65,11 +65,7 @@ class Blocks:
         return value
 
     def take(self, slots: Ints) -> Array:
-        values = np.full(len(slots), self.fill)
-        for index, where, offsets in _by_block(slots) if self.parts else ():
-            if self.part(index) is not None:
-                values[where] = self.read(index, offsets[-1] + 1)[offsets]
-        return values
+        return take_from([self], slots)[0]
 
     def put(self, slots: Ints, values: ArrayLike) -> Blocks:
         """These blocks with new values. A block that does not change keeps its identity."""
@@ -102,6 +98,25 @@ class Blocks:
         return sum(part.nbytes for _, part in self.stored())
 
 
+def take_from(arrays: Sequence[Blocks], slots: Ints) -> list[Array]:
+    """Take the same slots from each array, and find their blocks only once."""
+    places = (
+        [(*place, int(place[2][-1]) + 1) for place in _by_block(slots)]
+        if any(a.parts for a in arrays)
+        else []
+    )
+    if len(places) == 1 and isinstance(places[0][1], slice):
+        index, _, offsets, length = places[0]
+        return [array.read(index, length)[offsets] for array in arrays]
+    taken = [np.full(len(slots), array.fill) for array in arrays]
+    for index, where, offsets, length in places:
+        checkpoint()
+        for values, array in zip(taken, arrays, strict=True):
+            if array.part(index) is not None:
+                values[where] = array.read(index, length)[offsets]
+    return taken
+
+
 def differ(a: Array, b: Array) -> Array:
     """Compare bit for bit, so that a missing value equals itself."""
     bits = f"u{a.itemsize}"
@@ -113,9 +128,12 @@ def _by_block(slots: Ints) -> Iterator[tuple[int, slice | Ints, Ints]]:
     """For each block that `slots` touch: its index, their places in `slots`, their rising offsets."""
     if not len(slots):
         return
-    order = None if (slots[1:] >= slots[:-1]).all() else np.argsort(slots)
+    order = None if len(slots) == 1 or (slots[1:] >= slots[:-1]).all() else np.argsort(slots)
     rising = slots if order is None else slots[order]
     first, last = int(rising[0]) >> BLOCK_BITS, int(rising[-1]) >> BLOCK_BITS
+    if first == last:
+        yield first, slice(None) if order is None else order, rising - first * BLOCK
+        return
     cuts = rising.searchsorted(np.arange(first, last + 2) * BLOCK).tolist()
     for index, start, stop in zip(range(first, last + 1), cuts, cuts[1:], strict=False):
         if start < stop:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
-from functools import reduce
 from itertools import product
-from operator import mul
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,20 +22,14 @@ from .centring import ARITHMETIC, Centring
 from .formula import Formula
 from .naming import power_name
 from .products import plain_products, precise_products
+from .recipe import Factor, Recipe
 from .rows import Frame
 from .scaling import Scale
 from .survey import Survey
 from .terms import Term, Variable
 
-Numbers = TypeVar("Numbers", Floats, Pair)
 Levels = dict[int, tuple[float, ...]]
 """For each category, the values of its levels with the reference first."""
-
-
-class Factor(NamedTuple):
-    variable: Variable
-    level: float | None = None
-    """For a category: the factor is 1 in the rows of this level, and 0 elsewhere."""
 
 
 class Regressor(NamedTuple):
@@ -130,37 +121,19 @@ class Basis:
         ]
 
     @lazy
-    def _recipe(self) -> tuple[list[tuple[Variable, float | None, Scale]], list[list[int]]]:
-        """This has each distinct factor with its scale, and for each column of [X y] its factors' places."""
-        places = {f: i for i, f in enumerate(dict.fromkeys(f for fs in self._all_factors for f in fs))}
-        factors = [(*factor, self.scales.get(factor.variable, Scale())) for factor in places]
-        return factors, [[places[factor] for factor in factors] for factors in self._all_factors]
-
-    def _columns(
-        self, frame: Frame, scaled: Callable[[Scale, Floats], Numbers], end: int | None
-    ) -> list[Numbers]:
-        """Return the columns of [X y] up to `end`, which is -1 to leave out the response."""
-        factors, products = self._recipe
-        values = [
-            scaled(scale, frame[variable] if level is None else (frame[variable] == level).astype(float))
-            for variable, level, scale in factors[:end]
-        ]
-        return [
-            reduce(mul, [values[i] for i in places]) if places else scaled(Scale(), np.ones(len(frame)))
-            for places in products[:end]
-        ]
+    def _recipe(self) -> Recipe:
+        return Recipe(self._all_factors, self.scales)
 
     def matrix(self, frame: Frame) -> Floats:
         """Return Xᵀ, of shape (p, rows). The caller must not write to it."""
         known = frame.matrix
         if known is None or known[0] is not self:
-            with np.errstate(all="ignore"):
-                frame.matrix = known = (self, np.array(self._columns(frame, Scale.plain, -1)))
+            frame.matrix = known = (self, self._recipe.plain(frame, with_response=False))
         return known[1]
 
-    def precise_columns(self, frame: Frame) -> list[Pair]:
-        """Return the columns of [X y] without rounding."""
-        return self._columns(frame, Scale.precise, None)
+    def precise_columns(self, frame: Frame) -> Pair:
+        """Return [X y]ᵀ without rounding, of shape (p + 1, rows)."""
+        return self._recipe.precise(frame)
 
     def weights(self, frame: Frame) -> Floats | None:
         weights = self.formula.weights
@@ -175,39 +148,48 @@ class Basis:
         root = None if weights is None else np.sqrt(weights)
         if precise:
             pairs = self.precise_columns(frame)
-            return precise_products(pairs if root is None else [p * Pair(root) for p in pairs])
-        columns = self._columns(frame, Scale.plain, None)
-        return Pair(plain_products(columns if root is None else [c * root for c in columns]))
+            return precise_products(pairs if root is None else pairs * Pair(root))
+        columns = self._recipe.plain(frame, with_response=True)
+        if root is not None:
+            columns *= root
+        return Pair(plain_products([columns]))
 
     @lazy
     def centring(self) -> Centring:
+        with localcontext(ARITHMETIC):
+            return self._multiplied_out()
+
+    def _multiplied_out(self) -> Centring:
         """Multiply out each product of (x - centre) by the binomial theorem."""
-        place = {_key(Counter(factors)): j for j, factors in enumerate(self._all_factors)}
+        place = {_key(factors): j for j, factors in enumerate(self._all_factors)}
+        centres = {variable: scale.scaled_centre for variable, scale in self.scales.items()}
         shifts, roundings = [], []
-        for j, factors in enumerate(self._all_factors):
-            powers = Counter(factors)
-            centres = {f: self.scales[f.variable].scaled_centre for f in powers if f.level is None}
-            moved = [factor for factor, centre in centres.items() if centre]
-            for drops in product(*(range(powers[factor] + 1) for factor in moved)):
-                if any(drops):
-                    dropped = Counter(dict(zip(moved, drops, strict=True)))
-                    with localcontext(ARITHMETIC):
-                        parts = [
-                            math.comb(powers[f], k) * Decimal(-centres[f]) ** k for f, k in dropped.items()
-                        ]
-                        shift = math.prod(parts, start=Decimal(1))
-                    shifts.append((place[_key(powers - dropped)], j, shift))
-            for factor, centre in centres.items():
+        for key, j in place.items():
+            numeric = [(f, key.count(f), centres[f.variable]) for f in dict.fromkeys(key) if f.level is None]
+            terms = [(key, Decimal(1))]
+            for factor, power, centre in numeric:
+                if centre:
+                    terms = [
+                        (_less(rest, factor, k), multiple * math.comb(power, k) * Decimal(-centre) ** k)
+                        for rest, multiple in terms
+                        for k in range(power + 1)
+                    ]
                 if factor.variable not in self.whole:
-                    roundings.append((j, j, float(powers[factor])))
+                    roundings.append((j, j, float(power)))
                     if centre:
-                        lower = place[_key(powers - Counter([factor]))]
-                        roundings.append((j, lower, powers[factor] * abs(centre)))
+                        roundings.append((j, place[_less(key, factor, 1)], power * abs(centre)))
+            shifts += [(place[rest], j, multiple) for rest, multiple in terms[1:]]
         return Centring(tuple(shifts), tuple(roundings))
 
 
-def _key(powers: Counter[Factor]) -> frozenset[tuple[Factor, int]]:
-    return frozenset(powers.items())
+def _key(factors: tuple[Factor, ...]) -> tuple[Factor, ...]:
+    """The order of a product's factors does not matter."""
+    return tuple(sorted(factors))
+
+
+def _less(key: tuple[Factor, ...], factor: Factor, times: int) -> tuple[Factor, ...]:
+    first = key.index(factor)
+    return key[:first] + key[first + times :]
 
 
 def _whole(survey: Survey) -> frozenset[Variable]:
@@ -255,11 +237,6 @@ def _regressors(formula: Formula, levels: Levels) -> tuple[Regressor, ...]:
 
 def _movable(formula: Formula, regressors: tuple[Regressor, ...]) -> set[Variable]:
     """The variables that can be shifted without changing the model: all lower terms are in it."""
-    keys = {_key(Counter(regressor.factors)) for regressor in regressors}
-    fixed = {
-        factor.variable
-        for regressor in regressors
-        for factor in regressor.factors
-        if _key(Counter(regressor.factors) - Counter([factor])) not in keys
-    }
+    keys = {_key(regressor.factors) for regressor in regressors}
+    fixed = {factor.variable for key in keys for factor in key if _less(key, factor, 1) not in keys}
     return {*formula.predictors, *([formula.response] if formula.intercept else [])} - fixed

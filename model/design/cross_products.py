@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..base.pairs import Pair
@@ -29,15 +30,12 @@ class CrossProducts:
         """This is [X y]ᵀ W [X y], of shape (p + 1, p + 1)."""
         return self.tree.total
 
-    def of(self, table: Table, effort: Effort) -> CrossProducts:
-        """Return the cross-products of another version of the table."""
+    def of(self, table: Table, used_in: Callable[[int], Rows], effort: Effort) -> CrossProducts:
+        """Return the cross-products of another version of the table, given the used rows of each block."""
         basis, formula = self.basis, self.basis.formula
         blocks = table.changed_blocks(self.table, formula.columns)
         width = len(basis.regressors) + 1
         values = sum(map(table.block_length, blocks)) * width * (_PRECISE_COST if self.precise else 1)
         effort.spend(values * (1 + width / 2 / _PRODUCTS_PER_VALUE))
-        leaves = {
-            index: basis.products(Rows.of_block(table, formula, index).used(), precise=self.precise)
-            for index in blocks
-        }
+        leaves = {index: basis.products(used_in(index), precise=self.precise) for index in blocks}
         return CrossProducts(basis, self.precise, table, self.tree.updated(len(table.blocks), leaves))

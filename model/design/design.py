@@ -18,6 +18,7 @@ from .formula import Formula
 from .rows import Rows, Why
 from .sum_tree import SumTree
 from .survey import NO_ROWS, Survey
+from .terms import Variable
 
 _CALLS_PER_VARIABLE = 8
 
@@ -60,7 +61,12 @@ class Design:
         return (Rows.of_block(self.table, self.formula, index) for index in self.table.blocks)
 
     def used_rows(self) -> Iterator[Rows]:
-        return (rows for block in self.blocks() if len(rows := block.used()))
+        return (rows for index in self.table.blocks if len(rows := self._used_in(index)))
+
+    def _used_in(self, index: int) -> Rows:
+        """The survey knows where every row is used, which saves looking again."""
+        rows = Rows.of_block(self.table, self.formula, index)
+        return rows if self.surveys.levels[0][index].n == len(rows) else rows.used()
 
     @lazy
     def basis(self) -> Basis:
@@ -74,6 +80,15 @@ class Design:
         """These name the columns of the basis. The intercept's name is empty."""
         return [regressor.name(self.table) for regressor in self.basis.regressors]
 
+    @lazy
+    def usual_values(self) -> dict[int, float]:
+        """A predictor that is not being varied stands at its mean, or at its reference level."""
+        levels, survey = self.basis.levels, self.survey
+        return {
+            i: levels[i][0] if i in levels else survey.mean(Variable(i))
+            for i in self.formula.predictor_columns
+        }
+
     @property
     def work(self) -> int:
         """A pass over every row touches this many values."""
@@ -84,7 +99,7 @@ class Design:
         sums = self._sums
         if sums is None or not basis.has_columns_of(sums.basis) or (precise and not sums.precise):
             sums = CrossProducts(basis, precise)
-        self._sums = sums = replace(sums, basis=basis).of(self.table, effort)
+        self._sums = sums = replace(sums, basis=basis).of(self.table, self._used_in, effort)
         return sums
 
     def _check_rows(self) -> None:

@@ -39,6 +39,15 @@ class Formula:
     def columns(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys([v.column for v in self.variables] + [f.column for f in self.filters]))
 
+    @lazy
+    def bent_columns(self) -> set[int]:
+        """Against these predictors, the fit is not a straight line."""
+        if self.response.power != 1:
+            return {*self.predictor_columns}
+        repeated = (term for term in self.terms if len(term) > 1)
+        twice = {v.column for term in repeated for v in term if [w.column for w in term].count(v.column) > 1}
+        return twice | {variable.column for variable in self.predictors if variable.power != 1}
+
     @property
     def is_straight_line(self) -> bool:
         """Whether this is y = a·x + b, or y = a·x, in the data's own units."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from ..base.arrays import Array, Floats
-from ..base.pairs import Pair, total
+from ..base.pairs import Pair, in_cache_sizes, power_of_two_above, total
 from ..data.blocks import BLOCK_BITS
 
 _SLICE_BITS = (52 - BLOCK_BITS) // 2
@@ -19,8 +19,8 @@ _FEW_COLUMNS = 4
 
 def plain_products(groups: Sequence[Floats]) -> Floats:
     """Each group is one column, shape (rows,), or several, shape (columns, rows)."""
-    if len(groups) > _FEW_COLUMNS:
-        groups = [np.vstack(groups)]
+    if len(groups) == 1 and len(groups[0]) <= _FEW_COLUMNS:
+        groups = [*groups[0]]
     places: list[int | slice] = []
     size = 0
     for group in groups:
@@ -35,27 +35,29 @@ def plain_products(groups: Sequence[Floats]) -> Floats:
     return products
 
 
-def precise_products(columns: Sequence[Pair]) -> Pair:
-    """Cut each column into three short slices and a remainder, and multiply them in one call."""
-    count = len(columns)
-    flat = np.empty((_SLICES * count, len(columns[0].high)))
-    places: list[int] = []
-    for j, column in enumerate(columns):
-        rest = column.high
-        exponent = math.frexp(max(rest.max(), -rest.min()))[1]
+def precise_products(columns: Pair) -> Pair:
+    """Cut the (count, rows) columns into three short slices and a rest, and multiply them in one call."""
+    count, length = columns.high.shape
+    flat, places = np.empty((_SLICES * count, length)), list[int]()
+    for part in in_cache_sizes((count, length)):
+        some = columns[part]
+        rest = some.high
+        # Adding and taking away this number rounds to a multiple of a slice's unit.
+        shift = 1.5 * 2.0**52 * power_of_two_above(np.maximum(rest.max(axis=1), -rest.min(axis=1)))[:, None]
         for k in range(_SLICES):
-            piece = flat[len(places)]
+            pieces = flat[len(places) : len(places) + len(rest)]
             if k < _SLICES - 1:
-                # Adding and taking away this number rounds to a multiple of the slice's unit.
-                shift = math.ldexp(1.5, exponent + 52 - _SLICE_BITS * (k + 1))
-                np.add(rest, shift, out=piece)
-                piece -= shift
-                rest = rest - piece
+                shift /= 2.0**_SLICE_BITS
+                np.add(rest, shift, out=pieces)
+                pieces -= shift
+                rest = rest - pieces
             else:
-                np.add(rest, column.low, out=piece)
+                np.add(rest, some.low, out=pieces)
             # Whole numbers and indicators leave slices empty, which need no multiplying.
-            if piece[-1] != 0 or piece.any():
-                places.append(k * count + j)
+            filled = np.arange(len(pieces)) if pieces[:, -1].all() else np.flatnonzero(pieces.any(axis=1))
+            if len(filled) < len(pieces):
+                pieces[: len(filled)] = pieces[filled]
+            places += (k * count + part.start + filled).tolist()
     products = np.zeros((_SLICES * count, _SLICES * count))
     used = flat[: len(places)]
     products[np.ix_(places, places)] = used @ used.T
@@ -63,11 +65,11 @@ def precise_products(columns: Sequence[Pair]) -> Pair:
     return total(terms.reshape(_SLICES**2, count, count))
 
 
-def exact_products(columns: Sequence[Pair]) -> Array:
+def exact_products(columns: Pair) -> Array:
     """Cut the columns into as many slices as they need, and add up their products as decimals."""
-    slices, owners, units = [np.zeros(len(columns[0].high))], [0], [Decimal(0)]
-    for j, column in enumerate(columns):
-        for rest in (column.high, np.broadcast_to(column.low, column.high.shape)):
+    slices, owners, units = [np.zeros(columns.high.shape[1])], [0], [Decimal(0)]
+    for j, parts in enumerate(zip(columns.high, np.asarray(columns.low), strict=True)):
+        for rest in parts:
             while largest := np.abs(rest).max():
                 exponent = math.frexp(largest)[1] - _SLICE_BITS
                 slices.append(np.rint(np.ldexp(rest, -exponent)))
@@ -75,7 +77,7 @@ def exact_products(columns: Sequence[Pair]) -> Array:
                 units.append(Decimal(2) ** exponent)
                 rest = rest - np.ldexp(slices[-1], exponent)
     flat = np.array(slices)
-    whole, products = flat @ flat.T, np.full((len(columns),) * 2, Decimal(0))
+    whole, products = flat @ flat.T, np.full((len(columns.high),) * 2, Decimal(0))
     for a, b in np.argwhere(whole).tolist():
         products[owners[a], owners[b]] += int(whole[a, b]) * units[a] * units[b]
     return products

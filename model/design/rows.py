@@ -12,11 +12,14 @@ from ..base.arrays import Array, Floats, Ints, Mask
 from ..base.lazy import lazy
 from ..base.messages import later, tr, trn
 from ..base.progress import checkpoint
-from ..data.blocks import BLOCK
+from ..data.blocks import BLOCK, take_from
 from ..data.table import Flag, Table
 from .formula import Formula
 from .naming import variable_name
 from .terms import Variable
+
+_FEW_ROWS = 2000
+"""For so few, one look at all the columns costs less than a look at each."""
 
 
 class Why(Enum):
@@ -111,8 +114,9 @@ class Rows(Frame):
 
     @staticmethod
     def at(table: Table, formula: Formula, slots: Ints) -> Rows:
-        columns = {i: table[i].values.take(slots) for i in formula.columns}
-        return Rows(formula, columns, table.flags.take(slots), slots)
+        values = take_from([table[i].values for i in formula.columns], slots)
+        flags = table.flags.take(slots) if table.flags.parts else None
+        return Rows(formula, dict(zip(formula.columns, values, strict=True)), flags, slots)
 
     @lazy
     def slots(self) -> Ints:
@@ -125,7 +129,10 @@ class Rows(Frame):
             yield Reason(Why.EXCLUDED), self.flags & Flag.EXCLUDED > 0
         for row_filter in self.formula.filters:
             yield Reason(Why.FILTERED), ~row_filter.keeps(self.columns[row_filter.column])
-        for variable in self.formula.variables:
+        variables = self.formula.variables
+        if len(self) <= _FEW_ROWS and np.isfinite([self[variable] for variable in variables]).all():
+            variables = ()
+        for variable in variables:
             if not (finite := np.isfinite(self[variable])).all():
                 yield Reason(Why.MISSING, variable.plain), np.isnan(self[variable.plain])
                 yield Reason(Why.UNDEFINED, variable), ~finite
@@ -165,6 +172,10 @@ class Rows(Frame):
         columns = {i: values.take(kept, mode="clip") for i, values in self.columns.items()}
         flags = None if self.flags is None else self.flags[kept]
         return Rows(self.formula, columns, flags, self.slots[kept])
+
+    def without(self, slots: Ints) -> Rows:
+        found = np.isin(self.slots, slots)
+        return self.only(~found) if found.any() else self
 
     def used(self) -> Rows:
         return self if self.is_used.all() else self.only(self.is_used)

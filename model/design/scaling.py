@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.pairs import Pair
 from .survey import Spread
 
 _HARMLESS_EXPONENT = 16
@@ -45,10 +44,6 @@ class Scale:
     def plain(self, values: Floats) -> Floats:
         scaled = values * (1 / self.unit) if self.exponent else values
         return scaled - self.scaled_centre if self.centre else scaled
-
-    def precise(self, values: Floats) -> Pair:
-        scaled = values * (1 / self.unit) if self.exponent else values
-        return Pair.sum_of(scaled, -self.scaled_centre) if self.centre else Pair(scaled)
 
     def undo(self, scaled: Floats) -> Floats:
         with np.errstate(over="ignore"):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base import limits
 from ..base.arrays import LARGEST_EXACT_INTEGER, Floats
+from ..base.progress import checkpoint
 from .rows import Reason, Rows, Why
 from .terms import Variable
 
@@ -60,7 +61,10 @@ class Survey:
         if not len(rows):
             return Survey(0, unused, {}, {})
         variables = {*formula.variables, *(variable.plain for variable in formula.variables)}
-        spreads = {variable: Spread.of(rows[variable]) for variable in variables}
+        spreads = {}
+        for variable in variables:
+            checkpoint()
+            spreads[variable] = Spread.of(rows[variable])
         levels = {
             column: frozenset(np.unique(rows.columns[column])[: limits.LEVELS.most + 1].tolist())
             for column in formula.category_columns

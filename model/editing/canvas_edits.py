@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..analyses.prediction import Held, median_of_column
+from ..analyses.prediction import held_frame, median_of_column
 from ..base.arrays import Floats, Ints
 from ..base.formatting import SECONDS_PER_DAY
 from ..data import edits
@@ -50,7 +50,7 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
         for f in formula.filters
     }
     if fit:
-        values |= Held.of(fit).values
+        values |= fit.design.usual_values
     if formula.weights and formula.weights.column not in (*formula.predictor_columns, response):
         values[formula.weights.column] = median_of_column(fit, formula.weights.column) if fit else 1.0
     if axis in formula.category_columns:
@@ -61,7 +61,7 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
     values[response] = to_pixel_precision(table[response].kind, np.array([y]), pixel[1])[0]
     if fit and state.group is not None:
         levels = np.array(fit.basis.levels[state.group])
-        frame = Held.of(fit).frame({state.group: levels, axis: np.full(len(levels), values[axis])})
+        frame = held_frame(fit, {state.group: levels, axis: np.full(len(levels), values[axis])})
         values[state.group] = levels[np.nan_to_num(abs(Fitted(fit, frame).values - y), nan=np.inf).argmin()]
     return {i: _cell(table[i], value) for i, value in values.items() if not math.isnan(value)}
 

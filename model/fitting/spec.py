@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..base import limits
 from ..base.errors import InputError
+from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.column import Kind
 from ..data.table import Table
@@ -34,7 +35,7 @@ class Spec:
     def predictor_columns(self) -> list[int]:
         return list(dict.fromkeys(variable.column for term in self.terms for variable in term))
 
-    @property
+    @lazy
     def columns(self) -> set[int]:
         """These are all the columns that the spec names."""
         parts = (self.response, self.weights, *self.categories, *self.filters)
@@ -45,6 +46,19 @@ class Spec:
 
     def formula(self, table: Table) -> Formula:
         """Check the spec against a table, and return the part of it that decides the rows and columns."""
+        kinds = tuple(
+            [(column.kind, column.has_levels) for column in map(table.by_id.__getitem__, self.columns)]
+        )
+        if kinds not in self._formulas:
+            self._formulas[kinds] = self._checked(table)
+        return self._formulas[kinds]
+
+    @lazy
+    def _formulas(self) -> dict[object, Formula]:
+        """A drag asks for the formula on each frame, which with hundreds of terms would take too long."""
+        return {}
+
+    def _checked(self, table: Table) -> Formula:
         if self.response is None:
             raise InputError(tr("Choose a response."))
         if not self.terms:

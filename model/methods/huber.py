@@ -16,6 +16,7 @@ import numpy as np
 
 from ..base.arrays import Floats, norm, ratio
 from ..base.errors import InputError
+from ..base.lazy import lazy
 from ..base.messages import tr, trn
 from ..base.pairs import Pair
 from ..base.progress import checkpoint
@@ -59,9 +60,9 @@ class HuberFit(LinearModel):
 
     @property
     def cancellation(self) -> float:
-        return float(self._mix @ self.usual_sizes) / self.noise if self.noise else math.inf
+        return math.hypot(*self._mix * self.usual_sizes) / self.noise if self.noise else math.inf
 
-    @property
+    @lazy
     def rounding(self) -> float:
         """A residual within this is only the rounding of an ordinary row."""
         inputs = self.basis.centring.rounding(self.usual_sizes)
@@ -127,11 +128,12 @@ class Huber(Method):
         return f"MASS::rlm({arguments}, maxit = 10000, acc = 1e-12)"
 
     def _start(self, start: LeastSquaresFit) -> HuberFit:
-        """Centre the response on its median, as a wild value may have carried its mean far off."""
+        """Centre the response on its median, if a wild value has carried its mean far off."""
         basis, response, sample = start.basis, start.formula.response, sample_of(start.design, 200)
         old, coefficients = basis.response_scale, start.coefficients
-        if old.centre and start.sse:
-            new = replace(old, centre=float(_middle(sample[response])))
+        new = replace(old, centre=float(_middle(sample[response])))
+        spread = _middle(np.abs(new.plain(sample[response])))
+        if old.centre and start.sse and abs(old.scaled_centre - new.scaled_centre) > 10 * spread:
             basis = basis.rescaled({response: new})
             first = np.arange(len(basis.regressors)) == 0
             coefficients += Pair.sum_of(first * old.scaled_centre, first * -new.scaled_centre)

@@ -14,7 +14,7 @@ from ..base.errors import InputError
 from ..base.formatting import listed, short
 from ..base.lazy import lazy
 from ..base.messages import tr, trn
-from ..base.pairs import Pair
+from ..base.pairs import Pair, in_cache_sizes
 from ..design.rows import Frame, Rows
 from .model import Model
 
@@ -117,10 +117,10 @@ class LinearModel(Model):
 
     def precise_residuals(self, rows: Rows) -> Floats:
         """Return the scaled residuals, worked out in double-double arithmetic."""
-        *columns, residuals = self.basis.precise_columns(rows)
-        negated = self.coefficients.scaled(-1)
-        for j, column in enumerate(columns):
-            residuals += column * negated[j]
+        columns, negated = self.basis.precise_columns(rows), self.coefficients.scaled(-1)[:, None]
+        predictors, residuals = columns[:-1], columns[-1]
+        for some in in_cache_sizes(predictors.high.shape):
+            residuals += (predictors[some] * negated[some]).summed()
         return residuals.high
 
     def gradients(self, frame: Frame) -> Floats:

@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import Cancelled, InputError
 from ..base.messages import tr
+from ..base.progress import between_frames
 from ..data.selection import NOTHING, Selection
 from .document import Document, View
 from .history import History, Step
@@ -54,6 +55,8 @@ class Session(QObject):
         self.file_worker = Worker(self)
         self.workers = (self._turns.worker, self.file_worker, self.worker, self.slow_worker)
         self._before_gesture: Document | None = None
+        self._frame_end = QTimer(self, singleShot=True, interval=0)
+        self._frame_end.timeout.connect(between_frames.set)
         self._refitter.changed.connect(self.changed)
         self._turns.refused.connect(self.refused)
         self._turns.moved.connect(self._tell_of_waiting)
@@ -83,6 +86,7 @@ class Session(QObject):
         return any(worker.busy for worker in self.workers)
 
     def close(self) -> None:
+        between_frames.set()
         self._turns.close()
         for worker in self.workers:
             worker.close()
@@ -166,6 +170,8 @@ class Session(QObject):
     def preview(self, change: Change, touched: Ints) -> None:
         """Show a moment of a gesture on the canvas, which `edit` or `cancel` will end."""
         if not self._turns.busy:
+            between_frames.clear()
+            self._frame_end.start()
             self._before_gesture = before = self.settled_document
             self._move_to(change(before), touched, on_canvas=True)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
@@ -11,6 +13,7 @@ from ..base.messages import tr
 from ..data.selection import NOTHING, Selection
 from ..data.table import Table
 from ..design.formula import Formula
+from ..design.rows import Rows
 from ..design.survey import Survey
 from ..fitting.outcome import Outcome, refit
 from ..methods.model import Model
@@ -74,14 +77,12 @@ class State:
 
     @lazy
     def formula(self) -> Formula | None:
-        if self.fit_is_current and self.outcome:
-            return self.outcome.design.formula if self.outcome.design else None
         try:
             return self.document.spec.formula(self.table)
         except InputError:
             return None
 
-    @property
+    @lazy
     def fit(self) -> Model | None:
         """May lag behind the data, but is always of the present model."""
         fit = self.inference.fit if self.inference else None
@@ -89,6 +90,12 @@ class State:
 
     def _is_of_this_model(self, fit: Model) -> bool:
         return fit.formula == self.formula and fit.method == self.document.spec.method
+
+    @lazy
+    def touched_rows(self) -> Rows:
+        """All plots share these, once there is a formula."""
+        assert self.formula
+        return Rows.at(self.table, self.formula, np.sort(self.touched))
 
     @property
     def survey(self) -> Survey | None:

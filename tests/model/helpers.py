@@ -32,7 +32,15 @@ def infer(columns, *terms, **options):
 
 def figures(inference):
     fit = inference.fit
-    return [fit.n, *fit.estimates, *inference.std_errors, fit.mse, inference.mae, fit.r_squared, fit.aic]
+    return [
+        fit.n,
+        *fit.estimates,
+        *inference.std_errors,
+        fit.mse,
+        inference.mae,
+        fit.r_squared,
+        getattr(fit, "aic", 0),
+    ]
 
 
 def bits(table):

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -180,3 +181,16 @@ def test_a_kill_during_a_save_leaves_the_old_project(saved):
         child.kill()
     assert contents(open_project(saved)) == contents(rich_project())
     assert [*saved.parent.iterdir()] == [saved]
+
+
+def test_the_degree_of_format_2_becomes_powers_of_the_numbers_alone(tmp_path):
+    def cubic(description):
+        description["model"]["degree"] = description["pinned"]["model"]["degree"] = 3
+
+    old = shutil.copy(FIXTURES / "format-2.slopewise", tmp_path / "old.slopewise")
+    document = open_project(rewritten(old, cubic)).document
+    assert (
+        document.spec.terms
+        == spec_of(document.table, "log(x)", "log(x):log(x)", "log(x):log(x):log(x)", "g").terms
+    )
+    assert document.pinned.spec.terms == spec_of(document.table, "x", "x^2", "x^3").terms

@@ -1,6 +1,7 @@
 """Seeded properties of the solver and of the estimator classes, against exact fractions."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -114,3 +115,55 @@ def test_predicting_needs_a_fit_of_the_same_shape():
         SimpleLinearRegression().predict([1])
     with pytest.raises(ValueError, match="2 columns, but the fit had 1"):
         LinearRegression().fit([[1], [2]], [1, 3]).predict([[1, 2]])
+
+
+def wide_and_hard(seed, rows=70, count=44):
+    """Whole numbers keep the fractions short. The columns differ only in their last few digits."""
+    random = np.random.default_rng(seed)
+    x = random.integers(10**9, size=(rows, 1)) + random.integers(10**seed, size=(rows, count))
+    x = (x + 10**12 * (seed % 2)) * 2.0 ** random.integers(-40, 40, count)
+    return x, random.integers(1000, size=rows).astype(float)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_wide_ill_conditioned_fit_agrees_with_exact_fractions(seed):
+    x, y = wide_and_hard(seed)
+    named = {f"x{j}": column for j, column in enumerate(x.T)}
+    inference = infer(named | {"y": y}, *named)
+    estimates, sse, diagonal = least_squares([[1] * len(y), *x.T.tolist()], y.tolist())
+    errors = [math.sqrt(sse / (len(y) - len(estimates)) * v) for v in diagonal]
+    assert [*inference.fit.estimates, *inference.std_errors] == to_digits(
+        [*map(float, estimates), *errors], 12
+    )
+
+
+@pytest.mark.parametrize("place", [3, 19, 20, 41])
+def test_a_wide_fit_leaves_out_just_the_column_that_repeats_others(place):
+    x, y = wide_and_hard(2)
+    whole = LinearRegression().fit(x, y).coef_
+    repeat = x[:, 0] / np.ldexp(1.0, np.frexp(x[0, 0])[1]) - 3 * x[:, 2] / np.ldexp(1.0, np.frexp(x[0, 2])[1])
+    found = LinearRegression().fit(np.insert(x, place, repeat, axis=1), y).coef_
+    assert found == to_digits(np.insert(whole, place, np.nan), 11)
+
+
+HARD_POLYNOMIALS = {
+    "far from the origin": (np.arange(1000.0, 1031), 6),
+    "high degree": (np.arange(-40, 42) / 8 - 3, 10),
+    "timestamps": (1.7e9 + 60.0 * np.arange(50), 3),
+    "four decades": (np.geomspace(1e-2, 1e2, 30), 5),
+}
+
+
+@pytest.mark.parametrize("case", HARD_POLYNOMIALS)
+@pytest.mark.parametrize("noise", [1e-9, 1, 1e6])
+def test_hard_polynomials_agree_with_exact_fractions(case, noise):
+    x, degree = HARD_POLYNOMIALS[case]
+    y = np.polyval(np.ones(degree + 1), (x - x.mean()) / x.std())
+    y += noise * np.random.default_rng(degree).normal(size=len(x))
+    inference = infer({"x": x, "y": y}, degree=degree)
+    powers = [[Fraction(value) ** k for value in x.tolist()] for k in range(degree + 1)]
+    estimates, sse, diagonal = least_squares(powers, y.tolist())
+    errors = [math.sqrt(sse / (len(y) - degree - 1) * v) for v in diagonal]
+    assert [*inference.fit.estimates] == to_digits([*map(float, estimates)], 13)
+    # The SSE is a difference of sums with 32 digits, and in the closest of these fits 22 of them cancel.
+    assert [*inference.std_errors] == to_digits(errors, 13 if noise >= 1 else 9)

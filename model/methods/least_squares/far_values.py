@@ -10,7 +10,7 @@ import numpy as np
 from ...base.arrays import Array, Floats
 from ...base.errors import InputError
 from ...base.messages import tr
-from ...base.pairs import Pair
+from ...base.pairs import Pair, power_of_two_above
 from ...data.table import Table
 from ...design.basis import Basis
 from ...design.bulk import Bulk
@@ -43,14 +43,9 @@ def solve_with_far_values(table: Table, basis: Basis, bulks: dict[Variable, Bulk
         for index in table.blocks:
             if len(rows := Rows.of_block(table, basis.formula, index).used()):
                 columns, weights = basis.precise_columns(rows), basis.weights(rows)
-                gram = gram + exact_products(
-                    columns if weights is None else [c * Pair(weights**0.5) for c in columns]
-                )
-                sizes = [
-                    np.abs(column.high) / usual for column, usual in zip(columns, usual_sizes, strict=True)
-                ]
-                shrink = Pair(np.ldexp(1.0, -np.frexp(np.max(sizes, axis=0).clip(1))[1]))
-                evened = evened + exact_products([column * shrink for column in columns])
+                gram = gram + exact_products(columns if weights is None else columns * Pair(weights**0.5))
+                excess = (np.abs(columns.high).T / usual_sizes).max(axis=1).clip(1)
+                evened = evened + exact_products(columns.scaled(1 / power_of_two_above(excess)))
         return basis, solve_exactly(gram, evened, basis.centring)
 
 
@@ -77,8 +72,8 @@ def _usual_sizes(table: Table, basis: Basis, bulks: dict[Variable, Bulk]) -> lis
     return sizes
 
 
-def exact_residuals(columns: list[Pair], coefficients: Array) -> Floats:
+def exact_residuals(columns: Pair, coefficients: Array) -> Floats:
     """Return the scaled residuals of rows of [X y] whose terms cancel in more than 32 digits."""
     with localcontext(_ALL_DIGITS):
-        *predictors, response = (column.as_decimals() for column in columns)
-        return np.asarray(response - coefficients @ np.array(predictors), float)
+        exact = columns.as_decimals()
+        return np.asarray(exact[-1] - coefficients @ exact[:-1], float)

@@ -19,6 +19,8 @@ _ALWAYS_PRECISE_VALUES = 60_000
 _ALWAYS_PRECISE_COEFFICIENTS = 100
 _MANY_COEFFICIENTS = 40
 """Past this, precise sums of a large table are too slow to take for an estimate near 0."""
+_QUICK_COEFFICIENTS = 12
+"""Past this, decimals are too slow for a gesture, and doubles are tried first."""
 _CALLS_PER_COLUMN = 12
 _DECIMAL_COST = 25
 _EXACT_COST = 40
@@ -57,18 +59,21 @@ def is_always_precise(rows: int, coefficients: int) -> bool:
 
 
 def _solve(design: Design, effort: Effort, precise: bool) -> tuple[Basis, Solution]:
-    """In a gesture the precision stays as it is."""
+    """In a gesture the sums keep the precision that they have."""
     basis, count = design.basis, len(design.basis.regressors)
     precise = precise or is_always_precise(design.survey.n, count)
     demand = Demand.EACH_FIGURE if count <= _MANY_COEFFICIENTS else Demand.OVERALL
     while True:
         effort.spend((count + 1) * _CALLS_PER_COLUMN * CALL)
         sums = design.cross_products(basis, effort, precise=precise)
-        if sums.precise:
-            effort.spend((count + 1) ** 3 * _DECIMAL_COST)
-            solution: Solution | None = solve_precisely(sums.total, basis.centring)
-        else:
+        solution = None
+        if not sums.precise:
             solution = solve_plainly(sums.total, basis.centring, Demand.ANY if effort.in_gesture else demand)
+        elif effort.in_gesture and count > _QUICK_COEFFICIENTS:
+            solution, effort.cut_corners = solve_plainly(sums.total, basis.centring, Demand.OVERALL), True
+        if solution is None and sums.precise:
+            effort.spend((count + 1) ** 3 * _DECIMAL_COST)
+            solution = solve_precisely(sums.total, basis.centring)
         if solution is None:
             precise = True
         elif _lost_lower_term(basis, solution):
