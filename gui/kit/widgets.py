@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QAction, QCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -89,9 +89,21 @@ def filled_on_demand(made: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
 
 def menu_button(text: str, name: str, fill: Callable[[QMenu], None]) -> QToolButton:
     button = link(text, name=name)
-    button.setMenu(filled_on_demand(menu(button, name), fill))
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(offer := filled_on_demand(menu(button, name), fill))
+    pops_up(button, offer)
     return button
+
+
+def pops_up(button: QToolButton, offer: QMenu) -> None:
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    offer.aboutToHide.connect(lambda: unhighlight(button))
+
+
+def unhighlight(button: QWidget) -> None:
+    """A button is not told that the mouse has left while a popup has it, and would stay highlighted."""
+    under_mouse = button.rect().contains(button.mapFromGlobal(QCursor.pos()))
+    button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, under_mouse)
+    button.update()
 
 
 def item(parent: QMenu, text: str, act: Callable[[], object], *, checked: bool | None = None) -> QAction:

@@ -11,7 +11,7 @@ from gui.commands.context import Context
 from gui.commands.opening import Opening
 from gui.commands.viewing import Viewing
 from gui.kit import theme
-from gui.kit.widgets import filled_on_demand, menu
+from gui.kit.widgets import filled_on_demand, menu, pops_up
 from model.base.messages import tr
 from model.files.writing.exports import EXPORTS
 from model.reports.row_figures import INFLUENCE
@@ -107,7 +107,8 @@ class Menus:
             tools.addAction(action)
             if isinstance(button := tools.widgetForAction(action), QToolButton):
                 button.setAccessibleName(text)
-                button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+                if name in submenus:
+                    pops_up(button, submenus[name])
         return tools
 
     def dress(self) -> None:

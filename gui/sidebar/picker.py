@@ -1,11 +1,11 @@
 """This list of columns stays open, so that many predictors can be ticked in one go."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui.kit.live import Live
-from gui.kit.widgets import STRETCH, column, label, link, row
+from gui.kit.widgets import STRETCH, column, label, link, row, unhighlight
 from model.base.messages import tr
 from model.data.column import Column, Kind
 from model.editing import spec_edits
@@ -26,9 +26,10 @@ class _List(QListWidget):
 
 
 class PredictorPicker(Live):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, button: QWidget) -> None:
         super().__init__(session)
-        self.setParent(parent, Qt.WindowType.Popup)
+        self._button = button
+        self.setParent(button.parentWidget(), Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAccessibleName(tr("Choose predictors"))
@@ -50,7 +51,8 @@ class PredictorPicker(Live):
         links = row(self.all_numeric, STRETCH, self.only_first)
         self.setLayout(column(self.search, self.list, hint, links, margin=6, spacing=4))
 
-    def open_below(self, anchor: QWidget) -> None:
+    def open(self) -> None:
+        anchor = self._button
         self.search.clear()
         self.refresh(self.session.state)
         rows = max(min(len(self._columns), _MOST_ROWS), 2)
@@ -61,6 +63,9 @@ class PredictorPicker(Live):
         self.move(QPoint(left, min(corner.y(), screen.bottom() - self.height())))
         self.show()
         self.search.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        unhighlight(self._button)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down:

@@ -77,8 +77,8 @@ class Predictors(QWidget):
         self._lone_menu().fill(offer)
 
     def _pick(self) -> None:
-        self.picker = self.picker or PredictorPicker(self._session, self)
-        self.picker.open_below(self.add)
+        self.picker = self.picker or PredictorPicker(self._session, self.add)
+        self.picker.open()
 
     def refresh(self, state: State) -> None:
         groups = spec_edits.grouped_terms(state.document.spec)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
@@ -22,8 +22,8 @@ from model.workspace.state import State
 
 _METRICS = {"r_squared": "R²", "rmse": tr("RMSE"), "mse": tr("MSE"), "mae": tr("MAE")}
 _SHORT_EQUATION, _ONE_LINE = 30, 40
-_FEW_TERMS = 7
-"""With more, the card shrinks to leave room for the table, which has them all."""
+_FEW_ESTIMATES, _LONG_EQUATION = 8, 110
+"""Past either, the card shrinks to leave room for the table, which has them all."""
 _TERMS_WHEN_SHRUNK = 3
 _AFTER_FIRST_PAINT_MS = 60
 
@@ -57,6 +57,7 @@ class _Card(QFrame):
                 widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(0)
+        self._is_long = False
         self._is_flat: bool | None = None
         self.setLayout(column(self.equation, self._grid, margin=(11, 9), spacing=8))
 
@@ -76,8 +77,13 @@ class _Card(QFrame):
             self._grid.setColumnStretch(across, 1)
 
     def refresh(self, state: State, inference: Inference | None) -> None:
-        is_long = inference is not None and inference.fit.rank > _FEW_TERMS + 1
-        text = inference.fit.equation(_TERMS_WHEN_SHRUNK if is_long else None) if inference else state.problem
+        fit = inference.fit if inference else None
+        if state.before_gesture is None:
+            self._is_long = fit is not None and (
+                fit.rank > _FEW_ESTIMATES or len(fit.equation()) > _LONG_EQUATION
+            )
+        is_long = self._is_long
+        text = fit.equation(_TERMS_WHEN_SHRUNK if is_long else None) if fit else state.problem
         if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.
             text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
         self.equation.setText(text)
@@ -85,7 +91,7 @@ class _Card(QFrame):
         metrics = metric_rows(inference, (*_METRICS,)) if inference else {}
         if state.before_gesture is None:
             _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1 if is_long else 1.05)
-            self.equation.setToolTip(tooltip(inference.fit.equation(60)) if inference and is_long else "")
+            self.equation.setToolTip(tooltip(fit.equation(60)) if fit and is_long else "")
             self._arrange(flat=is_long and all(name == _METRICS[key] for key, (name, _) in metrics.items()))
         for key, value in self.values.items():
             if inference is None:
@@ -124,6 +130,12 @@ class Results(QWidget):
         self._session.slow_worker.request(
             "scipy", distributions.load, lambda _: self.refresh(self._session.state)
         )
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A new theme takes the equation's font back to the one that it began with."""
+        if event.type() == QEvent.Type.StyleChange:
+            self._shown = None
+            QTimer.singleShot(0, self, lambda: self.refresh(self._session.state))
 
     def _copy_cells(self, excerpt: Excerpt | None) -> None:
         if excerpt is None:

@@ -71,9 +71,10 @@ class DataView(Grid):
             cells = min(max(map(advance, texts), default=0), widest)
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
         room = self.width() - self.verticalHeader().sizeHint().width() - SCROLL_BAR
+        least -= advance("-")
         slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
-        squeeze = excess / slack if 0 < excess <= 0.75 * slack and not dated else 0
+        squeeze = excess / slack if 0 < excess <= max(0.75 * slack, min(slack, 60)) and not dated else 0
         for position, width in widths.items():
             self.setColumnWidth(position, int(width - (width - least) * squeeze))
 

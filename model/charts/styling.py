@@ -100,7 +100,9 @@ class Styling:
         state, keys = self._state, []
         if self.group is not None and len(self.levels) <= SERIES:
             column = state.table[self.group]
-            keys += [Key(column.name_of(level), self.series_of(level)) for level in self.levels]
+            keys += [
+                Key(column.name_of(level), self.series_of(level)) for level in column.in_order(self.levels)
+            ]
         elif self.group is not None:
             name = state.table[self.group].name
             keys.append(Key(tr("{count} levels of {name}", count=len(self.levels), name=name)))

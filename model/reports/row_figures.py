@@ -32,7 +32,7 @@ def figure_name(key: str, fit: Model | None) -> str:
     return {
         "fitted": tr("fitted median") if fit and fit.formula.response.power != 1 else tr("fitted"),
         "residual": residual_name(fit),
-        "robust_weight": tr("robust weight"),
+        "robust_weight": tr("weight"),
         "leverage": tr("leverage"),
         "studentised": tr("studentised"),
         "cooks_distance": tr("Cook's D"),

@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 
-SECTIONS = ("dragging", "gestures", "views", "memory", "startup", "commands", "arrays", "features")
+SECTIONS = ("dragging", "gestures", "views", "memory", "startup", "commands", "arrays", "methods", "features")
 WITH_WINDOW = SECTIONS[:4]
 
 

@@ -60,6 +60,15 @@ def main():
     row("1,000,000 rows, a category of 3", *drag_frames(user), "")
     load(user, make_columns(5000, 1999), ["x0"])
     row("5,000 rows, 2,000 columns", *drag_frames(user), "")
+    for rows, predictors in ((100, 1), (10_000, 1), (10_000, 10), (MILLION, 10), (10 * MILLION, 1)):
+        load(user, make_columns(rows, predictors), method="huber")
+        row(f"Huber, {rows:,} x {predictors}", *drag_frames(user), "")
+    levels = make_columns(5000) | {"g": random.integers(200, size=5000)}
+    for method in ("least-squares", "huber"):
+        load(user, levels, categories=(Category(2),), method=method)
+        row(f"5,000 rows, 200 levels, {method}", *drag_frames(user), "")
+        load(user, make_columns(5000, 499), method=method)
+        row(f"5,000 rows, 500 coefficients, {method}", *drag_frames(user), "")
     close_window(user)
 
 

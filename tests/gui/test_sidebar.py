@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractScrollArea
+from PySide6.QtWidgets import QAbstractScrollArea, QToolButton
 
 from model.charts.shapes import Ink, Line
 from tests.gui.driver import LEFT, NONE, SHIFT
@@ -175,3 +176,17 @@ def test_what_is_of_least_squares_alone_is_hidden_or_says_why(user):
     assert "least squares" in user.tab("Learn", "The working").text.toPlainText()
     user.tab("Learn", "Your line")._simplify.click()
     assert choices.method.currentText() == "Least squares"
+
+
+def test_a_menus_button_is_not_left_highlighted(user):
+    QCursor.setPos(user.plot.mapToGlobal(user.plot.rect().center()))
+    buttons = [button for button in user.window.findChildren(QToolButton) if button.isVisible()]
+    with_menus = [
+        (b, m) for b in buttons if (m := b.menu() or (b.defaultAction() and b.defaultAction().menu()))
+    ]
+    assert len(with_menus) == 5
+    for button, menu in with_menus:
+        button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+        menu.popup(QPoint())
+        menu.close()
+        assert not button.underMouse()
