@@ -1,4 +1,4 @@
-"""Slopewise: opens the window, or runs a command."""
+"""Slopewise starts here, and opens the window or runs a command."""
 
 import atexit
 import gc
@@ -29,7 +29,7 @@ def _open_window(file: Path | None) -> int:
 
 
 def _tune_interpreter() -> None:
-    """Only when the process is ours alone."""
+    """Call this only when the process is ours alone."""
     # Loading makes many objects and little garbage, so looking for it is time lost, at exit too.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

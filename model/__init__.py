@@ -1,4 +1,4 @@
-"""Slopewise without its window. These names are for scripts."""
+"""This is Slopewise without its window. These names are for scripts."""
 
 from typing import TYPE_CHECKING
 

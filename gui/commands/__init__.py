@@ -1,1 +1,1 @@
-"""What the menus and the toolbar do, one subject to a file."""
+"""These files hold what the menus and the toolbar do, with one subject to a file."""

@@ -1,4 +1,4 @@
-"""Commands on columns: inserting, deleting, renaming and sorting."""
+"""These are commands on columns: inserting, deleting, renaming and sorting."""
 
 from functools import partial
 

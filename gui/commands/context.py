@@ -1,4 +1,4 @@
-"""What every group of commands is given."""
+"""Every group of commands is given this context."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -70,7 +70,7 @@ class Context:
         return self.window.focusWidget() or QApplication.focusWidget()
 
     def plot_in_view(self) -> Plot | None:
-        """The one with the focus, or else the first that is showing."""
+        """Return the one with the focus, or else the first that is showing."""
         showing = [plot for plot in self.window.findChildren(Plot) if plot.isVisible()]
         showing.sort(key=lambda plot: plot.mapTo(self.window, QPoint()).y())
         return next((plot for plot in showing if plot is self.focused()), next(iter(showing), None))

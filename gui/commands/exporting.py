@@ -1,4 +1,4 @@
-"""The Export menu. Every export is worked out in full, from the document with the last edit in it."""
+"""This is the Export menu. Every export is worked out in full, from the document with the last edit in it."""
 
 from __future__ import annotations
 
@@ -111,7 +111,7 @@ class Exporting:
         session.after_edits(lambda: session.work_in_turn(tr("Fitting"), session.state.completed, ask))
 
     def _remember(self, figure: Figure) -> None:
-        """So that the same figure can be saved in another format without filling it in again."""
+        """Keep the figure, so that it can be saved in another format without being filled in again."""
         plot = self._context.plot_in_view()
         self._last_figure, self._last_for = figure, plot and (plot.export_name, plot.chart.subject)
 

@@ -1,4 +1,4 @@
-"""The Help menu."""
+"""This is the Help menu."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox

@@ -1,4 +1,4 @@
-"""Bringing data in: files, projects, samples, a pasted table, and the files beside the data."""
+"""These commands bring data in: files, projects, samples, pasted tables and side tables."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Commands on rows and on the whole document: history, deleting, excluding, reverting, clearing."""
+"""These are commands on rows and on the whole document: history, deleting, excluding, reverting, clearing."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Saving the project, and never letting unsaved work go without asking."""
+"""These commands save the project, and never let unsaved work go without asking."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,7 +32,7 @@ class Saving:
     def __init__(self, context: Context, view: Callable[[], View]) -> None:
         self._context, self._session, self._view = context, context.session, view
         self._files: dict[object, ProjectFile] = {}
-        """By the identity of the data, so that a table pasted over a project is not saved into it."""
+        """They are kept by the data's identity, so a table pasted over a project is not saved into it."""
         self._refusals = 0
         self._session.refused.connect(self._count_refusal)
         context.action("save", tr("&Save project"), self.save, Keys.Save)

@@ -1,4 +1,4 @@
-"""Commands that change only what is shown."""
+"""These are commands that change only what is shown."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""Dialogs."""
+"""These are the dialogs."""

@@ -1,4 +1,4 @@
-"""What the dialogs share."""
+"""All the dialogs share these parts."""
 
 from collections.abc import Callable
 from pathlib import Path

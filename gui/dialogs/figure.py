@@ -1,4 +1,4 @@
-"""Choosing how a plot leaves as a figure, with a preview."""
+"""This dialog chooses how a plot leaves as a figure, and shows a preview."""
 
 from collections.abc import Callable
 from dataclasses import replace

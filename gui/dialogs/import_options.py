@@ -1,4 +1,4 @@
-"""Overruling the reader, with a preview of what it then makes of the file."""
+"""This dialog overrules the reader, and shows what it then makes of the file."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Choosing rows by level or by range."""
+"""This dialog chooses rows by level or by range."""
 
 from dataclasses import replace
 

@@ -1,1 +1,1 @@
-"""Exports that need drawing: figures and the report."""
+"""These are exports that need drawing: figures and the report."""

@@ -1,4 +1,7 @@
-"""A sentence across the window, with what can be done about it. It takes the place of a message box."""
+"""This is a sentence across the window, with what can be done about it.
+
+It takes the place of a message box.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial

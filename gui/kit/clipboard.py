@@ -1,4 +1,4 @@
-"""Putting results on the clipboard so that they paste as a table in Word and as numbers in Excel."""
+"""Results go on the clipboard so that they paste as a table in Word and as numbers in Excel."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Widgets that follow the session, and cost nothing while they are hidden."""
+"""These are widgets that follow the session, and cost nothing while they are hidden."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -36,7 +36,7 @@ class Live(QFrame):
 
 
 class Latest:
-    """Runs a job at once if it is small, else on a worker. An overtaken result is dropped."""
+    """This runs a job at once if it is small, else on a worker. An overtaken result is dropped."""
 
     def __init__(self, worker: Worker, budget: Callable[[], int]) -> None:
         self._worker, self._budget = worker, budget

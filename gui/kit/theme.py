@@ -1,4 +1,4 @@
-"""Every colour and size. Series use Okabe and Ito's palette, and differ in symbol as well."""
+"""Every colour and size is set here. Series use Okabe and Ito's palette, and differ in symbol as well."""
 
 from dataclasses import dataclass
 

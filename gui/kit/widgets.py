@@ -1,4 +1,4 @@
-"""Small controls, each made with an accessible name and with user text shown as plain text."""
+"""These are small controls, each made with an accessible name and with user text shown as plain text."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def say(widget: QLabel, text: str) -> None:
-    """A label that takes no room while it has nothing to say."""
+    """Set a label's text, and hide it while it has nothing to say."""
     widget.setText(text)
     if widget.isHidden() == bool(text):
         widget.setVisible(bool(text))
@@ -52,7 +52,7 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For menus and buttons, where & marks a shortcut."""
+    """Escape a text for a menu or a button, where & marks a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -172,7 +172,7 @@ def put_in_tab_order(before: QWidget, part: QWidget) -> None:
 
 
 class Choice(QComboBox):
-    """Tells only of what the user picks, never of being brought up to date."""
+    """This tells only of what the user picks, never of being brought up to date."""
 
     def __init__(self, name: str, picked: Callable[[Any], object]) -> None:
         super().__init__()
@@ -207,7 +207,7 @@ class Choice(QComboBox):
 
 
 class Count(QDoubleSpinBox):
-    """A whole number. Qt's own box for those overflows at 2³¹, which a seed may pass."""
+    """This is a whole number. Qt's own box for those overflows at 2³¹, which a seed may pass."""
 
     def __init__(
         self, name: str, low: int, high: int, picked: Callable[[int], object], suffix: str = ""

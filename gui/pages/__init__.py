@@ -1,1 +1,1 @@
-"""The tabs in the middle of the window."""
+"""These are the tabs in the middle of the window."""

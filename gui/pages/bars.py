@@ -1,4 +1,4 @@
-"""Sums of squares as bars, large enough to read from the back of a room."""
+"""This shows sums of squares as bars, large enough to read from the back of a room."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Four diagnostic plots of the user's choosing, and the sentences on what they show."""
+"""This shows four diagnostic plots of the user's choosing, and the sentences on what they show."""
 
 from functools import partial
 

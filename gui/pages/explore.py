@@ -1,4 +1,4 @@
-"""The Explore tab: the columns' distributions, and their correlations."""
+"""This is the Explore tab: the columns' distributions, and their correlations."""
 
 from collections.abc import Callable
 

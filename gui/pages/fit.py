@@ -1,4 +1,4 @@
-"""The first screen: the fit plot, and beneath it the residuals or one of the panels."""
+"""This is the first screen: the fit plot, and beneath it the residuals or one of the panels."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from model.workspace.session import Session
 from model.workspace.state import State
 
 _DRAWER_SHARES = (0.31, 0.5)
-"""Of the height: for the residuals, and for a panel."""
+"""The drawer takes these shares of the height: one for the residuals, and one for a panel."""
 
 
 class FitPage(Live):

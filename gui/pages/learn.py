@@ -1,4 +1,4 @@
-"""The Learn tab: your own line, what R² means, the loss surface and the working."""
+"""This is the Learn tab: your own line, what R² means, the loss surface and the working."""
 
 from functools import partial
 

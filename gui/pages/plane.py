@@ -1,4 +1,4 @@
-"""The 3-D tab."""
+"""This is the 3-D tab."""
 
 from collections.abc import Callable
 

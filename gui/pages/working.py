@@ -1,4 +1,4 @@
-"""The calculation, typeset."""
+"""This shows the calculation, typeset."""
 
 from html import escape
 

@@ -1,1 +1,1 @@
-"""The panels beside and beneath the plot."""
+"""These are the panels beside and beneath the plot."""

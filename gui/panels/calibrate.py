@@ -1,4 +1,4 @@
-"""Unknowns read off the line, with the limits and the back-calculated standards."""
+"""This shows unknowns read off the line, with the limits and the back-calculated standards."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A pinned fit beside the live one."""
+"""This shows a pinned fit beside the live one."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""Predictions for values that are typed here, for a file, and for rows that lack a response."""
+"""This shows predictions for values that are typed here, for a file, and for rows that lack a response."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How well the model predicts rows that it has not seen."""
+"""This shows how well the model predicts rows that it has not seen."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The base of the panels under the plot: controls, then tables that are worked out in the background."""
+"""A panel under the plot has controls, and then tables that are worked out in the background."""
 
 from __future__ import annotations
 
@@ -56,11 +56,11 @@ class SheetPanel(Live):
         self.setLayout(column(self.scroll_area))
 
     def sheets(self, state: State) -> list[Sheet]:
-        """Runs on any thread, for a state with a fit. An `InputError` is shown in their place."""
+        """Run on any thread, for a state with a fit. An `InputError` is shown in their place."""
         raise NotImplementedError
 
     def entries(self, state: State) -> Entries | None:
-        """How the first sheet takes entries, if it does."""
+        """Return how the first sheet takes entries, if it does."""
         return None
 
     def work(self, state: State) -> int:

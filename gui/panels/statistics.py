@@ -1,4 +1,4 @@
-"""Every figure of the fit."""
+"""This shows every figure of the fit."""
 
 from model.reports.results import statistics_sheets
 from model.reports.sheet import Sheet

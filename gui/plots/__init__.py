@@ -1,1 +1,1 @@
-"""Canvases: painting a chart, and the gestures on it."""
+"""These paint a chart on a canvas, and take the gestures on it."""

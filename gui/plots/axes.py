@@ -1,4 +1,4 @@
-"""pyqtgraph's axis, with the chart's own ticks and with its label shown as plain text."""
+"""This is pyqtgraph's axis, with the chart's own ticks and with its label shown as plain text."""
 
 from html import escape
 

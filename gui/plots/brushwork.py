@@ -1,4 +1,4 @@
-"""Paints a chart's shapes and points in pixels, the same for the screen and for figures."""
+"""This paints a chart's shapes and points in pixels, the same for the screen and for figures."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -34,7 +34,7 @@ from model.charts.ticks import Ticks
 from . import markers
 
 _FAR = 8000.0
-"""Pixels. Qt slows down, and then overflows, on what reaches further."""
+"""This is in pixels. Qt slows down, and then overflows, on what reaches further."""
 _HOLLOWS = (0.74, 0.64, 0.5, 0.36)
 """These are the widths of the hollow in a marker, for each quarter of its share."""
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -48,7 +48,7 @@ class Brushwork:
         painter.setRenderHint(_SMOOTH)
 
     def _pixels(self, *coordinates: ArrayLike) -> Floats:
-        """Alternately x and y. The result has a row for each."""
+        """Map coordinates that are alternately x and y. The result has a row for each."""
         arrays = np.array(np.broadcast_arrays(*coordinates), float).reshape(len(coordinates), -1)
         with np.errstate(all="ignore"):
             arrays[::2], arrays[1::2] = self.viewport.column(arrays[::2]), self.viewport.row(arrays[1::2])
@@ -184,7 +184,7 @@ class Brushwork:
         painter.restore()
 
     def plate(self, box: QRectF) -> None:
-        """Keeps text legible over the points."""
+        """Keep text legible over the points."""
         colour = QColor(self.theme.canvas)
         colour.setAlphaF(0.85)
         self.painter.fillRect(box, colour)
@@ -222,7 +222,7 @@ def _finite(pixels: Floats) -> Floats:
 
 
 def _primitives(kind: type, fields: Floats) -> PrimitiveArray:
-    """Qt's own objects in one block of memory, which saves making each in Python."""
+    """Return Qt's own objects in one block of memory, which saves making each in Python."""
     array = PrimitiveArray(kind, 4)
     array.resize(fields.shape[1])
     array.ndarray()[:] = fields.T

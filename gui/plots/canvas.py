@@ -1,4 +1,4 @@
-"""A PlotWidget that shows any chart: it keeps the axes, and has the points gathered for them."""
+"""This is a PlotWidget that shows any chart: it keeps the axes, and has the points gathered for them."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ class _Framing(IntEnum):
 
 class Canvas(pg.PlotWidget):
     moved = Signal(object)
-    """The new `Extent`, whatever changed it."""
+    """This is the new `Extent`, whatever changed it."""
     margin_needed = Signal(int)
     holds_still = False
-    """Whether the axes also stay put after a change on the canvas, so that the next click lands true."""
+    """If so, the axes also stay put after a change on the canvas, so that the next click lands true."""
     square = False
     text_scale = 0.95
 
@@ -44,7 +44,7 @@ class Canvas(pg.PlotWidget):
         self.session = session
         self.chart: Chart = Notice("")
         self.by_hand = False
-        """Whether the user has chosen the extent."""
+        """This says whether the user has chosen the extent."""
         self.shared_x: tuple[float, float] | None = None
         self._least_margin = 0
         self._axes = (bottom, left)
@@ -83,7 +83,7 @@ class Canvas(pg.PlotWidget):
         return self._gathered[1] if self._gathered else None
 
     def local(self, position: QPointF) -> QPointF:
-        """From the widget's pixels to those of the plot area."""
+        """Map a place from the widget's pixels to those of the plot area."""
         return QPointF(self._box.mapFromScene(self.viewportTransform().inverted()[0].map(position)))
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
@@ -123,7 +123,7 @@ class Canvas(pg.PlotWidget):
             self.refresh()
 
     def share_margin(self, width: int) -> None:
-        """Keeps the plot area in line with that of another canvas."""
+        """Keep the plot area in line with that of another canvas."""
         if width != self._least_margin:
             self._least_margin = width
             self._draw()

@@ -1,4 +1,4 @@
-"""What a drag does, from the press to the release. Positions are the widget's pixels."""
+"""These say what a drag does, from the press to the release. Positions are the widget's pixels."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Drag:
         self.port = canvas.port
 
     def travelled(self, position: QPointF) -> tuple[float, float]:
-        """In the data's units."""
+        """Return how far the mouse has gone, in the data's units."""
         step, pixel = position - self.start, self.port.pixel
         return step.x() * pixel[0], -step.y() * pixel[1]
 
@@ -35,10 +35,10 @@ class Drag:
         raise NotImplementedError
 
     def finish(self) -> None:
-        """The button was released."""
+        """End the drag, as the button has been released."""
 
     def cancel(self) -> None:
-        """Escape was pressed."""
+        """Take the drag back, as Escape has been pressed."""
 
 
 class Pan(Drag):
@@ -75,7 +75,7 @@ class BoxSelect(Drag):
 
 
 def movable_columns(state: State) -> tuple[int | None, int | None]:
-    """Those on the x and y axes. A level cannot be dragged into another."""
+    """Return the columns on the x and y axes. A level cannot be dragged into another."""
     if state.formula is None:
         return None, None
     return (
@@ -92,7 +92,7 @@ def nudge_step(kind: Kind, pixel: float) -> float:
 
 
 class MovePoints(Drag):
-    """The grabbed point, or the whole selection if it is one of it."""
+    """This moves the grabbed point, or the whole selection if the point is in it."""
 
     def __init__(self, canvas: Canvas, start: QPointF, slot: int) -> None:
         super().__init__(canvas, start)

@@ -1,4 +1,4 @@
-"""The plot on which points are added, moved and nudged."""
+"""This is the plot on which points are added, moved and nudged."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The plots on which the user's own line is moved: by its handles, or by its marker on the loss."""
+"""These are the plots on which the user's own line is moved: by its handles, or by its marker on the loss."""
 
 import math
 

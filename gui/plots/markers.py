@@ -1,4 +1,4 @@
-"""The symbol of each style of point, drawn one by one for figures and stamped for the screen."""
+"""Each style of point has a symbol, which is traced for figures and stamped for the screen."""
 
 import math
 from functools import lru_cache
@@ -23,7 +23,7 @@ _CORNERS = (
     (3, 0, 1.3),
     (3, 180, 1.3),
 )
-"""For each series: corners (0 for a circle), their turn, and the radius that gives equal weight."""
+"""Each series has corners (0 for a circle), their turn, and a radius that gives equal weight."""
 
 
 def size_for(count: int) -> float:
@@ -84,7 +84,7 @@ def _symbol(style: Style, size: float, theme: Theme) -> tuple[QPainterPath, QPen
 
 
 def trace(painter: QPainter, columns: Floats, rows: Floats, style: Style, size: float, theme: Theme) -> None:
-    """As vector shapes. Any thread may call this."""
+    """Draw the markers as vector shapes. Any thread may call this."""
     path, pen, brush = _symbol(style, size, theme)
     painter.setPen(pen)
     painter.setBrush(brush)
@@ -109,7 +109,7 @@ def _sprite(style: Style, size: float, theme: Theme, ratio: float) -> QPixmap:
 
 
 def stamp(painter: QPainter, columns: Floats, rows: Floats, style: Style, size: float, theme: Theme) -> None:
-    """Copies of one picture, in one call: many times faster than `trace`."""
+    """Draw copies of one picture in one call, which is many times faster than `trace`."""
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(style, size, theme, ratio)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)

@@ -1,4 +1,4 @@
-"""The one graphics item of a canvas. It keeps a picture of the points, so a drag repaints little."""
+"""This is the one graphics item of a canvas. It keeps a picture of the points, so a drag repaints little."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Picture(QGraphicsRectItem):
         self.setPen(Qt.PenStyle.NoPen)
         self.shown = scene
         self.box: QRectF | None = None
-        """The rubber band."""
+        """This is the rubber band."""
         self._font = font
         self._kept: dict[str, tuple[object, QPixmap]] = {}
 

@@ -1,4 +1,4 @@
-"""A canvas under the hand: click or drag is decided here, and every plot pans, zooms and selects."""
+"""This is a canvas under the hand: click or drag is decided here, and every plot pans, zooms and selects."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Plot(Canvas):
         return (BoxSelect if modifiers & Qt.KeyboardModifier.ShiftModifier else Pan)(self, position)
 
     def click_on_nothing(self, position: QPointF) -> None:
-        """With no point under the mouse, no selection to clear, and no other purpose."""
+        """This is called for a click that has no point under it and no selection to clear."""
 
     def control_click_on_nothing(self, position: QPointF) -> None:
         """This is called for such a click with Ctrl held."""

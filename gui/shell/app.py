@@ -1,4 +1,4 @@
-"""Starts the application, and catches what nobody expected."""
+"""This starts the application, and catches what nobody expected."""
 
 import gc
 import logging

@@ -1,4 +1,4 @@
-"""The list of tabs and panels. Each is made when it is first opened."""
+"""This is the list of tabs and panels. Each is made when it is first opened."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Shows the background work that takes more than a moment, with its progress and Cancel."""
+"""This shows the background work that takes more than a moment, with its progress and Cancel."""
 
 import time
 

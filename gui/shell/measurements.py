@@ -1,4 +1,4 @@
-"""Tells the user when the mouse first changes measured data, and locks such data for those who ask."""
+"""This tells the user when the mouse first changes measured data, and locks such data for those who ask."""
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 

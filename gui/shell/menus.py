@@ -1,4 +1,4 @@
-"""Where each command stands: in the menu bar, the toolbar and the right-click menus."""
+"""This says where each command stands: in the menu bar, the toolbar and the right-click menus."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Snapshots of unsaved work, and offering them back after a crash.
+"""This takes snapshots of unsaved work, and offers them back after a crash.
 
 Each window has its own snapshot and holds a lock beside it. A snapshot whose lock can be taken
 belongs to a window that is gone.
@@ -62,7 +62,7 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS)
 
     def _version(self) -> object:
-        """Not the document itself, which would keep an old copy of every edited block alive."""
+        """Name the version. The document itself would keep an old copy of every edited block alive."""
         session = self._session
         return (session.state.scene, session.history.revision) if session.unsaved else None
 
@@ -133,7 +133,7 @@ class Recovery(QObject):
         self.offer_orphan()
 
     def close(self) -> None:
-        """For a window that is closed on purpose."""
+        """Discard the snapshot, as the window is being closed on purpose."""
         self._timer.stop()
         self.worker.close(then=partial(_discard, self.path))
         _discard(self.path)

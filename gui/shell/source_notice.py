@@ -1,4 +1,4 @@
-"""The banner on where the data came from: a sample's hint, or the reader's notes with their remedies."""
+"""This banner gives a sample's hint, or the reader's notes with their remedies."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The status bar: which rows are used, what was changed, what is running, where the mouse is."""
+"""This is the status bar: which rows are used, what was changed, what is running, where the mouse is."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget

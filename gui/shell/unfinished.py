@@ -1,4 +1,4 @@
-"""Input that is still under way when a command comes: a drag, or text in a cell or a field."""
+"""A command may come while input is under way: a drag, or text in a cell or a field."""
 
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 

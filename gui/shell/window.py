@@ -1,4 +1,4 @@
-"""Puts the parts together, and nothing else."""
+"""This puts the parts together, and nothing else."""
 
 from functools import partial
 from pathlib import Path

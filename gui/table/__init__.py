@@ -1,1 +1,1 @@
-"""The data table, and the small tables of results."""
+"""These are the data table, and the small tables of results."""

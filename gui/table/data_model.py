@@ -1,4 +1,4 @@
-"""The session's table as Qt sees it. It keeps no copy, only the few lines that are on screen."""
+"""This is the session's table as Qt sees it. It keeps no copy, only the few lines that are on screen."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 
 
 class _Page:
-    """What is known of some consecutive lines."""
+    """This is what is known of some consecutive lines."""
 
     def __init__(self, state: State, slots: Ints, keys: tuple[str, ...]) -> None:
         self._state, self._slots, self._keys = state, slots, keys
@@ -56,9 +56,9 @@ class _Page:
 
 class DataModel(GridModel):
     sortRequested = Signal(int, bool)
-    """A position, and whether descending."""
+    """This carries a position, and whether descending."""
     dragged = Signal()
-    """In place of `dataChanged` within a gesture, when only the touched rows and the figures change."""
+    """This replaces `dataChanged` within a gesture, when only the touched rows and figures change."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -70,7 +70,7 @@ class DataModel(GridModel):
         self._headers: list[str] = []
         self._pages: dict[int, _Page] = {}
         self._promised: dict[int, list[int]] = {}
-        """New rows that were typed while other edits were waiting, by line."""
+        """These are new rows that were typed while other edits were waiting, by line."""
         self.follow(self.state)
 
     @property
@@ -121,7 +121,7 @@ class DataModel(GridModel):
         return self._pages[number]
 
     def slot(self, row: int) -> int | None:
-        """None for the blank last line."""
+        """Return the slot on a line, or None for the blank last line."""
         return self._page(row).slots[row % _PAGE] if 0 <= row < self.order.count else None
 
     def _figure(self, row: int, position: int) -> float:

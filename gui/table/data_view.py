@@ -1,4 +1,4 @@
-"""The data table on screen: its selection is the session's, and a drag repaints only what moved."""
+"""This is the data table on screen: its selection is the session's, and a drag repaints only what moved."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _MEASURED_COLUMNS = 60
 
 class DataView(Grid):
     requested = Signal(str)
-    """The name of an editing command: copy, paste or delete."""
+    """This carries the name of an editing command: copy, paste or delete."""
 
     def __init__(self, session: Session) -> None:
         self.rows = DataModel(session)

@@ -1,4 +1,4 @@
-"""Which slot each line of the table shows: the rows' own order, or a sorted one."""
+"""This says which slot each line of the table shows: the rows' own order, or a sorted one."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class DisplayOrder:
         self._size, self.count = table.size, table.order.count
 
     def following(self, table: Table) -> DisplayOrder:
-        """For the table after an edit: deleted rows drop out, and new ones go last."""
+        """Return the order after an edit, in which deleted rows drop out and new ones go last."""
         order = DisplayOrder(table, self.ranking)
         order._sorted = self._sorted
         if self.ranking is not None and (table.size != self._size or not table.order.deletes_as(self._order)):
@@ -41,7 +41,7 @@ class DisplayOrder:
         return self._sorted[selection.among(self._sorted)]
 
     def lines_of(self, slots: Ints) -> Ints:
-        """In rising order."""
+        """Return the lines that show these slots, in rising order."""
         if self._sorted is None:
             return np.sort(self._order.rows_of(slots))
         return np.flatnonzero(

@@ -1,4 +1,7 @@
-"""A table view that paints its cells in one loop. Qt's own asks Python ten questions for each cell."""
+"""This is a table view that paints its cells in one loop.
+
+Qt's own asks Python ten questions for each cell.
+"""
 
 from __future__ import annotations
 
@@ -58,7 +61,7 @@ class Look(NamedTuple):
 
 class GridModel(QAbstractTableModel):
     refused = Signal(int, int, str)
-    """A row, a column, and why the entry was not taken."""
+    """This carries a row, a column, and why the entry was not taken."""
 
     def look(self, row: int, column: int) -> Look:
         raise NotImplementedError
@@ -75,7 +78,7 @@ class GridModel(QAbstractTableModel):
         return editable
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
-        """Ever shorter forms of a number that does not fit its cell."""
+        """Return ever shorter forms of a number that does not fit its cell."""
         return iter(())
 
     def set_row_count(self, count: int) -> None:
@@ -222,7 +225,7 @@ class Grid(QTableView):
         self.setCurrentIndex(self.source.index(min(row, self.source.rowCount() - 1), column))
 
     def selected_ranges(self) -> list[tuple[int, int, int, int]]:
-        """Top, bottom, left and right of each, inclusive."""
+        """Return top, bottom, left and right of each, inclusive."""
         selection = self.selectionModel().selection()
         return [
             (r.top(), r.bottom(), r.left(), r.right()) for r in map(selection.at, range(selection.count()))

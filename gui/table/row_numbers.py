@@ -1,4 +1,4 @@
-"""The row numbers beside the data, painted in one loop like the cells."""
+"""This shows the row numbers beside the data, painted in one loop like the cells."""
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent

@@ -19,7 +19,10 @@ _EMPTY = Sheet("", (), ())
 
 @dataclass(frozen=True)
 class Entries:
-    """How a sheet takes entries. It gets a blank last row. Both kinds come as row, column and text."""
+    """This says how a sheet takes entries.
+
+    It gets a blank last row. Both kinds come as row, column and text.
+    """
 
     columns: int
     type: Callable[[int, int, str, Refused], None]

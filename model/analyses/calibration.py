@@ -1,4 +1,4 @@
-"""Reading x off a straight line: unknowns, back-calculated standards and limits."""
+"""Calibration reads x off a straight line, and gives its limits."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Unknown:
 
 
 class Estimate(NamedTuple):
-    """Multiplied by the dilution. The flags are judged before that."""
+    """The figures are multiplied by the dilution. The flags are judged before that."""
 
     x: float
     std_error: float

@@ -1,4 +1,4 @@
-"""One pass over the residuals that tests the model's assumptions and finds the rows that stand out."""
+"""One pass over the residuals tests the model's assumptions and finds the rows that stand out."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _OUTLIER_P = 0.05
 
 
 class Standouts(NamedTuple):
-    """Some rows with a figure for each, the largest first."""
+    """This holds some rows with a figure for each, the largest first."""
 
     slots: Ints = NO_SLOTS
     sizes: Floats = np.empty(0)
@@ -37,7 +37,7 @@ class Checks:
     breusch_pagan_p: float = math.nan
     durbin_watson: float = math.nan
     curvature_p: float = math.nan
-    """Tukey's test: whether the square of the fitted value would improve the fit."""
+    """Tukey's test asks whether the square of the fitted value would improve the fit."""
     influential: Standouts = Standouts()
     """These have a notable Cook's distance."""
     outliers: Standouts = Standouts()
@@ -83,7 +83,7 @@ class Checks:
 
 
 def _breusch_pagan(products: Floats, n: int) -> tuple[float, int, float]:
-    """Koenker's form: n·R² of the squared residuals on the predictors and a constant."""
+    """Use Koenker's form, which is n·R² of the squared residuals on the predictors and a constant."""
     solved, _, rank, _ = np.linalg.lstsq(products[:-1, :-1], products[:-1, -1], rcond=1e-12)
     varying = products[-1, -1] if products[-1, -1] > 1e-20 * n else 0
     statistic = n * ratio(float(solved @ products[:-1, -1]), float(varying))

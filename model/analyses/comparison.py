@@ -1,4 +1,4 @@
-"""Whether two fits can be compared, and the F test if one is nested in the other."""
+"""These tell whether two fits can be compared, and test one that is nested in the other."""
 
 import math
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class FTest(NamedTuple):
 
 
 def obstacle(first: Model, second: Model) -> str:
-    """Why their R², errors and information criteria do not measure the same thing, if so."""
+    """Say why their R², errors and information criteria do not measure the same thing, if so."""
     a, b = first.formula, second.formula
     other_rows = tr(
         "R², the errors, AIC and BIC cannot be compared, and there is no F test: they use different rows."

@@ -1,4 +1,4 @@
-"""A few plain sentences on what matters in the diagnostics."""
+"""These are a few plain sentences on what matters in the diagnostics."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A straight line in the sums of the hand calculation, taken from the solver's own."""
+"""This is a straight line in the sums of the hand calculation, taken from the solver's own."""
 
 from __future__ import annotations
 
@@ -13,13 +13,16 @@ from ..methods.least_squares.fit import LeastSquaresFit
 
 @dataclass(frozen=True)
 class LineSums:
-    """Weighted if the fit is. Without an intercept both means are 0, and the sums are uncentred."""
+    """The sums are weighted if the fit is.
+
+    Without an intercept both means are 0, and the sums are uncentred.
+    """
 
     weight: float
     x_mean: float
     y_mean: float
     x_spread: float
-    """The square root of Σ(x − x̄)²."""
+    """This is the square root of Σ(x − x̄)²."""
     slope: float
     intercept: float
     sse: float
@@ -49,13 +52,13 @@ class LineSums:
         return self.slope * self.sxx
 
     def loss(self, slope: float, intercept: float) -> float:
-        """Σ(y − slope·x − intercept)², without a pass over the rows."""
+        """Return Σ(y − slope·x − intercept)², without a pass over the rows."""
         tilt = (slope - self.slope) * self.x_spread
         lift = (slope - self.slope) * self.x_mean + (intercept - self.intercept)
         return self.sse + tilt * tilt + self.weight * lift * lift
 
     def contour(self, excess: float) -> tuple[Floats, Floats]:
-        """The slopes and intercepts at which the loss is `excess` above its minimum: an ellipse."""
+        """Return the slopes and intercepts at which the loss is `excess` above its minimum: an ellipse."""
         angles, radius = np.linspace(0, 2 * np.pi, 97), math.sqrt(excess)
         tilts = radius * np.cos(angles) / self.x_spread
         lifts = radius * np.sin(angles) / math.sqrt(self.weight)
@@ -63,7 +66,7 @@ class LineSums:
 
 
 def normal_equations(fit: LeastSquaresFit) -> tuple[list[str], Floats, Floats, Floats]:
-    """The names of the terms that were kept, XᵀWX, XᵀWy and the estimates, in the user's units."""
+    """Return the names of the terms that were kept, XᵀWX, XᵀWy and the estimates, in the user's units."""
     kept = fit.space.kept
     with np.errstate(all="ignore"):
         units = np.ldexp(1.0, fit.basis.response_scale.exponent - np.array(fit.basis.exponents))[kept]

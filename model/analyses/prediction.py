@@ -1,4 +1,4 @@
-"""Fitted values with confidence and prediction intervals, at any values of the predictors."""
+"""These give fitted values with their intervals, at any values of the predictors."""
 
 from __future__ import annotations
 
@@ -68,6 +68,6 @@ def held_frame(fit: Model, varied: dict[int, Floats]) -> Frame:
 
 
 def median_of_column(fit: Model, column: int) -> float:
-    """Over the used rows."""
+    """Return the median over the used rows."""
     values = np.concatenate([block.used().columns[column] for block in fit.design.blocks()])
     return float(np.median(values, overwrite_input=True))

@@ -1,4 +1,4 @@
-"""How well a fit predicts rows that it has not seen. All scores are on the model's scale."""
+"""These measure how well a fit predicts rows that it has not seen. All scores are on the model's scale."""
 
 import sys
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ MOST_REFITS = 500
 class HoldOut:
     share: float = 0.0
     last: bool = False
-    """The last rows, in place of a random choice."""
+    """This takes the last rows in place of a random choice."""
     seed: int = 1
 
     def applied_to(self, table: Table) -> Table:

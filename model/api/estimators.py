@@ -74,16 +74,16 @@ class _Estimator:
         return self
 
     def predict(self, X: ArrayLike) -> Floats:  # noqa: N803
-        """The fitted values, shape (n,)."""
+        """Return the fitted values, shape (n,)."""
         return self._plane.at(self._matrix(X))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:  # noqa: N803
-        """R² of the predictions, about the mean of this `y`."""
+        """Return R² of the predictions, about the mean of this `y`."""
         return r2_score(y, self.predict(X))
 
 
 class SimpleLinearRegression(_Estimator):
-    """y = a·x + b, for x of shape (n,)."""
+    """This fits y = a·x + b, for x of shape (n,)."""
 
     def _matrix(self, x: ArrayLike) -> Floats:
         return vector(np.atleast_1d(numbers(x, "x")), "x")[:, None]
@@ -98,7 +98,7 @@ class SimpleLinearRegression(_Estimator):
 
 
 class LinearRegression(_Estimator):
-    """y = X·coef + intercept, for X of shape (n, predictors)."""
+    """This fits y = X·coef + intercept, for X of shape (n, predictors)."""
 
     def _matrix(self, x: ArrayLike) -> Floats:
         matrix = numbers(x, "X")
@@ -115,7 +115,7 @@ class LinearRegression(_Estimator):
 
     @property
     def coef_(self) -> Floats:
-        """Shape (predictors,). NaN for a column that repeats earlier ones and was left out."""
+        """These have shape (predictors,). NaN for a column that repeats earlier ones and was left out."""
         return self._plane.slopes.copy()
 
     @property
@@ -124,5 +124,5 @@ class LinearRegression(_Estimator):
 
     @property
     def theta_(self) -> Floats:
-        """The intercept and then `coef_`."""
+        """This is the intercept and then `coef_`."""
         return np.append(self.intercept_, self.coef_)

@@ -1,4 +1,4 @@
-"""The kinds of array that the model passes around, and what several parts know of doubles."""
+"""These are the kinds of array that the model passes around, and what several parts know of doubles."""
 
 import math
 from typing import Any
@@ -16,7 +16,7 @@ LARGEST_EXACT_INTEGER = 2**53
 
 
 def norm(values: Floats) -> Floats:
-    """Along the last axis, scaled so that squaring cannot overflow."""
+    """Return the lengths along the last axis, scaled so that squaring cannot overflow."""
     largest = np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
     norms: Floats = largest[..., 0] * np.sqrt(np.square(values / largest).sum(axis=-1))
     return norms

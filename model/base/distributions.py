@@ -1,4 +1,4 @@
-"""Tail areas and quantiles. scipy is imported on first use, as it is slow to load."""
+"""These give tail areas and quantiles. scipy is imported on first use, as it is slow to load."""
 
 import sys
 from types import ModuleType
@@ -24,7 +24,7 @@ def two_sided_t(t: ArrayLike, df: int) -> Floats:
 
 
 def t_multiplier(level: float, df: int) -> float:
-    """The standard errors on each side of a confidence interval."""
+    """Return the standard errors on each side of a confidence interval."""
     return float(-load().stdtrit(df, (1 - level) / 2))
 
 

@@ -1,4 +1,4 @@
-"""The ways in which work stops without a fault in the program."""
+"""These are the ways in which work stops without a fault in the program."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Numbers as text. A value that is not zero never reads as 0, and an undefined one is a dash."""
+"""These spell numbers as text. A value that is not zero never reads as 0, and an undefined one is a dash."""
 
 import math
 import re
@@ -17,12 +17,12 @@ _EPOCH = datetime(1970, 1, 1)
 
 
 def exact(value: float) -> str:
-    """The shortest text that reads back as the same double."""
+    """Return the shortest text that reads back as the same double."""
     return repr(float(value)).removesuffix(".0")
 
 
 def short(value: float, digits: int = 4) -> str:
-    """`digits` significant digits, but all of a whole part of ordinary size."""
+    """Spell `digits` significant digits, but all of a whole part of ordinary size."""
     if not math.isfinite(value):
         return DASH
     if value == 0:
@@ -33,7 +33,7 @@ def short(value: float, digits: int = 4) -> str:
 
 
 def ever_shorter(value: float) -> Iterator[str]:
-    """For a cell that is too narrow: a number must lose digits, never be cut."""
+    """Offer ever fewer digits for a cell that is too narrow, as a number must never be cut."""
     if math.isfinite(value):
         yield from (short(value, digits) for digits in range(10, 1, -1))
         for decimals in (1, 0):
@@ -42,14 +42,14 @@ def ever_shorter(value: float) -> Iterator[str]:
 
 
 def share(value: float, digits: int = 4) -> str:
-    """A figure such as R², with enough digits not to read as 1 unless it is."""
+    """Spell a figure such as R², with enough digits not to read as 1 unless it is."""
     if 0.99 < value < 1:
         digits = max(digits, min(16, math.ceil(-math.log10(1 - value)) + 1))
     return short(value, digits)
 
 
 def probability(p: float, digits: int = 3) -> str:
-    """A p-value. One that underflows is still not zero."""
+    """Spell a p-value. One that underflows is still not zero."""
     return "< 1e-300" if p < 1e-300 else short(p, digits)
 
 

@@ -1,4 +1,4 @@
-"""Keeps a spreadsheet from taking the user's text for a formula, in a way that can be undone."""
+"""This keeps a spreadsheet from taking the user's text for a formula, in a way that can be undone."""
 
 import re
 

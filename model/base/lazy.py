@@ -1,4 +1,4 @@
-"""A cached property that takes no lock.
+"""This is a cached property that takes no lock.
 
 Python 3.11's `functools.cached_property` holds one lock for all instances of a class, so a long
 pass on the worker would stall the window.

@@ -1,4 +1,4 @@
-"""Double-double arithmetic on arrays: about 32 digits, the same on every platform.
+"""This is double-double arithmetic on arrays: about 32 digits, the same on every platform.
 
 The sum is Knuth's and the product Dekker's. Each gives a rounded result and its exact error.
 """
@@ -21,7 +21,7 @@ _as_decimals = np.frompyfunc(Decimal, 1, 1)
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """The unevaluated sum high + low."""
+    """This is the unevaluated sum high + low."""
 
     high: Floats
     low: Floats | float = 0.0
@@ -100,7 +100,7 @@ def _slices(matrix: Pair, axis: int, bits: int) -> list[Floats]:
 
 
 def total(terms: Floats) -> Pair:
-    """The sum along the first axis, pairing terms off and keeping every rounding error."""
+    """Return the sum along the first axis, pairing terms off and keeping every rounding error."""
     low = np.zeros(terms.shape[1:])
     while len(terms) > 1:
         half = len(terms) // 2

@@ -22,14 +22,14 @@ between_frames.set()
 
 @dataclass(eq=False)
 class Job:
-    """One run of some work. Any thread may watch it, or set `cancelled`."""
+    """This is one run of some work. Any thread may watch it, or set `cancelled`."""
 
     title: str = ""
     share: float | None = None
-    """How much is done, from 0 to 1, if the work can tell."""
+    """This says how much is done, from 0 to 1, if the work can tell."""
     cancelled: bool = False
     committed: bool = False
-    """Whether it has changed a file, so that it is too late to cancel."""
+    """This says whether it has changed a file, so that it is too late to cancel."""
     gives_way_at: float = 0
     asked_at: float = field(default_factory=time.monotonic)
 

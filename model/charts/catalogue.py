@@ -17,7 +17,7 @@ from .plane import plane_chart
 
 
 def charts_of(state: State) -> dict[str, tuple[str, Callable[[], Chart]]]:
-    """By name: a title, and a way to make the chart."""
+    """Return each chart by name, with its title and a way to make it."""
     found: dict[str, tuple[str, Callable[[], Chart]]] = {
         "fit": (tr("Fit"), partial(row_chart, FitChart, state)),
         "residuals": (tr("Residuals"), partial(row_chart, ResidualChart, state)),

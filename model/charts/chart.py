@@ -1,4 +1,4 @@
-"""What every chart provides."""
+"""Every chart provides what is defined here."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Chart:
     y = Axis()
     framed = True
     message = ""
-    """A sentence shown in place of a result."""
+    """This is a sentence shown in place of a result."""
     key: object = None
     """Equal keys promise equal points, so that they need not be gathered again."""
     data: object = None
@@ -41,28 +41,28 @@ class Chart:
     subject: object = None
     """When this changes, the axes start afresh."""
     work = 0
-    """The values that `points` passes over."""
+    """`points` passes over this many values."""
     waiting = False
-    """Whether it shows a fit that lags behind the data."""
+    """This says whether it shows a fit that lags behind the data."""
     backdrop: object = None
     """While this stays the same, and is not None, only the live points move."""
     follows_fit = False
-    """Whether every point moves with the fit, so that old points must be dimmed."""
+    """This says whether every point moves with the fit, so that old points must be dimmed."""
     quick_shapes = True
     """If not, `shapes` needs `prepare`, so the window draws them with the points."""
 
     def prepare(self) -> None:
-        """Does the slow work that `shapes` needs. It is called when the points are gathered."""
+        """Do the slow work that `shapes` needs. It is called when the points are gathered."""
 
     def points(self) -> Iterator[Points]:
         return iter(())
 
     def live_points(self) -> list[Points]:
-        """The few that have just changed, drawn at once while the rest catch up."""
+        """Return the few that have just changed, drawn at once while the rest catch up."""
         return []
 
     def bounds(self) -> Extent | None:
-        """The smallest extent that holds every point."""
+        """Return the smallest extent that holds every point."""
         found = None
         for style, _, x, y in self.points():
             if style not in RINGS:
@@ -71,11 +71,11 @@ class Chart:
         return found
 
     def frame(self, bounds: Extent | None) -> Extent:
-        """The extent in which to show points with these bounds."""
+        """Return the extent in which to show points with these bounds."""
         return BLANK_EXTENT if bounds is None else bounds.padded(0.07)
 
     def rows_at(self, slots: Ints) -> Rows | None:
-        """What `shapes` needs to know of the points that are drawn as markers."""
+        """Return what `shapes` needs to know of the points that are drawn as markers."""
         return None
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:

@@ -1,4 +1,7 @@
-"""A chart's points as one viewport sees them: markers if few, else an image. None is dropped."""
+"""A cloud is a chart's points as one viewport sees them: markers if few, or else an image.
+
+None is dropped.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,7 @@ _LONELY = 3
 class Layer:
     markers: Points
     shades: Array | None = None
-    """Opacity from 0 to 255 for each pixel."""
+    """This has an opacity from 0 to 255 for each pixel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,9 @@ class Cloud:
     viewport: Viewport
     layers: list[Layer]
     owners: Array | None
-    """For each pixel of the images, the slot of a point in it, or -1."""
+    """For each pixel of the images, this has the slot of a point in it, or -1."""
     off_screen: tuple[int, ...]
-    """Counts of the points to the left, to the right, below and above."""
+    """These are counts of the points to the left, to the right, below and above."""
     rows: Rows | None
 
     @property
@@ -44,7 +47,7 @@ class Cloud:
         return sum(len(layer.markers.slots) for layer in self.layers if layer.markers.style not in RINGS)
 
     def nearest(self, x: float, y: float, shown_in: Viewport, reach: float, also: list[Points]) -> int | None:
-        """The slot of the point within `reach` pixels. `shown_in` may have moved on since."""
+        """Return the slot of the point within `reach` pixels. `shown_in` may have moved on since."""
         groups = [*also, *(layer.markers for layer in self.layers)]
         if (
             self.owners is not None
@@ -65,7 +68,7 @@ class Cloud:
 
 
 def gather(chart: Chart, viewport: Viewport) -> Cloud:
-    """One pass over the chart's points."""
+    """Make the cloud in one pass over the chart's points."""
     chart.prepare()
     left, right, bottom, top = viewport.extent
     bins = _Bins(viewport)
@@ -110,7 +113,7 @@ def _joined(parts: list[Points]) -> Points:
 
 
 class _Bins:
-    """Counts by pixel, inside a border of one pixel that catches whatever is off screen."""
+    """This holds counts by pixel, inside a border of one pixel that catches whatever is off screen."""
 
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
@@ -171,7 +174,7 @@ def _by_cell(image: Array) -> Array:
 
 
 def _spread(image: Array) -> Array:
-    """The sum over each three-by-three neighbourhood."""
+    """Return the sum over each three-by-three neighbourhood."""
     tall = image.copy()
     tall[1:] += image[:-1]
     tall[:-1] += image[1:]

@@ -1,4 +1,4 @@
-"""The diagnostic charts. Each shows the rows in the fit, and says in a sentence how to read it."""
+"""These are the diagnostic charts. Each shows the rows in the fit, and says in a sentence how to read it."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ class Diagnostic(Chart):
         return Axis(tr("weighted residual of {response}", response=self.fit.scale_name))
 
     def residuals(self, rows: Residuals[Model]) -> Floats:
-        """Weighted, so that an even band means that the weights are right."""
+        """Return weighted residuals, so that an even band means that the weights are right."""
         return rows.weighted * (self.fit.unit * math.sqrt(self.fit.basis.weight_scale.unit))
 
 
@@ -223,7 +223,7 @@ class PartialResidual(Diagnostic):
         return Axis.of_column(self.state, self.about), Axis(f"{tr('component')} + {residual_name(self.fit)}")
 
     def _component(self, x: Floats) -> Floats:
-        """What this predictor adds to the fit, with the others held."""
+        """Return what this predictor adds to the fit, with the others held."""
         usual = self.fit.design.usual_values[self.about]
         scaled = Fitted(self.fit, held_frame(self.fit, {self.about: np.append(x, usual)})).scaled
         return np.asarray((scaled[:-1] - scaled[-1]) * self.fit.unit)

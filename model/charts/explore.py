@@ -1,4 +1,4 @@
-"""The data before any fit: a histogram and a box plot for each column, and their correlations."""
+"""These show the data before any fit: a histogram and a box plot for each column, and their correlations."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _WHOLE_LABEL_PIXELS = 38
 
 
 class _ColumnsChart(Chart):
-    """Laid out on a square from 0 to 1."""
+    """It is laid out on a square from 0 to 1."""
 
     framed = False
     quick_shapes = False
@@ -117,7 +117,7 @@ def _described(column: Column, d: Distribution, cell: Extent, pixel: tuple[float
 
 class CorrelationsChart(_ColumnsChart):
     _NAMES = 0.22
-    """The share of the width, and of the height, that the names take."""
+    """The names take this share of the width, and of the height."""
 
     def __init__(self, state: State, down: list[Column], across: list[Column]) -> None:
         super().__init__(state, [*dict.fromkeys(down + across)])

@@ -1,4 +1,4 @@
-"""The two charts of the first screen: the data with its line, and the residuals beneath."""
+"""These are the two charts of the first screen: the data with its line, and the residuals beneath."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from .styling import MOST_LIVE_POINTS, Styling
 
 
 class RowChart(Chart):
-    """A point for each row. Rows in a gesture are drawn apart, so that the rest can stay cached."""
+    """It has a point for each row. Rows in a gesture are drawn apart, so that the rest can stay cached."""
 
     def __init__(self, state: State, formula: Formula, axis: int) -> None:
         self.state = state
@@ -62,7 +62,7 @@ class RowChart(Chart):
         return self.styling.discounted(groups)
 
     def marked_rows(self, rows: Rows | None) -> list[Rows]:
-        """The rows with a marker, as far as they have a residual to show."""
+        """Return the rows with a marker, as far as they have a residual to show."""
         found = [rows] if rows is not None and len(rows) and rows.formula == self.formula else []
         if len(self.moving):
             found = [part.without(self.moving) for part in found]

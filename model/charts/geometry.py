@@ -1,4 +1,4 @@
-"""The mapping between data and pixels, done in doubles here so that no transform loses digits."""
+"""Data is mapped to pixels here, in doubles, so that no transform loses digits."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Extent(NamedTuple):
         return Extent(*across, *(y + (end - y) * y_factor for end in self[2:]))
 
     def squared(self, width: float, height: float) -> Extent:
-        """A square extent about the origin, widened so that it stays square in these pixels."""
+        """Return a square extent about the origin, widened so that it stays square in these pixels."""
         return self.zoomed(0, 0, max(width / height, 1), max(height / width, 1))
 
     @property

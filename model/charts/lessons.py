@@ -1,4 +1,4 @@
-"""The charts that teach: a line of your own with its squares, and the surface of the loss."""
+"""These are the charts that teach: a line of your own with its squares, and the surface of the loss."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from .shapes import Boxes, Ink, Key, Label, Line, Marker, Marks, Shape
 from .ticks import round_step
 
 HANDLE_PLACES = (0.14, 0.5, 0.86)
-"""Shares of the plot's width. The middle one slides the line, and the outer ones tilt it."""
+"""These are shares of the plot's width. The middle one slides the line, and the outer ones tilt it."""
 _CONTOURS = 9
 
 

@@ -1,4 +1,4 @@
-"""What is drawn over the data of the fit chart: lines, bands, the pinned ghost, and readings."""
+"""These are drawn over the data of the fit chart: lines, bands, other fits and readings."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def held_columns(state: State) -> list[int]:
 def _sweep(
     fit: Model, axis: int, group: int | None, viewport: Viewport, *, bent: bool
 ) -> tuple[Floats, Frame, list[float]]:
-    """The x of one line, a frame with a copy of it for each level of `group`, and those levels."""
+    """Return the x of one line, a frame with a copy of it for each level of `group`, and those levels."""
     if axis in fit.basis.levels:
         keys = np.sort(fit.basis.levels[axis])
         reach = 0.3 * (np.diff(keys).min() if len(keys) > 1 else 1)
@@ -58,7 +58,7 @@ def _sweep(
 
 
 def _unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int) -> Floats:
-    """A row of values for each line, with a gap where a reciprocal passes through its pole."""
+    """Return a row of values for each line, with a gap where a reciprocal passes through its pole."""
     y = at.values.reshape(count, -1).copy()
     if fit.formula.response.power < 0:
         y[:, 1:][np.diff(np.sign(at.on_model_scale.reshape(count, -1))) != 0] = np.nan

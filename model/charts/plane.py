@@ -1,4 +1,4 @@
-"""Two predictors and the response in three dimensions, projected onto the ordinary canvas."""
+"""This shows two predictors and the response in three dimensions, projected onto the ordinary canvas."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class PlaneChart(RowChart):
         self.subject = "plane"
 
     def project(self, a: ArrayLike, b: ArrayLike, height: ArrayLike) -> tuple[Floats, Floats]:
-        """From the data's units, by way of a cube from -1 to 1, to the canvas."""
+        """Map the data's units to the canvas, by way of a cube from -1 to 1."""
         values = (np.asarray(v, float) for v in (a, b, height))
         return self._from_cube(
             *((v - low) * (2 / (high - low)) - 1 for v, (low, high) in zip(values, self.ranges, strict=True))
@@ -89,7 +89,7 @@ class PlaneChart(RowChart):
         return shapes
 
     def _cube(self) -> list[Shape]:
-        """The floor, the far walls, and a labelled scale along three outer edges."""
+        """Return the floor, the far walls, and a labelled scale along three outer edges."""
         near_a, near_b = (
             -1 if part > 0 else 1 for part in (math.sin(self.angle.turn), math.cos(self.angle.turn))
         )

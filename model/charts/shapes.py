@@ -1,4 +1,4 @@
-"""The few things that a chart is drawn with. Colours are named by role, and themes fill them in."""
+"""These are the few things that a chart is drawn with. Colours are named by role, and themes fill them in."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints
 
 SERIES = 8
-"""Colours and symbols for the levels of a category; more levels reuse them."""
+"""These are colours and symbols for the levels of a category; more levels reuse them."""
 
 
 class Ink(Enum):
@@ -42,7 +42,7 @@ Style = Marker | int
 
 
 class Points(NamedTuple):
-    """Rows of the data, all finite. Unlike `Marks` they can be picked, and are binned if many."""
+    """These are rows of the data, all finite. Unlike `Marks` they can be picked, and are binned if many."""
 
     style: Style
     slots: Ints
@@ -104,16 +104,16 @@ class Label:
     text: str
     colour: Colour = Ink.GUIDE
     anchor: tuple[float, float] = (0.5, 0.5)
-    """The place in the text that sits at (x, y), from (0, 0) at its top left to (1, 1)."""
+    """This is the place in the text that sits at (x, y), from (0, 0) at its top left to (1, 1)."""
     room: float = 400
-    """Pixels, past which the text is shortened."""
+    """The text is shortened past this many pixels."""
     angle: float = 0
     bold: bool = False
 
 
 @dataclass(frozen=True)
 class Key:
-    """One entry of a legend."""
+    """This is one entry of a legend."""
 
     text: str
     style: Style | None = None

@@ -1,4 +1,4 @@
-"""Which marker each row gets, the same in every plot."""
+"""This says which marker each row gets, the same in every plot."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Styling:
         return self._table, self._state.selection, self.group, self.levels, self._without.tobytes()
 
     def points(self, rows: Rows, x: Floats, y: Floats) -> Iterator[Points]:
-        """For rows that all lie in one block, or for a few from anywhere."""
+        """Style rows that all lie in one block, or a few from anywhere."""
         if not len(rows):
             return
         slots = rows.slots

@@ -34,7 +34,7 @@ _CALENDAR = (-719_000, 2_900_000)
 
 
 def round_step(least: float) -> float:
-    """The smallest of 1, 2 or 5 times a power of ten that is at least this."""
+    """Return the smallest of 1, 2 or 5 times a power of ten that is at least this."""
     exponent = math.floor(math.log10(least))
     return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{exponent}")) >= least * 0.999999)
 

@@ -1,4 +1,4 @@
-"""The command line's grammar. Only a command loads the lists that it offers, and numpy with them."""
+"""This is the command line's grammar. Only a command loads the lists that it offers, and numpy with them."""
 
 import argparse
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""From the command line's arguments to a document."""
+"""These turn the command line's arguments into a document."""
 
 import math
 from argparse import Namespace

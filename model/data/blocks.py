@@ -1,4 +1,4 @@
-"""A long array kept as immutable blocks, so that an edit copies one block and shares the rest."""
+"""This is a long array kept as immutable blocks, so that an edit copies one block and shares the rest."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ def block_count(size: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
-    """Values by slot. Whatever lies beyond a block's end, or in an absent block, is `fill`."""
+    """These hold values by slot. Whatever lies beyond a block's end, or in an absent block, is `fill`."""
 
     fill: np.generic
     parts: tuple[Array | None, ...] = ()
 
     def holding(self, values: Array) -> Blocks:
-        """Blocks of the same type that take over `values`: the caller must not write to it again."""
+        """Return blocks of the same type that take over `values`: the caller must not write to it again."""
         values = np.ascontiguousarray(values, self.fill.dtype)
         return Blocks(self.fill, tuple(values[i : i + BLOCK] for i in range(0, len(values), BLOCK)))
 
@@ -36,18 +36,18 @@ class Blocks:
         return self.parts[index] if index < len(self.parts) else None
 
     def stored(self) -> Iterator[tuple[int, Array]]:
-        """The first slot and the values of each block that may hold more than `fill`."""
+        """Return the first slot and the values of each block that may hold more than `fill`."""
         return ((i * BLOCK, part) for i, part in enumerate(self.parts) if part is not None)
 
     def read(self, index: int, length: int) -> Array:
-        """The first `length` values of a block. The caller must not write to them."""
+        """Return the first `length` values of a block. The caller must not write to them."""
         part = self.part(index)
         if part is not None and len(part) >= length:
             return part[:length]
         return self.copy_of(index, length)
 
     def copy_of(self, index: int, length: int) -> Array:
-        """A writable copy of a block, cut or padded to `length`."""
+        """Return a writable copy of a block, cut or padded to `length`."""
         copy = np.full(length, self.fill)
         if (part := self.part(index)) is not None:
             copy[: len(part)] = part[:length]
@@ -125,7 +125,7 @@ def differ(a: Array, b: Array) -> Array:
 
 
 def _by_block(slots: Ints) -> Iterator[tuple[int, slice | Ints, Ints]]:
-    """For each block that `slots` touch: its index, their places in `slots`, their rising offsets."""
+    """For each block that `slots` touch, give its index, their places in `slots` and their offsets."""
     if not len(slots):
         return
     order = None if len(slots) == 1 or (slots[1:] >= slots[:-1]).all() else np.argsort(slots)

@@ -1,4 +1,4 @@
-"""The order in which people expect names: the calendar's for months and weekdays, else the alphabet's."""
+"""People expect names in the calendar's order if they are months or weekdays, or else the alphabet's."""
 
 import re
 import unicodedata

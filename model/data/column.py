@@ -1,4 +1,4 @@
-"""One column: its numbers, its texts, and what its edited cells held before."""
+"""This is one column: its numbers, its texts, and what its edited cells held before."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ NO_EDITS = Blocks(np.int32(UNEDITED))
 
 Layer = Literal["values", "codes", "old_values", "old_codes"]
 LAYERS: tuple[Layer, ...] = ("values", "codes", "old_values", "old_codes")
-"""The fields of a column that hold something for each slot."""
+"""These are the fields of a column that hold something for each slot."""
 
 
 class Kind(StrEnum):
@@ -36,7 +36,7 @@ class Kind(StrEnum):
 
 
 class Notation(StrEnum):
-    """How a column's values were written, where that was not as plain numbers or dates."""
+    """This says how a column's values were written, where that was not as plain numbers or dates."""
 
     PLAIN = "plain"
     DURATION = "duration"
@@ -73,7 +73,7 @@ class Column:
     from_file: bool = False
     notation: Notation = Notation.PLAIN
     value_labels: Mapping[float, str] = field(default_factory=dict)
-    """The names of numbers that stand for levels, as SPSS gives them and as TRUE and FALSE are."""
+    """These are the names of numbers that stand for levels, as SPSS gives them and as TRUE and FALSE are."""
 
     @property
     def has_levels(self) -> bool:
@@ -85,19 +85,19 @@ class Column:
         return self.kind is Kind.NUMBER and self.notation is Notation.PLAIN and not self.value_labels
 
     def text(self, slot: int) -> str:
-        """A cell with all its digits."""
+        """Return a cell with all its digits."""
         return self._spell(self.values.at(slot), int(self.codes.at(slot)))
 
     def is_plain_number(self, slot: int) -> bool:
         return self.holds_plain_numbers and self.codes.at(slot) == NO_TEXT
 
     def original_text(self, slot: int) -> str | None:
-        """What an edited cell held before; None if it is not edited."""
+        """Return what an edited cell held before; None if it is not edited."""
         code = int(self.old_codes.at(slot))
         return None if code == UNEDITED else self._spell(self.old_values.at(slot), code)
 
     def name_of(self, value: float) -> str:
-        """A value as the name of a level."""
+        """Return a value as the name of a level."""
         is_label = self.kind is Kind.TEXT and not math.isnan(value)
         return self._spell(value, int(value) if is_label else NO_TEXT)
 
@@ -119,7 +119,7 @@ class Column:
         return date_text(value) if self.kind is Kind.DATE else exact(value)
 
     def text_cells(self, texts: Sequence[str]) -> Cells:
-        """`texts` as the cells of this text column."""
+        """Return `texts` as the cells of this text column."""
         codes = [self.labels.code_of(text) if text else NO_TEXT for text in texts]
         gaps = [text in MISSING_LEVELS for text in texts]
         return Cells(np.where(gaps, np.nan, codes), codes)

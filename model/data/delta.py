@@ -1,4 +1,4 @@
-"""The difference between two versions of a table, small enough to keep thousands of."""
+"""This is the difference between two versions of a table, small enough to keep thousands of."""
 
 from dataclasses import dataclass, replace
 
@@ -11,11 +11,11 @@ from .column import LAYERS, Column, Layer
 from .table import NO_FLAGS, Table
 
 _OVERHEAD = 400
-"""Bytes of Python objects around a stored array."""
+"""The Python objects around a stored array take this many bytes."""
 
 
 class _BlocksDelta:
-    """Keeps the old values themselves, not their distance from the new, so restoring is exact."""
+    """This keeps the old values themselves, not their distance from the new, so restoring is exact."""
 
     def __init__(self, wanted: Blocks, given: Blocks) -> None:
         self._patches: dict[int, tuple[int, Array | slice, Array]] = {}
@@ -48,7 +48,7 @@ class _ColumnDelta:
 
 
 class TableDelta:
-    """What it takes to get `wanted` back from `given`. It holds on to no block that they share."""
+    """This is what it takes to get `wanted` back from `given`. It holds on to no block that they share."""
 
     def __init__(self, wanted: Table, given: Table) -> None:
         self._shell = replace(wanted, columns=(), flags=NO_FLAGS)
@@ -57,7 +57,7 @@ class TableDelta:
         self._columns: dict[int, _ColumnDelta] = {}
         self.nbytes = self._flags.nbytes + self._ids.nbytes + 16 * len(wanted.runs) + _OVERHEAD
         self.work = self._flags.work
-        """The values that restoring passes over."""
+        """Restoring passes over this many values."""
         for column in wanted.columns:
             if column is not given.by_id.get(column.id):
                 other = _column_or_blank(given, column.id)

@@ -1,4 +1,4 @@
-"""Columns described before any fit: their distributions and their correlations."""
+"""These describe columns before any fit, by their distributions and their correlations."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ class Distribution:
     n: int
     missing: int
     counts: Ints
-    """Of equal bins from the lowest value to the highest, or of the commonest levels of a text."""
+    """These count equal bins from the lowest value to the highest, or the commonest levels of a text."""
     levels: int = 0
     commonest: tuple[str, ...] = ()
     five: tuple[float, ...] = ()
-    """Minimum, quartiles and maximum, as R's `quantile` gives them."""
+    """These are minimum, quartiles and maximum, as R's `quantile` gives them."""
     whiskers: tuple[float, ...] = ()
     outliers: tuple[float, ...] = ()
-    """The values beyond the whiskers, one for each place that a plot could tell apart."""
+    """These are the values beyond the whiskers, one for each place that a plot could tell apart."""
 
     @staticmethod
     def of(table: Table, column: Column) -> Distribution:
@@ -69,7 +69,7 @@ def levels_of(table: Table, column: Column) -> list[float]:
 
 
 def correlations(table: Table, columns: Sequence[Column]) -> Floats:
-    """Pearson's r of each pair, over the rows that have both."""
+    """Return Pearson's r of each pair, over the rows that have both."""
     count = len(columns)
     centres, units = np.zeros((count, 1)), np.ones((count, 1))
     live = table.live()

@@ -1,4 +1,4 @@
-"""Changes to a table. Each returns a new one, and marks whatever departs from a measurement."""
+"""These change a table. Each returns a new one, and marks whatever departs from a measurement."""
 
 import math
 from collections.abc import Container, Mapping
@@ -126,7 +126,7 @@ def with_gaps_for(table: Table, code: str, only: Container[int] | None = None) -
 
 
 def cleared(table: Table) -> Table:
-    """The same columns without any rows."""
+    """Return the same columns without any rows."""
     columns = tuple(
         replace(c.emptied(), labels=Labels(), value_labels={}, from_file=False) for c in table.columns
     )

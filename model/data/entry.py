@@ -1,4 +1,4 @@
-"""What a person types into one cell."""
+"""These read what a person types into one cell."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""The texts of a column, numbered. Equal texts have one number.
+"""This holds the texts of a column, numbered. Equal texts have one number.
 
 They only grow, so every version of the column shares them.
 """
@@ -19,7 +19,7 @@ MISSING_LEVELS = (
     "", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?",
     "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!",
 )  # fmt: skip
-"""Texts that mark a gap in a category. "None" and "-" are not here: they can be real levels."""
+"""These are texts that mark a gap in a category. "None" and "-" are not here: they can be real levels."""
 _MOST_AS_STRINGS = 5000
 
 

@@ -1,11 +1,11 @@
-"""The translation between permanent slots and row numbers, without an index as long as the table."""
+"""This translates between slots and row numbers, without an index as long as the table."""
 
 import numpy as np
 
 from ..base.arrays import NO_SLOTS, Ints
 
 Runs = tuple[tuple[int, int], ...]
-"""Ranges of slots, in the order of their rows. A table without inserted rows has one."""
+"""These are ranges of slots, in the order of their rows. A table without inserted rows has one."""
 
 
 def with_run(runs: Runs, new: tuple[int, int], before: int | None) -> Runs:
@@ -60,7 +60,7 @@ class RowOrder:
         return np.asarray(self._rank(slots) - self._first_ranks[run] + self._first_rows[run])
 
     def number_of(self, slot: int) -> int:
-        """The row's number as the user sees it, from 1."""
+        """Return the row's number as the user sees it, from 1."""
         return int(self.rows_of(np.array([slot]))[0]) + 1
 
     def slots(self) -> Ints:

@@ -1,4 +1,4 @@
-"""The rows that are selected, shared by the table and every plot."""
+"""The selection of rows is shared by the table and every plot."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..base.lazy import lazy
 @dataclass(frozen=True, eq=False)
 class Selection:
     mask: Mask
-    """By slot. It may be shorter than the table: the slots past its end are not selected."""
+    """This is indexed by slot. It may be shorter than the table: the slots past its end are not selected."""
 
     @staticmethod
     def of(slots: Ints) -> Selection:

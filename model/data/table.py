@@ -1,4 +1,4 @@
-"""The table as an immutable value. Any thread may read it, and a job simply keeps its version."""
+"""This is the table as an immutable value. Any thread may read it, and a job simply keeps its version."""
 
 from __future__ import annotations
 
@@ -16,17 +16,17 @@ from .order import RowOrder, Runs
 
 
 class Flag:
-    """What is known of a row, as bits."""
+    """This says what is known of a row, as bits."""
 
     DELETED = 1
     EXCLUDED = 2
     HELD_OUT = 4
     ADDED = 8
-    """Made up among measured rows."""
+    """The row was made up among measured rows."""
     WITHDRAWN = 16
-    """A deleted measurement, which Revert brings back."""
+    """The row is a deleted measurement, which Revert brings back."""
     EDITED_BEFORE = 32
-    """Marked as edited in the file that it came from; the original is not known."""
+    """The row was marked as edited in the file that it came from, and its original is not known."""
 
 
 NO_FLAGS = Blocks(np.uint8(0))
@@ -34,25 +34,28 @@ NO_FLAGS = Blocks(np.uint8(0))
 
 @dataclass(frozen=True)
 class Changes:
-    """How the table departs from what was measured."""
+    """This says how the table departs from what was measured."""
 
     values: int
     added: int
     deleted: int
     edited_before: int
     rows: int
-    """Rows with any of these."""
+    """These are rows with any of these."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
     size: int
-    """Slots ever used. A row keeps its slot for good: deleting sets a flag, inserting appends."""
+    """This counts the slots that were ever used.
+
+    A row keeps its slot for good: deleting sets a flag, inserting appends.
+    """
     runs: Runs
     flags: Blocks = NO_FLAGS
     measured: bool = False
-    """Whether values were opened, pasted or typed, so that changes on the canvas must be marked."""
+    """This says whether values were opened, pasted or typed, so that changes on the canvas must be marked."""
     retired_ids: int = 0
     """The column ids below this are never given again, as the view or a pinned fit may still name one."""
 
@@ -115,7 +118,7 @@ class Table:
         return [column for column in self.columns if column.old_codes.parts]
 
     def marked_in(self, index: int) -> Mask | None:
-        """The rows of a block that are not as measured; None if there is no sign of any."""
+        """Return the rows of a block that are not as measured; None if there is no sign of any."""
         edited = [c.old_codes for c in self.edited_columns if c.old_codes.part(index) is not None]
         if not edited and self.flags.part(index) is None:
             return None
@@ -152,7 +155,7 @@ class Table:
         return Changes(*counts.tolist())
 
     def changed_blocks(self, earlier: Table | None, column_ids: tuple[int, ...]) -> set[int]:
-        """The blocks in which the flags or these columns' values may differ from `earlier`."""
+        """Return the blocks in which the flags or these columns' values may differ from `earlier`."""
         if earlier is None:
             return set(self.blocks)
         changed = set(self.flags.changed_since(earlier.flags))

@@ -1,4 +1,4 @@
-"""The columns of the model matrix: indicators for levels, and products of centred variables."""
+"""The basis has the columns of the model: indicators for levels, and products of centred variables."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ from .survey import Survey
 from .terms import Term, Variable
 
 Levels = dict[int, tuple[float, ...]]
-"""For each category, the values of its levels with the reference first."""
+"""Each category has the values of its levels, with the reference first."""
 
 
 class Regressor(NamedTuple):
-    """One column of the model matrix. The intercept has no factors."""
+    """This is one column of the model matrix. The intercept has no factors."""
 
     term: Term
     factors: tuple[Factor, ...]
@@ -108,12 +108,12 @@ class Basis:
 
     @lazy
     def _all_factors(self) -> list[tuple[Factor, ...]]:
-        """Those of each regressor, and then the response."""
+        """These are those of each regressor, and then the response."""
         return [*(r.factors for r in self.regressors), (Factor(self.formula.response),)]
 
     @lazy
     def exponents(self) -> list[int]:
-        """The power of two that turns each scaled estimate into the user's units."""
+        """These powers of two turn the scaled estimates into the user's units."""
         return [
             self.response_scale.exponent
             - sum(self.scales[f.variable].exponent for f in r.factors if f.level is None)
@@ -140,7 +140,7 @@ class Basis:
         return None if weights is None else self.weight_scale.plain(frame[weights])
 
     def products(self, frame: Frame, *, precise: bool) -> Pair:
-        """[X y]ᵀ W [X y] of these rows."""
+        """Return [X y]ᵀ W [X y] of these rows."""
         if not len(frame):
             zeros = np.zeros((len(self._all_factors),) * 2)
             return Pair(zeros, zeros)
@@ -236,7 +236,7 @@ def _regressors(formula: Formula, levels: Levels) -> tuple[Regressor, ...]:
 
 
 def _movable(formula: Formula, regressors: tuple[Regressor, ...]) -> set[Variable]:
-    """The variables that can be shifted without changing the model: all lower terms are in it."""
+    """Return the variables that can be shifted without changing the model: all lower terms are in it."""
     keys = {_key(regressor.factors) for regressor in regressors}
     fixed = {factor.variable for key in keys for factor in key if _less(key, factor, 1) not in keys}
     return {*formula.predictors, *([formula.response] if formula.intercept else [])} - fixed

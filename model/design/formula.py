@@ -31,7 +31,7 @@ class Formula:
 
     @lazy
     def variables(self) -> tuple[Variable, ...]:
-        """All that a row needs in order to be used."""
+        """A row needs all of these in order to be used."""
         weights = () if self.weights is None else (self.weights,)
         return tuple(dict.fromkeys((*self.predictors, self.response, *weights)))
 
@@ -50,6 +50,6 @@ class Formula:
 
     @property
     def is_straight_line(self) -> bool:
-        """Whether this is y = a·x + b, or y = a·x, in the data's own units."""
+        """This says whether this is y = a·x + b, or y = a·x, in the data's own units."""
         plain = self.response.power == 1 and not self.categories
         return plain and self.terms == ((self.predictors[0].plain,),)

@@ -1,4 +1,4 @@
-"""The names of variables and terms, as they appear in every table and export."""
+"""Variables and terms are named here, for every table and export."""
 
 from collections import Counter
 

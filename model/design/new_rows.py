@@ -1,4 +1,4 @@
-"""Rows of another table, lined up with a fit's columns and levels by name."""
+"""Rows of another table are lined up with a fit's columns and levels by name."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ UNKNOWN_LEVEL = -np.inf
 
 
 def aligned(design: Design, new: Table, needed: tuple[int, ...], *, strict: bool = True) -> Table:
-    """`new` with the fit's column ids and level codes. Columns that are not needed may be blank.
+    """Return `new` with the fit's column ids and level codes. Columns that are not needed may be blank.
 
     A level that the fit does not know is an error if `strict`, and otherwise `UNKNOWN_LEVEL`.
     """

@@ -1,4 +1,4 @@
-"""Terms from text. They are matched against the table's names, never evaluated."""
+"""Terms are read from text here. They are matched against the table's names, never evaluated."""
 
 import difflib
 import re
@@ -23,7 +23,7 @@ _FORMS = (
 
 
 def match_name(table: Table, name: str) -> Column | None:
-    """The column of this name; failing that, the only one that differs in case or spacing."""
+    """Return the column of this name; failing that, the only one that differs in case or spacing."""
 
     def folded(text: str) -> str:
         return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

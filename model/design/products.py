@@ -1,4 +1,4 @@
-"""The cross-products of a block of the model's columns, in plain or in doubled precision."""
+"""These sum the cross-products of a block's columns, in plain or in doubled precision."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Some rows of a table as a formula sees them: their variables, and whether they are used."""
+"""These are some rows of a table as a formula sees them: their variables, and whether they are used."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _FEW_ROWS = 2000
 
 
 class Why(Enum):
-    """Why a row is not in the fit. The first that applies is the one counted."""
+    """This says why a row is not in the fit. The first that applies is the one counted."""
 
     DELETED = auto()
     EXCLUDED = auto()
@@ -75,7 +75,7 @@ class Reason(NamedTuple):
 
 
 class Frame:
-    """Equally long columns by id, which need not come from a table."""
+    """These are equally long columns by id, which need not come from a table."""
 
     def __init__(self, columns: dict[int, Floats]) -> None:
         self.columns = columns
@@ -143,7 +143,7 @@ class Rows(Frame):
 
     @lazy
     def reasons(self) -> list[tuple[Reason, Mask]]:
-        """The rows that are not used, each under one reason."""
+        """These are the rows that are not used, each under one reason."""
         found = []
         taken = None
         for reason, mask in self._obstacles():

@@ -1,4 +1,4 @@
-"""The shift and the power of two that bring a variable into the range where the solver is safe."""
+"""A scale is the shift and the power of two that bring a variable to where the solver is safe."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Scale:
         return Scale(centre, 0 if abs(exponent) <= _HARMLESS_EXPONENT else exponent // 2 * 2)
 
     def suits(self, low: float, high: float) -> bool:
-        """Whether it can be kept now that the data lies between these values."""
+        """Tell whether it can be kept now that the data lies between these values."""
         slack = high / 2 - low / 2
         near = self.centre == 0 or low - 8 * slack <= self.centre <= high + 8 * slack
         return near and abs(_reach(self.centre, low, high) - self.exponent) <= _HARMLESS_EXPONENT + 8
@@ -51,6 +51,6 @@ class Scale:
 
 
 def _reach(centre: float, low: float, high: float) -> int:
-    """The binary exponent of the largest distance from the centre, or of the centre if none."""
+    """Return the binary exponent of the largest distance from the centre, or of the centre if none."""
     distance = max(high / 2 - centre / 2, centre / 2 - low / 2) or abs(centre)
     return max(-1000, min(1000, math.frexp(distance)[1]))

@@ -1,4 +1,4 @@
-"""A sum over blocks that is redone in a few steps when one block changes."""
+"""This is a sum over blocks that is redone in a few steps when one block changes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class SumTree(Generic[T]):
         return self.levels[-1][0]
 
     def updated(self, count: int, leaves: dict[int, T]) -> SumTree[T]:
-        """A tree of `count` leaves. `leaves` has each one that is new or changed."""
+        """Return a tree of `count` leaves. `leaves` has each one that is new or changed."""
         levels = [self._level(0, count, leaves)]
         changed = set(leaves)
         if self.levels and len(self.levels[0]) != count:

@@ -1,4 +1,4 @@
-"""The first pass over a block: which rows count, and the range and levels of each variable."""
+"""This is the first pass over a block: which rows count, and the range and levels of each variable."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Spread(NamedTuple):
             return Spread(low, high, float(values.sum()), whole)
 
     def mean(self, n: int) -> float:
-        """Kept within the range, so that the mean of a constant is that constant."""
+        """Keep the mean within the range, so that the mean of a constant is that constant."""
         return max(self.low, min(self.high, self.total / n))
 
     def merged(self, other: Spread) -> Spread:
@@ -48,11 +48,11 @@ class Survey:
     n: int
     unused: Counter[Reason]
     spreads: dict[Variable, Spread]
-    """Of the used rows: each variable, and each column before its transform."""
+    """These describe the used rows of each variable, and of each column before its transform."""
     levels: dict[int, frozenset[float]]
     log_weight: float = 0.0
     negative_weight: int | None = None
-    """The slot of the first one."""
+    """This is the slot of the first one."""
 
     @staticmethod
     def of(block: Rows) -> Survey:
@@ -99,7 +99,7 @@ class Survey:
 
     @property
     def left_out(self) -> int:
-        """Rows that could not be used, as opposed to those that the user set aside."""
+        """This counts the rows that could not be used, and not those that the user set aside."""
         return self.count(Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT)
 
     def mean(self, variable: Variable) -> float:

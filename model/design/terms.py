@@ -17,7 +17,7 @@ LOG = 0.0
 
 
 class Variable(NamedTuple):
-    """A column raised to a power: 0.5 is its square root, -1 its reciprocal."""
+    """This is a column raised to a power: 0.5 is its square root, -1 its reciprocal."""
 
     column: int
     power: float = 1.0
@@ -34,7 +34,7 @@ class Variable(NamedTuple):
             return np.log(values) if self.power == LOG else values**self.power
 
     def undo(self, values: Floats) -> Floats:
-        """Back to the column's own units; NaN where no value of the column gives this one."""
+        """Go back to the column's own units, with NaN where no value of the column gives this one."""
         if self.power == 1:
             return values
         with np.errstate(all="ignore"):
@@ -48,7 +48,7 @@ class Variable(NamedTuple):
 
 
 Term = tuple[Variable, ...]
-"""A product of variables. x² is (x, x)."""
+"""This is a product of variables. x² is (x, x)."""
 
 
 def power_term(column: int, power: float) -> Term:
@@ -75,7 +75,7 @@ class Filter:
     low: float | None = None
     high: float | None = None
     whole_days: bool = False
-    """Whether the levels, or the high end, are dates that stand for every moment of their day."""
+    """This says whether the levels, or the high end, are dates that stand for every moment of their day."""
 
     @staticmethod
     def between(column: Column, low: str, high: str) -> Filter:

@@ -1,4 +1,4 @@
-"""Points placed and moved on the canvas."""
+"""These place and move points on the canvas."""
 
 import math
 
@@ -17,7 +17,7 @@ _DATE_STEPS = (SECONDS_PER_DAY, 3600, 60, 1, 0.001)
 
 
 def to_pixel_precision(kind: Kind, values: Floats, pixel: float) -> Floats:
-    """2.37, not 2.3684210526: a hand cannot mean more digits than a pixel holds."""
+    """Round to 2.37, and not 2.3684210526, as a hand cannot mean more digits than a pixel holds."""
     if kind is Kind.DATE:
         step = next((step for step in _DATE_STEPS if step <= pixel * SECONDS_PER_DAY), 0.001)
         return np.round(values * SECONDS_PER_DAY / step) * step / SECONDS_PER_DAY

@@ -1,4 +1,4 @@
-"""Edits that reach beyond the table: to the model, or to the tables that are matched by name."""
+"""These are edits that reach beyond the table: to the model, or to the tables that are matched by name."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ def insert_column(document: Document, position: int, kind: Kind) -> Document:
 
 
 def with_roles_filled(document: Document, table: Table) -> Document:
-    """For a table with new columns, which may be the response or predictor that was lacking."""
+    """Take a table with new columns, which may be the response or predictor that was lacking."""
     spec = guess_spec(table, document.spec)
     guessed = document.source.guessed or spec != document.spec
     return replace(document, table=table, spec=spec, source=replace(document.source, guessed=guessed))

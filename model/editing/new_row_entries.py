@@ -1,4 +1,4 @@
-"""Typing and pasting the rows to predict."""
+"""These take in the rows to predict, as they are typed or pasted."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A block of cells from a spreadsheet, pasted over the cells of a table. Every row keeps its place."""
+"""A block of cells from a spreadsheet is pasted over the cells of a table. Every row keeps its place."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,7 @@
-"""Typing and pasting the unknowns of a calibration. Every pasted row stays with its own sample."""
+"""These take in the unknowns of a calibration, as they are typed or pasted.
+
+Every pasted row stays with its own sample.
+"""
 
 import re
 from collections.abc import Sequence
@@ -57,7 +60,7 @@ class UnknownsPaste:
     text: str
     weighted: bool
     as_replicates: bool | None = None
-    """The user's answer to `ReplicatesOrDilution`."""
+    """This is the user's answer to `ReplicatesOrDilution`."""
     unread: str = ""
     """Once it is applied, this is the first reading that was no number, and was left blank."""
 

@@ -1,1 +1,1 @@
-"""Writing data and results, and keeping projects."""
+"""These write data and results, and keep projects."""

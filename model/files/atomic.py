@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched, and leaves nothing behind."""
+"""A file is written so that it is either whole or untouched, and nothing is left behind."""
 
 import errno
 import os

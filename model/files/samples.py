@@ -1,4 +1,4 @@
-"""Opening the data that comes with the program."""
+"""This opens the data that comes with the program."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A first choice of response and predictor for a table that has just been opened."""
+"""This makes a first choice of response and predictor for a table that has just been opened."""
 
 import re
 from collections.abc import Callable, Collection
@@ -60,7 +60,7 @@ def guess_spec(table: Table, spec: Spec | None = None) -> Spec:
 
 
 def is_obvious(table: Table, spec: Spec) -> bool:
-    """Whether the columns' own names chose their roles."""
+    """Tell whether the columns' own names chose their roles."""
     columns = [spec.response.column if spec.response else None, *spec.predictor_columns]
     return [table[i].name.lower() for i in columns if i is not None] == ["y", "x"]
 
@@ -72,7 +72,7 @@ def _called(name: str, columns: list[Column]) -> Column | None:
 def _best(
     table: Table, choices: list[Column], faults: Collection[Callable[[Column, Floats], bool]]
 ) -> Column | None:
-    """The first column without a fault, or else the one whose faults are the mildest."""
+    """Return the first column without a fault, or else the one whose faults are the mildest."""
     judged = []
     for column in choices:
         values = column.values.read(0, min(table.size, BLOCK))

@@ -1,4 +1,4 @@
-"""The last steps, shared by every kind of file: trim, name and type the columns, and report."""
+"""Every kind of file ends here, where its columns are trimmed, named and typed."""
 
 import unicodedata
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""What the reader tells of a file. A note is a key and its fields, so that it can be saved and translated."""
+"""These notes are what the reader tells of a file.
+
+A note is a key and its fields, so that it can be saved and translated.
+"""
 
 from __future__ import annotations
 
@@ -85,7 +88,7 @@ class Note:
     key: str
     fields: dict[str, str | int] = field(default_factory=dict)
     column: int | None = None
-    """The column that it quotes, and goes with."""
+    """The note quotes this column, and goes when that does."""
 
     def __str__(self) -> str:
         fields = dict(self.fields)

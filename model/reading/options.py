@@ -1,4 +1,4 @@
-"""What the reader is told, and what it reports."""
+"""These hold what the reader is told, and what it reports."""
 
 from dataclasses import dataclass, field, replace
 
@@ -7,7 +7,7 @@ from ..data.table import Table
 from .notes import Note
 
 SPACES = " "
-"""As a delimiter: any run of spaces and tabs."""
+"""As a delimiter, this stands for any run of spaces and tabs."""
 DELIMITERS = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), "|": tr("bar"), SPACES: tr("space")}
 DATE_ORDERS = {"dmy": tr("day first"), "mdy": tr("month first"), "ymd": tr("year first")}
 LEGACY_ENCODINGS = {
@@ -33,22 +33,22 @@ class ReadOptions:
     sheet: str | None = None
     transpose: bool = False
     missing: tuple[str, ...] = ()
-    """Codes such as -999 that stand for a gap."""
+    """These are codes such as -999 that stand for a gap."""
     mixed_units: str | None = None
     """With "commonest", cells in other units are gaps. With "ignore", all numbers count as they stand."""
     times: str | None = None
     """Times of day are "running" on past midnight, or start again "daily"."""
     every_row: bool = False
-    """For rows to predict, where the results must line up with the file."""
+    """Rows to predict are all kept, as the results must line up with the file."""
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """Something that can be read in two ways, with nothing in the file to decide between them."""
+    """This is something that can be read in two ways, with nothing in the file to decide between them."""
 
     question: Note
     option: str
-    """The field of `ReadOptions` that settles it."""
+    """This is the field of `ReadOptions` that settles it."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Reading:
     doubts: tuple[Doubt, ...] = ()
     sheets: tuple[str, ...] = ()
     head: tuple[str, ...] = ()
-    """The first lines, split into cells but otherwise as they stand."""
+    """These are the first lines, split into cells but otherwise as they stand."""
 
     def after(self, *notes: Note) -> "Reading":
         return replace(self, notes=(*notes, *self.notes))

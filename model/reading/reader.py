@@ -1,4 +1,7 @@
-"""The one reader behind the window and the command line. It loads a format's libraries only when needed."""
+"""This is the one reader behind the window and the command line.
+
+It loads a format's libraries only when needed.
+"""
 
 import io
 import re

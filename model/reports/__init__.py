@@ -1,1 +1,1 @@
-"""Results as small titled tables and sentences, the same for the window, the terminal and exports."""
+"""Results are small titled tables and sentences, the same for the window, the terminal and exports."""

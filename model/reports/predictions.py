@@ -1,4 +1,4 @@
-"""Predictions for typed rows, for a file, and for the data's own rows that lack a response."""
+"""These predict typed rows, the rows of a file, and the data's own rows that lack a response."""
 
 from __future__ import annotations
 
@@ -26,13 +26,13 @@ MOST_SHOWN = 500
 
 
 def input_columns(fit: Model) -> list[int]:
-    """What a new row must give: its predictors, and for a prediction interval its weight."""
+    """Return what a new row must give: its predictors, and for a prediction interval its weight."""
     formula = fit.formula
     return [*dict.fromkeys(v.column for v in formula.variables if v.column != formula.response.column)]
 
 
 class Predictor:
-    """Predicts rows of `table`, which may be the fit's own or have columns of the same names."""
+    """This predicts rows of `table`, which may be the fit's own or have columns of the same names."""
 
     def __init__(self, inference: Inference, table: Table, *, strict: bool = True) -> None:
         self.inference = inference
@@ -53,7 +53,7 @@ class Predictor:
         return dict(zip(PREDICTION_KEYS, (at.values, *at.confidence(), *at.prediction()), strict=True))
 
     def rows(self, slots: Ints) -> list[tuple[Entry, ...]]:
-        """The predictors as they were written, the five figures, and a remark."""
+        """Return the predictors as they were written, the five figures, and a remark."""
         columns = [self._aligned[i] for i in input_columns(self.inference.fit)]
         given = [match_name(self.table, column.name) or column for column in columns]
         figures = np.array([*self.figures(slots).values()]).T.tolist()
@@ -91,7 +91,7 @@ def _notes(inference: Inference) -> list[str]:
 
 
 def slots_without_response(inference: Inference) -> Ints:
-    """The data's rows that have every predictor but no response."""
+    """Return the data's rows that have every predictor but no response."""
     fit = inference.fit
     reason = Reason(Why.MISSING, fit.formula.response.plain)
     if not fit.survey.unused[reason]:

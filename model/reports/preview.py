@@ -1,4 +1,4 @@
-"""The two ends of a table that has just been read, to check before opening it."""
+"""A preview has the two ends of a table that has just been read, to check before opening it."""
 
 from ..base.messages import tr
 from ..data.column import Kind

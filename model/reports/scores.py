@@ -1,4 +1,4 @@
-"""The fit's own metrics beside its scores on rows that it has not seen."""
+"""The fit's own metrics are set beside its scores on rows that it has not seen."""
 
 import math
 

@@ -13,7 +13,7 @@ Entry = str | int | float
 
 
 class PValue(float):
-    """Shown as a p-value."""
+    """It is shown as a p-value."""
 
 
 class Share(float):
@@ -60,7 +60,7 @@ def for_reading(entry: Entry, digits: int = 4) -> str:
 
 
 def in_full(entry: Entry) -> str:
-    """Every digit, and nothing for what is undefined."""
+    """Spell every digit, and nothing for what is undefined."""
     if isinstance(entry, float):
         return "" if is_undefined(entry) else exact(entry)
     return str(entry)

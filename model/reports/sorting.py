@@ -1,4 +1,4 @@
-"""The order in which a sorted table is displayed. It changes nothing in the table."""
+"""This finds the order in which a sorted table is displayed. It changes nothing in the table."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from .row_figures import row_figures
 
 
 def sorted_slots(state: State, by: int | str, *, descending: bool) -> Ints:
-    """By a column's id or a row figure's key. Ties keep their order, and blanks come last."""
+    """Sort by a column's id or a row figure's key. Ties keep their order, and blanks come last."""
     import polars as pl
 
     table, slots = state.table, state.table.order.slots()

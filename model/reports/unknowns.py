@@ -1,4 +1,4 @@
-"""Calibration as tables: the unknowns, the back-calculated standards and the limits."""
+"""A calibration has three tables: the unknowns, the back-calculated standards and the limits."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

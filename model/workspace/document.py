@@ -1,4 +1,4 @@
-"""Everything that the user has made, as one immutable value: what is undone, and what is saved."""
+"""This is everything that the user has made, as one immutable value: what is undone, and what is saved."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ class Origin(StrEnum):
 class Source:
     origin: Origin = Origin.TYPED
     key: str = ""
-    """The file's name, or the sample's key."""
+    """This is the file's name, or the sample's key."""
     path: str = ""
     pasted: str = ""
-    """The text of a pasted table, so that it can be read again with other options."""
+    """This is the text of a pasted table, so that it can be read again with other options."""
     options: ReadOptions = field(default_factory=ReadOptions)
-    """As the user set them, not as they were found."""
+    """These are as the user set them, and not as they were found."""
     notes: tuple[Note, ...] = ()
     guessed: bool = False
     identity: object = field(default_factory=object, compare=False)
@@ -55,7 +55,7 @@ class Source:
 
 @dataclass(frozen=True)
 class SideTable:
-    """Rows beside the data, matched to it by their columns' names. Typed ones have no name."""
+    """These are rows beside the data, matched to it by their columns' names. Typed ones have no name."""
 
     name: str
     table: Table
@@ -129,11 +129,14 @@ class Document:
 
 @dataclass(frozen=True)
 class View:
-    """How the document is shown. It is saved with it, but is not part of the history."""
+    """This says how the document is shown. It is saved with it, but is not part of the history."""
 
     axis: int | None = None
     group: int | None = None
-    """The columns on the x axis, and with one line for each level. None picks the first that suits."""
+    """These are the columns on the x axis, and with one line for each level.
+
+    None picks the first that suits.
+    """
     confidence_band: bool = False
     prediction_band: bool = False
     row_figures: tuple[str, ...] = ()
@@ -144,7 +147,7 @@ class View:
     panel: str = "residuals"
     diagnostics: tuple[str, ...] = ("residuals-fitted", "qq", "scale-location", "leverage")
     extent: tuple[float, float, float, float] | None = None
-    """Left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
+    """These are left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
 
 
 @dataclass(frozen=True)

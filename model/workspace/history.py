@@ -1,4 +1,7 @@
-"""Undo and redo. A step holds only what differs, and the oldest go when memory runs short."""
+"""The history serves Undo and Redo.
+
+A step holds only what differs, and the oldest go when memory runs short.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ _NO_TABLE = Table((), 0, ())
 
 @dataclass(frozen=True)
 class Step:
-    """The way from one document to another. Any thread may make or follow one."""
+    """This is the way from one document to another. Any thread may make or follow one."""
 
     label: str
     shell: Document
@@ -40,7 +43,7 @@ class History:
         self._bytes = 0
         self._latest = 0
         self.revision = 0
-        """Names the present document. Undo returns to an earlier number."""
+        """This names the present document. Undo returns to an earlier number."""
 
     @property
     def undo_label(self) -> str | None:

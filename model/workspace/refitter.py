@@ -1,4 +1,4 @@
-"""Keeps the figures of the `State` up with its document, at once or from the worker."""
+"""This keeps the figures of the `State` up with its document, at once or from the worker."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from .worker import Worker
 
 @dataclass
 class Budget:
-    """The work, in values passed over, that is done at once. Each is a few milliseconds at most."""
+    """This is the work, in values passed over, that is done at once. Each is a few milliseconds at most."""
 
     fit: int = 3_000_000
     rows: int = 150_000

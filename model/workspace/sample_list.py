@@ -1,4 +1,4 @@
-"""The data that comes with the program, by the key under which projects name it."""
+"""This is the data that comes with the program, by the key under which projects name it."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The one place where things change: edits take their turns here, and become history and a new `State`."""
+"""Things change only in the session, where edits take their turns and become history and a new `State`."""
 
 import sys
 from collections.abc import Callable, Hashable
@@ -25,22 +25,22 @@ T = TypeVar("T")
 Change = Callable[[Document], Document]
 Refused = Callable[[InputError], object]
 IN_BACKGROUND = sys.maxsize
-"""The work of an edit that may be slow however small it is, as one that has to import polars."""
+"""This is the work of an edit that may be slow however small it is, as one that has to import polars."""
 
 
 class Session(QObject):
     changed = Signal(object)
-    """Carries the new `State`."""
+    """This carries the new `State`."""
     announced = Signal(str)
-    """A passing sentence for the user."""
+    """This carries a passing sentence for the user."""
     refused = Signal(str)
-    """A sentence on why something was not done."""
+    """This carries a sentence on why something was not done."""
     asked = Signal(str, object)
-    """A question, and by their titles the actions that answer it."""
+    """This carries a question, and by their titles the actions that answer it."""
     stopped = Signal(object)
-    """Carries the exception that left some figures out of date, until `resume` is called."""
+    """This carries the exception that left some figures out of date, until `resume` is called."""
     pointed = Signal(str)
-    """Where the mouse is in the data, in words."""
+    """This carries where the mouse is in the data, in words."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -51,7 +51,7 @@ class Session(QObject):
         self._turns = Turns(self)
         self.worker = self._refitter.worker
         self.slow_worker = Worker(self)
-        """For views beyond the first screen, so that they never hold up the line."""
+        """This serves the views beyond the first screen, so that they never hold up the line."""
         self.file_worker = Worker(self)
         self.workers = (self._turns.worker, self.file_worker, self.worker, self.slow_worker)
         self._before_gesture: Document | None = None

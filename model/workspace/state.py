@@ -1,4 +1,4 @@
-"""The frozen result that every view and every export is made from."""
+"""This is the frozen result that every view and every export is made from."""
 
 from __future__ import annotations
 
@@ -31,21 +31,21 @@ class State:
     pinned_outcome: Outcome | None = None
     fit_is_current: bool = False
     rows_are_current: bool = False
-    """Whether `outcome`, and the row sums in `inference`, are those of this very document."""
+    """This says whether `outcome`, and the row sums in `inference`, are those of this very document."""
     before_gesture: Table | None = None
     touched: Ints = field(default_factory=lambda: NO_SLOTS)
-    """The rows of the gesture under way, or of the last edit."""
+    """These are the rows of the gesture under way, or of the last edit."""
     on_canvas: bool = False
     scene: int = 0
-    """Changes when other data is opened."""
+    """This changes when other data is opened."""
     edits_waiting: bool = False
-    """Whether the user has asked for changes that are not in the document yet."""
+    """This says whether the user has asked for changes that are not in the document yet."""
     stopped: bool = False
-    """Whether the work on some figures was cancelled, or failed."""
+    """This says whether the work on some figures was cancelled, or failed."""
 
     @staticmethod
     def solved(document: Document, view: View | None = None, earlier: Outcome | None = None) -> State:
-        """With all figures at once, for exports and the command line."""
+        """Work out all the figures at once, for exports and the command line."""
         outcome = refit(document.table, document.spec, earlier)
         pinned = refit(document.pinned.table, document.pinned.spec) if document.pinned else None
         inference = outcome.inference().completed() if outcome.fit else None
@@ -109,7 +109,7 @@ class State:
 
     @property
     def problem(self) -> str:
-        """Why `shown_fit` is None."""
+        """This says why `shown_fit` is None."""
         if self.fit:
             return tr("The best fit is hidden. Reveal it on the Learn tab.") if self.view.hide_fit else ""
         if self.outcome and self.fit_is_current:

@@ -1,4 +1,4 @@
-"""The queue in which edits, and all that must come after them, take their turns."""
+"""This is the queue in which edits, and all that must come after them, take their turns."""
 
 from collections import deque
 from collections.abc import Callable
@@ -19,7 +19,7 @@ class Turns(QObject):
 
     refused = Signal(str)
     moved = Signal()
-    """Emitted when `busy` may have changed."""
+    """This is emitted when `busy` may have changed."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -1,4 +1,4 @@
-"""One background thread. A running job finishes, and the newest request of each kind goes next."""
+"""This is one background thread. A running job finishes, and the newest request of each kind goes next."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -29,7 +29,7 @@ class Worker(QObject):
     """Call it on the GUI thread, where results are delivered too."""
 
     stopped = Signal(object)
-    """Carries the exception that ended a request which `resume` can run again."""
+    """This carries the exception that ended a request which `resume` can run again."""
     requested = Signal()
     _finished = Signal(object)
 

@@ -1,1 +1,1 @@
-"""The .slopewise file: a zip of one JSON description and the tables' parts. See docs/files.md."""
+"""This is the .slopewise file: a zip of one JSON description and the tables' parts. See docs/files.md."""

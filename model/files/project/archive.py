@@ -1,4 +1,4 @@
-"""Saving and opening a project's zip."""
+"""These save and open a project's zip."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Between the program's own classes and the format's, so that either can change without the other."""
+"""These convert between the program's classes and the format's, so that either can change alone."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""A project's place on disk. The format's code is loaded only when a project is opened or saved."""
+"""This is a project's place on disk. The format's code is loaded only when a project is opened or saved."""
 
 from dataclasses import dataclass
 from pathlib import Path

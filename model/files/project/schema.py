@@ -1,4 +1,7 @@
-"""The description in a project, field by field. This is the format: a change here needs a migration."""
+"""This is the description in a project, field by field.
+
+This is the format: a change here needs a migration.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A table as parts of a project's zip: raw little-endian arrays, and labels as lines of JSON."""
+"""A table is stored as raw little-endian arrays, with its labels as lines of JSON."""
 
 import json
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from .schema import require
 
 @dataclass
 class Meter:
-    """Turns the bytes that are done into a job's progress."""
+    """This turns the bytes that are done into a job's progress."""
 
     total: int
     done: int = 0
@@ -85,7 +85,7 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
 
 
 def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
-    """Raises ValueError if the parts do not make a consistent table."""
+    """Raise ValueError if the parts do not make a consistent table."""
     limits.check_table(stored.size, len(stored.columns))
     table = Table((), stored.size, stored.runs, measured=stored.measured, retired_ids=stored.retired_ids)
 

@@ -1,1 +1,1 @@
-"""Writers. Each replaces its target atomically and keeps the user's text as text."""
+"""These are the writers. Each replaces its target atomically and keeps the user's text as text."""

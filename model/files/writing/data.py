@@ -1,4 +1,4 @@
-"""Rows of a table, with any figures beside them, as polars frames and as delimited text."""
+"""These write rows of a table, with any figures beside them, as frames and as delimited text."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _YEARS_1_TO_9999 = (-719_162, 2_932_896)
 
 @dataclass(frozen=True)
 class Part:
-    """A column's numbers or dates, and its texts, which take their place where there are any."""
+    """This holds a column's numbers or dates, and its texts, which take their place where there are any."""
 
     name: str
     values: pl.Series | None

@@ -1,4 +1,4 @@
-"""The fitted model as an expression with every digit, and as a Python function."""
+"""These write the fitted model as an expression with every digit, and as a Python function."""
 
 import keyword
 import math
@@ -18,7 +18,7 @@ _HARMLESS_DIGITS = 5
 
 
 def identifiers(names: list[str], reserved: Callable[[str], bool], alphabet: str = r"\w") -> list[str]:
-    """Distinct names for code, as close to the columns' own as is safe."""
+    """Return distinct names for code, as close to the columns' own as is safe."""
     found: list[str] = []
     for name in names:
         word = re.sub(f"[^{alphabet}]+", "_", unicodedata.normalize("NFKC", name)).strip("_")

@@ -1,4 +1,4 @@
-"""An R script that repeats the fit. It carries the rows that were used, so it runs anywhere."""
+"""This is an R script that repeats the fit. It carries the rows that were used, so it runs anywhere."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ def _string(text: str) -> str:
 
 
 class _Formula:
-    """The model in R's words. `names` has the name in R of each column."""
+    """This is the model in R's words. `names` has the name in R of each column."""
 
     def __init__(self, fit: LinearModel, names: dict[int, str]) -> None:
         self._fit, self._names = fit, names

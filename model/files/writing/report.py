@@ -1,4 +1,4 @@
-"""The report: one HTML file, with its pictures inside, that prints well."""
+"""This is the report: one HTML file, with its pictures inside, that prints well."""
 
 import base64
 from collections.abc import Sequence

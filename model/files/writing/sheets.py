@@ -1,4 +1,4 @@
-"""A `Sheet` in each text format."""
+"""These write a `Sheet` in each text format."""
 
 import csv
 import html
@@ -13,7 +13,7 @@ from ...base.formula_guard import guarded
 from ...reports.sheet import Entry, Sheet, for_reading, in_full
 
 DIGITS = 6
-"""For formats that people read. Those that programs read get every digit."""
+"""Formats that people read get so many digits. Those that programs read get every digit."""
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -47,7 +47,7 @@ def _is_numeric(sheet: Sheet) -> list[bool]:
 
 
 def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
-    """Headers and rows, padded to equal widths."""
+    """Return headers and rows, padded to equal widths."""
 
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

@@ -1,4 +1,4 @@
-"""The fitted model as a formula for a spreadsheet, which holds dates, times and truth in its own ways."""
+"""This writes the model as a formula for a spreadsheet, which has its own dates, times and truth."""
 
 from ...base.errors import InputError
 from ...base.formatting import SECONDS_PER_DAY, exact
@@ -13,7 +13,7 @@ _EPOCH = '"1970-01-01"'
 _MOST_CHARACTERS = 8192
 _LONGEST_TEXT = 255
 _SAME_MOMENT = 1e-8
-"""Days. A time that has been through a spreadsheet's fractions is rarely the very same double."""
+"""This is in days. A time that has been through a spreadsheet's fractions is rarely the very same double."""
 
 
 class _Spreadsheet(Language):

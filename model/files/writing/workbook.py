@@ -1,4 +1,4 @@
-"""xlsx files. XlsxWriter is a long Python loop, so large ones are written by a child process."""
+"""These write xlsx files. XlsxWriter is a long Python loop, so large ones are written by a child process."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The calculation written out with this data's numbers, as the subset of HTML that Qt typesets."""
+"""This writes the calculation with the data's numbers, in the subset of HTML that Qt typesets."""
 
 import re
 from html import escape, unescape
@@ -30,7 +30,7 @@ def _operand(value: float) -> str:
 
 
 def _formula(*parts: str | tuple[str, str]) -> str:
-    """One line of mathematics, in which a pair is a fraction."""
+    """Typeset one line of mathematics, in which a pair is a fraction."""
     upper = (
         f'<td class="over" align="center">{part[0]}</td>'
         if isinstance(part, tuple)
@@ -48,7 +48,7 @@ def _grouped(text: str) -> str:
 
 
 def in_one_line(html: str) -> str:
-    """With each fraction written as a / b, which survives pasting. Its comment holds that form."""
+    """Write each fraction as a / b, which survives pasting. Its comment holds that form."""
     return re.sub(r'<table class="math">.*?</table><!--(.*?)-->', r"<p>\1</p>", html)
 
 

@@ -1,4 +1,4 @@
-"""Fits in which a few values dwarf the rest, as 1e16 does beside 1. They are summed without any rounding."""
+"""A few values may dwarf the rest, as 1e16 does beside 1. Such data is summed without any rounding."""
 
 from __future__ import annotations
 

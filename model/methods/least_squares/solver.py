@@ -44,7 +44,7 @@ class Demand(Enum):
     OVERALL = auto()
     """The SSE must, and every estimate that stands out from the noise."""
     LINE_ONLY = auto()
-    """Every estimate that stands out from the noise must."""
+    """Only the estimates that stand out from the noise must have their digits."""
     ANY = auto()
     """Anything will do, as the hand is still moving."""
 

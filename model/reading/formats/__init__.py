@@ -1,1 +1,1 @@
-"""Files other than delimited text, each read by a library."""
+"""These read files other than delimited text, each by a library."""

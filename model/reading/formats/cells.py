@@ -1,4 +1,4 @@
-"""Rows of cells that come as Python values, as those of a workbook do, and of any table that is turned."""
+"""These take cells that come as Python values, from a workbook or from any table that is turned."""
 
 from collections.abc import Sequence
 from dataclasses import replace

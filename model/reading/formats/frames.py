@@ -1,4 +1,4 @@
-"""Files whose columns come with their types, such as Parquet and JSON."""
+"""These read files whose columns come with their types, such as Parquet and JSON."""
 
 import io
 import os

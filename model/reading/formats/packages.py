@@ -1,4 +1,4 @@
-"""Files of SPSS and Stata. A damaged one can crash ReadStat, so a child process reads them."""
+"""These read files of SPSS and Stata. A damaged one can crash ReadStat, so a child process reads them."""
 
 import io
 from collections.abc import Callable

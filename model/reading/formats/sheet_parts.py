@@ -1,4 +1,4 @@
-"""What calamine leaves undone in a workbook's XML: minding far-off cells, and ods's merged ones."""
+"""These do what calamine leaves undone: they mind far-off cells, and the merged ones of ods."""
 
 import io
 import posixpath

@@ -1,4 +1,4 @@
-"""Sheets of xlsx, xls and ods workbooks."""
+"""These read sheets of xlsx, xls and ods workbooks."""
 
 import io
 import re

@@ -1,1 +1,1 @@
-"""Where the table lies among the cells: its header, its rows, and what is not data."""
+"""These find where the table lies among the cells: its header, its rows, and what is not data."""

@@ -14,11 +14,11 @@ _REMARK = re.compile(
 
 @dataclass
 class Grid:
-    """Stripped cells in rows of equal length."""
+    """This holds stripped cells in rows of equal length."""
 
     texts: list[list[str]]
     lengths: list[int] = field(default_factory=list)
-    """The fields on each line, empty ones too, where the file tells."""
+    """These count the fields on each line, empty ones too, where the file tells."""
     opens_with_quote: set[int] = field(default_factory=set)
     measures_are_text: bool = False
     _kinds: dict[int, list[Cell]] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Grid:
         return len(self.texts[row]) - self.texts[row].count("")
 
     def reach(self, row: int) -> int:
-        """The position of the last cell that is filled, from 1."""
+        """Return the position of the last cell that is filled, from 1."""
         texts = self.texts[row]
         return next((i for i in range(len(texts), 0, -1) if texts[i - 1]), 0)
 

@@ -1,4 +1,4 @@
-"""Tells a header from titles, settings, units and data, by the columns that hold values below it."""
+"""This tells a header from titles, settings, units and data, by the columns that hold values below it."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Headings:
         )
 
     def top(self) -> tuple[int | None, int]:
-        """The header, if there is one, and the first row of data. It climbs from the sample."""
+        """Return the header, if there is one, and the first row of data. It climbs from the sample."""
         first = self.sample[0]
         for row in range(self.sample[0], -1, -1):
             if self._is_years(row):
@@ -49,7 +49,7 @@ class Headings:
         return (first, first + 1) if self._is_numbered(first) or self._is_counted(first) else (None, first)
 
     def below(self, header: int) -> int:
-        """The first row after the header's units, rules and other headings."""
+        """Return the first row after the header's units, rules and other headings."""
         row = header + 1
         while row < len(self.grid) and (
             self._is_heading(row) or self._is_rule(row) or self._is_label_row(row)
@@ -76,7 +76,10 @@ class Headings:
         return [self.grid.texts[row][i] for i in self.columns if kinds[i] is Cell.NUMBER]
 
     def _is_data(self, row: int) -> bool:
-        """Beyond doubt. Rows with stray text count only once a header is found above them."""
+        """Tell whether that is beyond doubt.
+
+        Rows with stray text count only once a header is found above them.
+        """
         enough = min(2, len(self.columns) - self._count(row, Cell.GAP))
         return not self._count(row, Cell.TEXT) and self._count(row, *VALUES) >= max(enough, 1)
 
@@ -97,7 +100,7 @@ class Headings:
         return 2 * sum(bool(_UNIT.fullmatch(text)) for text in cells) >= len(cells) > 0
 
     def _interrupts_data(self, row: int) -> bool:
-        """Whether a row of words is a remark within the table, with the real header further up."""
+        """Tell whether a row of words is a remark within the table, with the real header further up."""
         grid = self.grid
         if grid.texts[row] in grid.texts[:row]:
             return True
@@ -131,7 +134,7 @@ class Headings:
         return 0 in self.columns or any(map(self._is_heading, range(start, stop - 1)))
 
     def _names_among(self, lowest: int) -> int:
-        """Of several heading rows: the one above the units, or else the first that names every column.
+        """Of several heading rows, take the one above the units, or else the first that names every column.
 
         With two columns, a setting such as "Operator, Kim" looks the same, so there it is the last.
         """
@@ -176,7 +179,7 @@ class Headings:
         )
 
     def _is_label_row(self, row: int) -> bool:
-        """Units of only some columns, or whole numbers that name channels under several headings."""
+        """Tell whether a row has units of only some columns, or channel numbers under other headings."""
         if not self._count(row, *VALUES):
             is_stacked = not self.grid.texts[row][0] and all(self.grid.texts[r][0] for r in self.sample)
             return self._count(row, Cell.TEXT) > 0 and (self._is_units(row) or is_stacked)
@@ -219,7 +222,7 @@ class Headings:
         )
 
     def _is_numbered(self, row: int) -> bool:
-        """Whether a label and whole numbers name the columns: 0, 1, 2, or wavelengths unlike the data."""
+        """Tell whether a label and whole numbers name the columns: 0, 1, 2, or wavelengths."""
 
         def whole(row: int) -> list[int]:
             return [int(text) for text in self._numbers(row) if text.isdecimal() and len(text) < 16]

@@ -1,4 +1,4 @@
-"""Where the table starts among the first rows of a file, and which row names its columns."""
+"""This finds where the table starts among a file's first rows, and which row names its columns."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .headings import Headings
 
 _PROFILED_ROWS = 40
 _LONE_VALUE = 0.03
-"""What a row's first value counts for: a row with only one is more often a setting than data."""
+"""A row's first value counts for this much, as a row with only one is more often a setting."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Layout:
     width: int
     value_columns: tuple[int, ...]
     name_offset: int = 0
-    """1 where the header has no field for a first column of row names, as R writes it."""
+    """This is 1 where the header has no field for a first column of row names, as R writes it."""
     open_ended: bool = True
-    """Whether the table runs on to the last of the rows that were looked at."""
+    """This says whether the table runs on to the last of the rows that were looked at."""
 
     def names(self, grid: Grid) -> list[str]:
         if self.header is None:
@@ -65,7 +65,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
 
 
 def _body(grid: Grid, rows: range) -> list[int]:
-    """The first stretch of rows with values that is not dwarfed by another, as settings would be."""
+    """Return the first stretch of rows with values that is not dwarfed by another, as settings would be."""
     counts = {
         r: sum(map(grid.kinds(r).count, VALUES))
         for r in rows

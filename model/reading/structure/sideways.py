@@ -1,4 +1,4 @@
-"""Tables that have a variable in each row."""
+"""These find and turn tables that have a variable in each row."""
 
 from collections.abc import Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Rows that summarise the data and must not be fitted with it, and the notes that follow them.
+"""These find the rows that summarise the data and must not be fitted, and the notes after them.
 
 A label alone is never enough: the row's values or its place must say so too.
 """

@@ -1,4 +1,4 @@
-"""The rows below the header that are not data: blanks, comments, totals, footers, other tables."""
+"""This finds the rows below the header that are not data: blanks, comments, totals and footers."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _NOTE = re.compile(r"^[#*(`\[]|^//|[:：©]|\S+ \S+ \S+ \S+")
 
 
 class Trimmer:
-    """Finds them without visiting the ordinary rows, which have a value where values belong."""
+    """This finds them without visiting the ordinary rows, which have a value where values belong."""
 
     def __init__(self, columns: list[RawColumn], grid: Grid, layout: Layout) -> None:
         self._columns = columns
@@ -35,7 +35,7 @@ class Trimmer:
         self.kept = np.ones(self._length, bool)
         self.blank = ~self.kept
         self.passed_over: list[tuple[int, int, str]] = []
-        """First row, last row and first text of each stretch, other than blank rows."""
+        """This holds first row, last row and first text of each stretch, other than blank rows."""
         self.notes: list[Note] = []
         self.doubts: list[Doubt] = []
 
@@ -132,7 +132,7 @@ class Trimmer:
         self._tell_of_kept("kept_hash", rows[~is_comment].tolist())
 
     def _is_note(self, grid: Grid, i: int, row: int) -> bool:
-        """One text on its own, which is not just the name of a row that lacks its values."""
+        """Tell whether a row is one text on its own, and not just the name of a row without values."""
         if grid.filled(i) != 1 or Cell.TEXT not in grid.kinds(i) or len(self._columns) == 1:
             return False
         misplaced = grid.count(i, self._value_columns, Cell.TEXT) > 0 and grid.reach(i) == 1

@@ -1,1 +1,1 @@
-"""From the bytes of a text file to its cells."""
+"""These go from the bytes of a text file to its cells."""

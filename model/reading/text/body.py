@@ -1,4 +1,4 @@
-"""The rows below the header, gathered piece by piece from threads that parse them."""
+"""The rows below the header are gathered piece by piece, from threads that parse them."""
 
 from __future__ import annotations
 

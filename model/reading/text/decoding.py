@@ -1,4 +1,4 @@
-"""A text file as pieces of UTF-8 with LF line ends, so that only one piece is in memory at a time."""
+"""A text file is read as pieces of UTF-8 with LF line ends, so only one is in memory at a time."""
 
 import codecs
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def find_encoding(file: BinaryIO) -> str:
 
 
 def _telling_part(file: BinaryIO) -> bytes:
-    """The lines that go beyond ASCII, wherever they are. Rows of digits would only drown them."""
+    """Return the lines that go beyond ASCII, wherever they are. Rows of digits would only drown them."""
     file.seek(0)
     start = file.read(4096)
     if b"\0" in start:

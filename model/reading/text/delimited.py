@@ -1,4 +1,4 @@
-"""Delimited text: find the table in the first lines, then let polars read it piece by piece."""
+"""In delimited text, the table is found in the first lines, and polars then reads it by pieces."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from .body import Body
 from .splitting import Dialect, find_dialect
 
 _HEADS = ((120, 100_000), (3000, 1_000_000))
-"""Lines and bytes to look at. The second is for when no table runs on past the first."""
+"""So many lines and bytes are looked at. The second is for when no table runs on past the first."""
 _FEWEST_LINES = 12
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _MARKUP = re.compile(rb"(?is)\s*(?:<\?xml|<!doctype|<html|MIME-Version:|<[a-z!][^>]*>.*</[\w:]+>)")
@@ -63,7 +63,7 @@ def _refuse_markup(head: bytes) -> None:
 
 
 def _head(pieces: Iterator[bytes], most_lines: int, most_bytes: int) -> tuple[bytes, bool]:
-    """The first lines, and whether they are all there is."""
+    """Return the first lines, and whether they are all there is."""
     lines: list[bytes] = []
     for piece in pieces:
         for line in piece.splitlines(keepends=True):

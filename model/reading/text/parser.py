@@ -1,4 +1,4 @@
-"""One piece of a text table into numbers, and the texts of the cells that hold none."""
+"""This parses one piece of a text table into numbers, and the texts of the cells that hold none."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Quotes as people leave them, made into quotes as polars expects them."""
+"""Quotes as people leave them are made into quotes as polars expects them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ _LONGEST_CELL = 1_000_000
 
 
 def whole_records(pieces: Iterable[bytes], delimiter: str) -> Iterator[bytes]:
-    """The pieces again, with no quoted cell cut in two and no stray quote left."""
+    """Return the pieces again, with no quoted cell cut in two and no stray quote left."""
     carry = b""
     for piece in pieces:
         piece, carry = carry + piece, b""
@@ -32,7 +32,7 @@ def whole_records(pieces: Iterable[bytes], delimiter: str) -> Iterator[bytes]:
 
 
 def _end_of_regular_part(piece: bytes, delimiter: str) -> int | None:
-    """Where the last complete record ends, if every quote opens, closes or escapes."""
+    """Return where the last complete record ends, if every quote opens, closes or escapes."""
     padded = np.frombuffer(b"\n" + piece + b"\n", np.uint8)
     quotes = np.flatnonzero(padded == _QUOTE)
     neighbours = np.concatenate([padded[quotes[::2] - 1], padded[quotes[1::2] + 1]])

@@ -1,4 +1,4 @@
-"""Tables that are separated or aligned by spaces, rewritten with tabs."""
+"""Tables that are separated or aligned by spaces are rewritten with tabs."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _tokens = re.compile(_TOKEN).findall
 class Spacing:
     width: int
     cuts: tuple[int, ...] = ()
-    """Where the columns part, if they are aligned. Only then can a blank cell be placed."""
+    """Return where the columns part, if they are aligned. Only then can a blank cell be placed."""
 
     @staticmethod
     def of(lines: list[str]) -> Spacing:
@@ -76,12 +76,12 @@ class Spacing:
 
 
 def _far_apart(line: str) -> list[str]:
-    """Cells that may hold single spaces."""
+    """Split a line into cells that may hold single spaces."""
     return re.split(r"\s{2,}|\t", line.strip())
 
 
 def _gaps(lines: list[str]) -> tuple[int, ...]:
-    """The middle of each run of positions that are blank in every line."""
+    """Return the middle of each run of positions that are blank in every line."""
     outline = "".join(" " if set(place) == {" "} else "x" for place in zip_longest(*lines, fillvalue=" "))
     return tuple((gap.start() + gap.end()) // 2 for gap in re.finditer("(?<=x) +(?=x)", outline))
 

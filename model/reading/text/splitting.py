@@ -1,4 +1,4 @@
-"""Records into fields, by polars, and the choice of the delimiter that makes the most sense."""
+"""These split records into fields with polars, and choose the delimiter that makes the most sense."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from .quotes import mended, whole_records
 from .spaces import Spacing
 
 _GLUED = re.compile(r"[;|\t]\s*[-+.]?[0-9]|[0-9]\s*[;|\t]|^[-+0-9.,eE]+(\s+[-+0-9.,eE]+)+$")
-"""A cell that still holds a number beside another delimiter."""
+"""This matches a cell that still holds a number beside another delimiter."""
 _ANNOUNCED = re.compile(rb'"?sep=(.)"?[,; ]*\n')
 _JUDGED_ROWS = 60
 
@@ -59,7 +59,7 @@ class Dialect:
         only: list[int] | None = None,
         truncate: bool = False,
     ) -> pl.DataFrame:
-        """A row for each record, blank ones too. A number that does not parse is null."""
+        """Return a row for each record, blank ones too. A number that does not parse is null."""
         # polars would take a piece that begins like a compressed file, as "x^" does, for one.
         guarded = piece.startswith((b"x", b"\x1f", b"("))
         return pl.read_csv(
@@ -134,7 +134,7 @@ def _sense(dialect: Dialect, head: bytes) -> float:
 
 
 def _header_fits(grid: Grid, layout: Layout, rows: list[int]) -> float:
-    """1 if the names reach as far as the values, less if there are none, and 0 if they do not."""
+    """Return 1 if the names reach as far as the values, less if there are none, and 0 if they do not."""
     if layout.header is None:
         return 0.5 * (layout.first == 0)
     if 2 * grid.reach(layout.header) < layout.width:

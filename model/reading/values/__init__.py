@@ -1,1 +1,1 @@
-"""From the texts of a column to numbers, dates or levels."""
+"""These go from the texts of a column to numbers, dates or levels."""

@@ -1,4 +1,4 @@
-"""Raw columns into typed ones, with the evidence of every cell in every column."""
+"""Raw columns become typed ones, on the evidence of every cell in every column."""
 
 from __future__ import annotations
 
@@ -98,7 +98,7 @@ def _only(choices: set[str]) -> str | None:
 
 @dataclass
 class _Typist:
-    """Makes one column, and adds its notes and doubts to those of the file."""
+    """This makes one column, and adds its notes and doubts to those of the file."""
 
     id: int
     name: str

@@ -1,4 +1,4 @@
-"""Dates as days since 1970."""
+"""Dates are read as days since 1970."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _USUAL = (
 _CLOCKS = {" 0:0": " %H:%M", " 0:0:0": " %H:%M:%S%.f", "T0:0:0": "T%H:%M:%S%.f", "T0:0:0Z": "T%H:%M:%S%.fZ"}
 _LATEST_SHORT_YEAR = 2049
 _SERIAL_EPOCH = 25569
-"""1970-01-01, as a spreadsheet counts."""
+"""This is 1970-01-01, as a spreadsheet counts."""
 
 
 def compact_days(numbers: Floats) -> Floats | None:
@@ -52,14 +52,14 @@ def serial_days(numbers: Floats) -> Floats | None:
 
 
 class Dates:
-    """The texts of one column, tried in each order of day, month and year."""
+    """This tries the texts of one column in each order of day, month and year."""
 
     def __init__(self, texts: pl.Series) -> None:
         iso = _usual_days(texts, "ymd")
         self._readings = {order: np.fmax(iso, _usual_days(texts, order)) for order in ("dmy", "mdy")}
         self._readings["ymd"] = iso.copy()
         self.short_years: dict[str, tuple[int, int]] = {}
-        """For each order, the first and the last of the years that were written with two digits."""
+        """For each order, this has the first and the last of the years that were written with two digits."""
         self.dotted = bool(texts.head(20).str.contains(r"^[0-9]+\.").any())
         if len(rest := np.flatnonzero(np.isnan(np.fmax(self._readings["dmy"], self._readings["mdy"])))):
             spelled = texts.gather(rest)
@@ -71,7 +71,7 @@ class Dates:
         valid = {order: ~np.isnan(values) for order, values in self._readings.items()}
         readable = np.count_nonzero(np.any([*valid.values()], axis=0))
         self.possible = [order for order, ok in valid.items() if np.count_nonzero(ok) == readable]
-        """The orders in which every date of the column makes sense."""
+        """Return the orders in which every date of the column makes sense."""
         first, *others = [self._readings[order] for order in self.possible] or [iso]
         self.ambiguous = np.any([np.abs(first - other) > 0 for other in [first, *others]], axis=0)
 
@@ -80,7 +80,7 @@ class Dates:
 
 
 def _usual_days(texts: pl.Series, order: str) -> Floats:
-    """The spellings with four-digit years that polars reads many times faster than a pattern can."""
+    """polars reads these spellings with four-digit years many times faster than a pattern can."""
     head = texts.head(20)
     if len(texts) > len(head) and (shape := _USUAL[order == "ymd"].match(head[len(head) // 2])):
         day = shape["mark"].join(

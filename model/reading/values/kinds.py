@@ -1,4 +1,4 @@
-"""What kind of values a raw column holds."""
+"""This tells what kind of values a raw column holds."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Numbers such as -999, which stand for a missing value and would bend the line if they were fitted."""
+"""Numbers such as -999 stand for a missing value, and would bend the line if they were fitted."""
 
 import re
 

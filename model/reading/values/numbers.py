@@ -1,4 +1,7 @@
-"""Numbers from text. Which mark is the decimal one is decided by the evidence of the whole file."""
+"""These read numbers from text.
+
+Which mark is the decimal one is decided by the evidence of the whole file.
+"""
 
 from __future__ import annotations
 
@@ -13,17 +16,17 @@ from .units import Dressed
 
 OTHER_MARK = {".": ",", ",": "."}
 IDENTIFIER = r"^[+-]?(0[0-9]+|[0-9]{16,})$"
-"""Whole numbers whose spelling a double would lose."""
+"""These are whole numbers whose spelling a double would lose."""
 
 
 def pattern(decimal: str) -> str:
-    """A number with this decimal mark, and perhaps the other between its thousands."""
+    """Return the pattern of a number with this decimal mark, and perhaps the other between thousands."""
     grouped = rf"[1-9][0-9]{{0,2}}(?:(?:[{OTHER_MARK[decimal]}][0-9]{{3}})+|(?:,[0-9]{{2}})+,[0-9]{{3}})"
     return rf"^[+-]?(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?$"
 
 
 class Numerals:
-    """The texts of one column, tried with each decimal mark."""
+    """This tries the texts of one column with each decimal mark."""
 
     def __init__(self, texts: pl.Series, plain: Floats) -> None:
         """`plain` has the column's other cells, which were read as numbers already, and NaN for these."""
@@ -37,7 +40,7 @@ class Numerals:
         self.count = int((self._fits["."] | self._fits[","]).sum())
         both = int(self._either.sum())
         self.votes = +Counter({mark: int(fits.sum()) - both for mark, fits in self._fits.items()})
-        """Cells that make sense with only this decimal mark."""
+        """Return cells that make sense with only this decimal mark."""
 
     @lazy
     def looks_grouped(self) -> bool:
@@ -55,7 +58,7 @@ class Numerals:
         return bool(np.median(others) > 30 * np.median(as_decimals.to_numpy()))
 
     def customary_mark(self, delimiter: str | None) -> str | None:
-        """For a column such as 1,234 in a file without any evidence; None if custom does not tell."""
+        """Choose by custom for a column such as 1,234 in a file without evidence, if custom tells."""
         example = self.texts.filter(self.ambiguous)[0]
         if "," not in example:
             if "€" in example and delimiter != ",":

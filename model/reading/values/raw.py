@@ -1,4 +1,4 @@
-"""A column part-way read: the numbers that are beyond doubt, and the text of every other cell."""
+"""This is a column part-way read: the numbers that are beyond doubt, and the text of every other cell."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from ..structure.grid import Grid
 @dataclass
 class RawColumn:
     values: Floats
-    """NaN where the cell is empty or has a text."""
+    """These are NaN where the cell is empty or has a text."""
     places: Ints
     texts: pl.Series
-    """Stripped and never empty, one for each of the rising `places`."""
+    """There is one for each of the rising `places`, stripped and never empty."""
     mark: str | None = None
-    """The decimal mark with which `values` were read."""
+    """This is the decimal mark with which `values` were read."""
 
     def texts_at(self, rows: Ints) -> pl.Series:
-        """Empty where a cell has no text."""
+        """Return the cells' texts, which are empty where a cell has none."""
         texts = pl.repeat("", len(rows), eager=True)
         if not len(self.places):
             return texts
@@ -67,7 +67,7 @@ def grid_of(columns: list[RawColumn], rows: Ints) -> Grid:
 
 
 class ColumnBuilder:
-    """Gathers a column piece by piece."""
+    """This gathers a column piece by piece."""
 
     def __init__(self, mark: str | None = None) -> None:
         self._mark = mark

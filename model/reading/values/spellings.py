@@ -1,4 +1,7 @@
-"""How numbers, dates and gaps are spelled. The patterns suit both Python's `re` and polars."""
+"""These patterns say how numbers, dates and gaps are spelled.
+
+The patterns suit both Python's `re` and polars.
+"""
 
 import re
 from enum import Enum, auto
@@ -8,7 +11,7 @@ from ...data.collation import MONTHS
 CURRENCY = r"(?:(?:US|[RACS]|HK|NZ)?\$|[€£¥₹₩₽₺₪￥元円]|USD|EUR|GBP|CHF|kr\.?|zł)"
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 WRAPPING = '^="|"$|[\u200e\u200f]'
-"""Excel's ="2.1", and invisible marks of direction."""
+"""This matches Excel's ="2.1", and invisible marks of direction."""
 WIDE_CHARACTERS = dict(zip("０１２３４５６７８９．，＋－％−–", "0123456789.,+-%--", strict=True))
 FOOTNOTE = r"(?:[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰ᵃᵇᶜᵈᵉᵖʳ]+|\[\w{1,3}\]|\([a-zA-Z]{1,2}\)|\s\(?[0-9]\))"
 UNIT = (
@@ -42,7 +45,7 @@ RESPELLINGS = (
     (r"\b([0-9]{1,2})(?:st|nd|rd|th)\b", "${1}"),
     (r"^[A-Z][a-z]{2} ([A-Z][a-z]{2}) +([0-9]+) ([0-9:]+) ([0-9]{4})$", "${1} ${2} ${4} ${3}"),
 )
-"""Quarters and other dates, rewritten in a form that `DATE` knows."""
+"""These rewrite quarters and other dates in a form that `DATE` knows."""
 _CLOCK = r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5]?[0-9])(?::(?P<second>[0-6]?[0-9](?:[.,][0-9]+|:[0-9]{3})?))?"
 _HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 _ZONE = r"(?: ?(?:z|utc|gmt)?(?:(?P<zone_hours>[+-][0-9]{2}):?(?P<zone_minutes>[0-9]{2})?)?)"
@@ -68,7 +71,7 @@ _NUMBER = (
     rf"(?:[eE][+-]?[0-9]+|{TIMES_TEN}|[dD][+-]?[0-9]{{2,3}})?(?:\s?(?:[%°]|{CURRENCY}))?[-)]?"
 )
 SUFFIX = rf"{COMPOUND_UNIT}|{MULTIPLIER}|/ [0-9]+|[^\W\d_][^\s\d]{{0,11}}"
-"""What may follow a number: a unit, a flag, the full marks of a score, or any one word."""
+"""A number may be followed by a unit, a flag, the full marks of a score, or any one word."""
 ACCOUNTS_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
 _is_nothing = re.compile(ACCOUNTS_ZERO).fullmatch
 _is_plain = re.compile(r"-?[0-9]+(?:\.[0-9]+)?").fullmatch
@@ -82,16 +85,16 @@ _match_date = re.compile(DATE).fullmatch
 _is_missing, _is_censored = re.compile(MISSING).fullmatch, re.compile(CENSORED).fullmatch
 
 LOOKS_LIKE_A_VALUE = rf"^\s*(?:{_NUMBER}\s?\S{{0,6}}|-?[0-9]+[-/.:][0-9]+[-/.:][0-9].*)\s*$"
-"""A quick test for whole columns. What it misses is looked at cell by cell."""
+"""This is a quick test for whole columns. What it misses is looked at cell by cell."""
 
 
 class Cell(Enum):
     EMPTY = auto()
     GAP = auto()
-    """A spelling of "missing", or a censored reading such as <LOD."""
+    """This is a spelling of "missing", or a censored reading such as <LOD."""
     NUMBER = auto()
     MEASURE = auto()
-    """A number with a unit or a flag after it."""
+    """This is a number with a unit or a flag after it."""
     DATE = auto()
     TIME = auto()
     TEXT = auto()

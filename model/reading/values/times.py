@@ -1,4 +1,4 @@
-"""Times of day and durations as seconds."""
+"""Times of day and durations are read as seconds."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def clock_seconds(parts: pl.DataFrame) -> Floats:
 
 
 class Times:
-    """The texts of one column, as they stand and as a log that runs on when its clock starts again."""
+    """This has one column's times as they stand, and as a log that runs on when its clock starts again."""
 
     def __init__(self, texts: pl.Series, *, in_minutes: bool = False) -> None:
         """With `in_minutes`, 1:30 is a minute and a half."""
@@ -46,7 +46,7 @@ class Times:
         self.daily = np.where(np.isnan(days), sign * clock, sign * days * SECONDS_PER_DAY + clock) + 0.0
         self.running = self.daily.copy()
         self.is_log: bool | None = False
-        """Whether the times run on when the clock starts again. None if they may or may not."""
+        """This says whether the times run on when the clock starts again. None if they may or may not."""
         known = np.flatnonzero(~np.isnan(self.daily))
         times = self.daily[known]
         on_a_dial = parts["half"].is_null().all() and ((times >= _HOUR) & (times < 13 * _HOUR)).all()

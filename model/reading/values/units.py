@@ -1,4 +1,4 @@
-"""The signs, units, flags and footnote marks around the numbers of a column."""
+"""These find the signs, units, flags and footnote marks around the numbers of a column."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _FLAG = re.compile("[bcdefinprsuvz]{1,3}|[a-zA-Z]")
 
 
 class Dressed:
-    """The texts of a column, parted into bare numbers and what stands with them."""
+    """This parts the texts of a column into bare numbers and what stands with them."""
 
     def __init__(self, texts: pl.Series, plain_count: int) -> None:
         """`plain_count` cells of the column have been read as numbers already."""
