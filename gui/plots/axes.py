@@ -35,6 +35,7 @@ class PlainAxis(pg.AxisItem):
             self._title = (text, room)
             shown = self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
             self.setLabel(escape(shown), color=self._colour)
+            self.resizeEvent()  # pyqtgraph centres the label only then.
 
     def mark(self, marks: Ticks) -> None:
         if marks != self.marks:

@@ -84,6 +84,9 @@ class Choices(QWidget):
             change_spec(self._session, tr("Change powers"), partial(spec_edits.with_degree, degree=degree))
 
     def _choose_method(self, method: Method) -> None:
+        if not (errors := self._session.document.spec.errors).suits(method):
+            sentence = tr("This method has no {errors} errors, so they are now the classical ones.")
+            self._session.announced.emit(sentence.format(errors=errors.label))
         change_spec(self._session, tr("Choose method"), lambda spec, _: spec.with_method(method))
 
     def refresh(self, state: State) -> None:

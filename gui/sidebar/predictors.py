@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from gui.kit.flow import Flow
+from gui.kit.names import told_apart
 from gui.kit.widgets import Choice, link, literal, menu_button, put_in_tab_order, row, tooltip
 from model.base.messages import tr, trn
 from model.design.naming import term_name
@@ -41,11 +42,9 @@ class _Chip(QFrame):
         self.remove = link("✕", lambda: PredictorMenu(session, self.group).remove(), tr("Remove predictor"))
         self.setLayout(row(self.button, self.remove, spacing=0))
 
-    def show_group(self, state: State, group: list[Term]) -> None:
-        self.group, name = group, _name(state, group)
-        self.button.setText(
-            literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME))
-        )
+    def show_group(self, group: list[Term], name: str, short_name: str) -> None:
+        self.group = group
+        self.button.setText(literal(short_name))
         self.button.setToolTip(tooltip(name))
         self.button.setAccessibleName(tr("Transform or combine {name}", name=name))
         self.remove.setAccessibleName(tr("Remove {name}", name=name))
@@ -101,8 +100,10 @@ class Predictors(QWidget):
             self.chips.append(chip := _Chip(self._session))
             self._flow.addWidget(chip)
             put_in_tab_order(last, chip)
+        names = [_name(state, group) for group in groups]
+        short_names = told_apart(names, self.fontMetrics(), _WIDEST_NAME)
         for index, chip in enumerate(self.chips):
             if index < len(groups):
-                chip.show_group(state, groups[index])
+                chip.show_group(groups[index], names[index], short_names[names[index]])
             chip.setVisible(index < len(groups))
         self.chip_area.setVisible(bool(groups))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from gui.kit.widgets import column, scrolling
+from gui.kit.widgets import scrolling
 from model.base.messages import tr
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -11,8 +11,10 @@ from model.workspace.state import State
 from .choices import Choices
 from .results import Results
 
-_LEAST_SHARES = {False: 0.24, True: 0.55}
+_LEAST_SHARES = {False: 0.24, True: 0.6}
 """The choices keep this much of the height, by whether the user has asked for more options."""
+_METHOD_SHARE = 0.37
+"""They take up to this much, if that keeps the choice of method in sight."""
 
 
 class Sidebar(QWidget):
@@ -23,11 +25,12 @@ class Sidebar(QWidget):
         self.choices, self.results = Choices(session), Results(session)
         self.scroll_area = scrolling(self.choices, tr("Model"))
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(column(self.scroll_area, self.results, spacing=0))
+        for part in (self.scroll_area, self.results):
+            part.setParent(self)
         self.setFocusProxy(self.choices.response)
-        self.setMinimumWidth(290)
-        for part in (self, self.choices, self.results):
-            part.installEventFilter(self)
+        self.setMinimumSize(290, 420)
+        for watched in (self, self.choices, self.results):
+            watched.installEventFilter(self)
         self.choices.more.toggled.connect(self._show_options)
         session.changed.connect(self._follow)
         self._follow(session.state)
@@ -39,11 +42,17 @@ class Sidebar(QWidget):
         return False
 
     def _share_height(self) -> None:
+        """No layout of Qt's will do, as they take the height of wrapped text to be a minimum."""
         wanted = self.choices.heightForWidth(self.scroll_area.viewport().width())
         wanted = wanted if wanted >= 0 else self.choices.sizeHint().height()
         spare = self.height() - self.results.heightForWidth(self.width())
         least = round(_LEAST_SHARES[self.choices.more.isChecked()] * self.height())
-        self.scroll_area.setFixedHeight(min(wanted, max(spare, least)))
+        method = self.choices.method
+        if (down_to_method := method.geometry().bottom() + 4) <= _METHOD_SHARE * self.height():
+            least = max(least, down_to_method)
+        height = min(wanted, max(spare, least))
+        self.scroll_area.setGeometry(0, 0, self.width(), height)
+        self.results.setGeometry(0, height, self.width(), self.height() - height)
 
     def _show_options(self, unfolded: bool) -> None:
         if unfolded:

@@ -71,7 +71,7 @@ class DataView(Grid):
             cells = min(max(map(advance, texts), default=0), widest)
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
         room = self.width() - self.verticalHeader().sizeHint().width() - SCROLL_BAR
-        least -= advance("-")
+        least -= advance("-0")
         slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
         squeeze = excess / slack if 0 < excess <= max(0.75 * slack, min(slack, 60)) and not dated else 0

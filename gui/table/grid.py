@@ -266,6 +266,9 @@ class Grid(QTableView):
                 painter.setPen(QPen(inks["accent"], 2, j=Qt.PenJoinStyle.MiterJoin))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
 
+    def cut_short(self, text: str, column: int, width: int) -> str:
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+
     def _paint_cell(
         self, painter: QPainter, cell: QRect, look: Look, inks: dict[str, QColor], row: int, column: int
     ) -> None:
@@ -287,7 +290,7 @@ class Grid(QTableView):
             fitting = (
                 t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
             )
-            text = next(fitting, "") or metrics.elidedText(text, self.textElideMode(), cell.width())
+            text = next(fitting, "") or self.cut_short(text, column, cell.width())
         painter.setPen(inks[look.ink])
         if look.struck:
             font = QFont(self.font())

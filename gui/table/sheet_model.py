@@ -45,7 +45,10 @@ class SheetModel(GridModel):
         earlier, self.sheet = self.sheet, sheet
         if sheet.title != earlier.title or len(sheet.headers) != len(earlier.headers):
             self.sorting = None
-        self.order = sheet.order(self.sorting)
+        if self.entries and self.sorting and len(sheet.rows) >= len(self.order):
+            self.order += range(len(self.order), len(sheet.rows))  # Rows must not move under the cursor.
+        else:
+            self.order = sheet.order(self.sorting)
         self.set_column_count(len(sheet.headers))
         self.set_row_count(len(sheet.rows) + bool(self.entries))
         if sheet.headers and sheet.headers != earlier.headers:

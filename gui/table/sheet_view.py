@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
 from gui.kit import clipboard, theme
+from gui.kit.names import told_apart
 from gui.kit.widgets import item, menu
 from model.base.messages import tr
 from model.reports.sheet import Sheet, Sorting
@@ -19,6 +20,8 @@ from .sheet_model import SheetModel
 _MEASURED_ROWS = 30
 _NAMED_ROWS = 600
 _WIDEST, _SHORT_NAME, _SHORT_HEADER = 280, 96, 58
+_ALWAYS_FITTED = 4
+"""So few columns never scroll sideways. Their numbers lose digits instead."""
 _TALLEST = 16_000_000
 """Qt's widgets end a little past this many pixels."""
 
@@ -32,12 +35,12 @@ class SheetView(Grid):
         self.sheets = SheetModel(digits)
         super().__init__(self.sheets, name, theme.RESULT_ROW_PADDING)
         self._scrolls = scrolls
+        self._short_names: dict[int, dict[str, str]] = {}
         self._widths: list[tuple[int, int]] = []
         """For each column, this has the least width that will do, and the width that shows all."""
         self.copier: Callable[[Excerpt | None], None] = self._copy_as_shown
         """This copies an excerpt, or the whole. Tables of results put one here that waits for the fit."""
         self.verticalHeader().hide()
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.horizontalHeader().sectionPressed.disconnect()
         self.horizontalHeader().sectionClicked.connect(self.sort_next_way)
@@ -83,41 +86,51 @@ class SheetView(Grid):
         for column in range(model.columnCount()):
             header = advance(model.headerData(column, Qt.Orientation.Horizontal))
             looks = [model.look(row, column) for row in range(min(model.rowCount(), _MEASURED_ROWS))]
-            least = whole = max((advance(look.text) for look in looks), default=0)
-            if not any(look.numeric for look in looks):
-                least, whole = self._name_widths(
-                    {str(row[column]) for row in model.sheet.rows[:_NAMED_ROWS]}, whole
-                )
+            cells = max((advance(look.text) for look in looks), default=0)
+            least = cells if any(look.numeric for look in looks) else min(cells, _SHORT_NAME)
             least = max(least, min(header, _SHORT_HEADER))
-            whole = max(least, min(max(whole, header), _WIDEST))
+            whole = max(least, min(max(cells, header), _WIDEST))
             self._widths.append((least + 2 * PADDING + 1, whole + 2 * PADDING + 1))
         self._spread()
-
-    def _name_widths(self, names: set[str], seen: int) -> tuple[int, int]:
-        """Return the least width at which no two names are cut to look alike, and the width of the widest."""
-        metrics = self.fontMetrics()
-        whole, least = max(seen, metrics.horizontalAdvance(max(names, key=len, default=""))), _SHORT_NAME
-        mode = self.textElideMode()
-        while least < whole and len({metrics.elidedText(name, mode, least) for name in names}) < len(names):
-            least += least // 4
-        return min(least, whole), whole
 
     def _spread(self) -> None:
         """Share out the spare room. If there is too little, names and headers give way first."""
         least, whole = (sum(pair[i] for pair in self._widths) for i in (0, 1))
-        room = self.width() - (SCROLL_BAR if self._scrolls and self.height() < self._full_height() else 0)
+        room, area = self.width(), self._scroll_area()
+        if area is not None:  # A wider table beside this one must not stretch it out of sight.
+            room = min(
+                room,
+                max(least, area.viewport().width() - 2 * self.mapTo(area.widget() or self, QPoint()).x()),
+            )
+        elif self.height() < self._full_height():
+            room -= SCROLL_BAR
+        overflows = least > room and len(self._widths) > _ALWAYS_FITTED
         for column, (low, high) in enumerate(self._widths):
             if whole <= room:
-                self.setColumnWidth(column, high + (room - whole) // len(self._widths))
+                width = high + (room - whole) // len(self._widths)
+            elif least < room:
+                width = low + (high - low) * (room - least) // (whole - least)
             else:
-                self.setColumnWidth(
-                    column, low + (high - low) * max(room - least, 0) // max(whole - least, 1)
-                )
+                width = low if overflows else low * room // least
+            self.setColumnWidth(column, width)
+        self._short_names.clear()
         if self._scrolls:
-            self.setMaximumHeight(self._full_height() + (SCROLL_BAR if least > room else 0))
+            self.setMaximumHeight(self._full_height() + (SCROLL_BAR if overflows else 0))
         else:
             self.setFixedHeight(self._full_height())
             self.setMinimumWidth(least)
+
+    def cut_short(self, text: str, column: int, width: int) -> str:
+        if text not in self._short_names.get(column, ()):
+            names = {str(row[column]) for row in self.sheets.sheet.rows[:_NAMED_ROWS]}
+            self._short_names[column] = told_apart({text, *names}, self.fontMetrics(), width)
+        return self._short_names[column][text]
+
+    def _scroll_area(self) -> QScrollArea | None:
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        return area
 
     def _full_height(self) -> int:
         return min(
@@ -137,9 +150,7 @@ class SheetView(Grid):
     def currentChanged(self, current: Index, previous: Index) -> None:
         """The area around the table does its scrolling, and so must follow the keyboard."""
         super().currentChanged(current, previous)
-        area = self.parentWidget()
-        while area is not None and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
+        area = self._scroll_area()
         if area is not None and current.isValid() and (content := area.widget()) is not None:
             cell = self.visualRect(current)
             middle = self.viewport().mapTo(content, cell.center())

@@ -66,7 +66,7 @@ class Calibration:
     def _noise(self) -> float:
         """With weights the residual SD has no units of its own, so the intercept's error serves."""
         if self.fit.formula.weights is None:
-            return self.fit.residual_sd
+            return math.nan if math.isnan(self.fit.error_scale) else self.fit.residual_sd
         return float(self.inference.std_errors[0]) if self.fit.formula.intercept else math.nan
 
     @property

@@ -22,8 +22,8 @@ class Score:
 
     @staticmethod
     def of(observed: Floats, errors: Floats, weights: Floats | None = None) -> Score:
-        if not len(errors):
-            return Score(0, math.nan, math.nan, math.nan, math.nan)
+        if not len(errors) or np.isnan(errors).any():
+            return Score(len(errors), math.nan, math.nan, math.nan, math.nan)
         shares = None if weights is None else weights / weights.max()
         # Taking the first value away makes a constant exactly 0, and removes any large offset.
         deviations = observed - observed[0]

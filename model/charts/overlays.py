@@ -169,7 +169,7 @@ def legend(state: State) -> list[Key]:
         return []
     colour = Ink.LINE if state.group is None else Ink.GUIDE
     if fit.baseline:
-        keys.append(Key(fit.method.title, line=colour))
+        keys.append(Key(fit.method.title, line=colour, dashed=bool(held_columns(state))))
     if held := held_columns(state):
         values = fit.design.usual_values
         places = listed(held, 3, lambda column: _held(state, column, values[column]))

@@ -40,7 +40,7 @@ def unknowns_table(calibration: Calibration, unknowns: Sequence[Unknown]) -> She
 
 def limits_table(calibration: Calibration) -> Sheet:
     fit = calibration.fit
-    noise = tr("SE of the intercept") if fit.formula.weights else tr("residual SD")
+    noise = tr("SE of the intercept") if fit.formula.weights else fit.noise_name
     formula = partial(tr("{factor} × {noise} / slope").format, noise=noise)
     rows = [
         (tr("Detection"), calibration.detection_limit, formula(factor=3.3)),

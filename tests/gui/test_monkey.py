@@ -208,7 +208,10 @@ def assert_shows_a_fresh_fit(user):
     if fresh.fit:
         # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
         classical, expected = (replace(s.inference, errors=Classical()) for s in (state, fresh))
-        assert figures(classical) == to_digits(figures(expected), 12), state.document.spec
+        wanted = to_digits(figures(expected), 12)
+        if fresh.fit.method.key == "huber":  # It steps to its answer, and stops at the data's own rounding.
+            wanted = pytest.approx(figures(expected), rel=1e-9, abs=1e-15, nan_ok=True)
+        assert figures(classical) == wanted, state.document.spec
         assert state.view.hide_fit or user.equation in (fresh.fit.equation(), fresh.fit.equation(3))
 
 

@@ -40,6 +40,7 @@ def test_the_coefficients_stay_in_the_window(user, count):
     view = user.window.sidebar.results.coefficients
     assert user.window.sidebar.rect().contains(view.mapTo(user.window.sidebar, view.rect().bottomRight()))
     assert user.window.height() == 720
+    assert user.window.sidebar.scroll_area.geometry().bottom() < user.window.sidebar.results.y()
     assert view.viewport().height() // view.row_height >= 14
     assert "more" not in user.equation and user.equation.count("…") == 1
 
@@ -80,20 +81,21 @@ def test_an_entry_in_a_sorted_table_goes_to_the_row_that_is_seen(user):
     user.click_cell(0, 0, view)
     user.paste("a\t1\nb\t3\nc\t2")
     click_heading(user, view, 1)
-    user.click_cell(2, 2, view)
-    user.type("10\n")
+    user.click_cell(2, 1, view)
+    user.type("0.5\t10\n")
     user.click_cell(1, 0, view)
     user.paste("x\t7\ny\t8")
     assert "cannot be pasted over" in view.refusal.text()
     assert [(u.name, u.dilution) for u in user.state.document.unknowns] == [("a", 1), ("b", 10), ("c", 1)]
 
 
-def test_long_names_are_not_cut_to_look_alike(user):
+def test_long_names_give_way_to_the_numbers_and_still_differ(user):
     names = [f"mean temperature of {month} at the upper station" for month in ("June", "July", "August")]
-    load_wide(user, names)
+    load_wide(user, [*names, *(f"{name} in {year}" for name in names for year in (2023, 2024))])
     view = user.window.sidebar.results.coefficients
-    shown = {view.fontMetrics().elidedText(n, view.textElideMode(), view.columnWidth(0) - 12) for n in names}
-    assert len(shown) == 3
+    assert view.horizontalHeader().length() <= view.viewport().width()
+    assert len({view.cut_short(name, 0, view.columnWidth(0) - 12) for name in terms(user)}) == 9
+    assert len({chip.button.text() for chip in user.window.sidebar.choices.predictors.chips}) == 9
 
 
 def test_powers_are_ticked_for_one_predictor_at_a_time(user):
