@@ -64,7 +64,8 @@ class CellCommands:
         def emptied(document: Document) -> Document:
             table = document.table
             for start, stop, columns in blocks:
-                blank = {column.id: Cells(math.nan, NO_TEXT) for column in columns}
+                data = [column for column in columns if not column.formula] or columns
+                blank = {column.id: Cells(math.nan, NO_TEXT) for column in data}
                 table = edits.set_cells(table, order.slots(start, stop), blank)
             return document.with_table(table)
 

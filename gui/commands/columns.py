@@ -3,9 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QMenu
 
-from gui.kit.widgets import menu
 from gui.table.data_view import DataView
 from gui.table.display_order import DisplayOrder
 from model.base.arrays import Ints
@@ -16,17 +15,6 @@ from model.editing import document_edits
 from model.reports.sorting import sorted_slots
 
 from .context import Context
-
-COLUMN_ACTIONS = (
-    "sort_up",
-    "sort_down",
-    "unsort",
-    None,
-    "rename_column",
-    "insert_column",
-    "insert_text_column",
-    "delete_column",
-)
 
 
 class ColumnCommands:
@@ -60,9 +48,8 @@ class ColumnCommands:
             view.selectionModel().setCurrentIndex(
                 view.rows.index(max(view.rowAt(0), 0), position), QItemSelectionModel.SelectionFlag.NoUpdate
             )
-        offer = self._context.filled(menu(view, tr("Column")), COLUMN_ACTIONS)
-        offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        offer.popup(view.horizontalHeader().mapToGlobal(place))
+        if isinstance(offer := self._context.actions["columns"].menu(), QMenu):
+            offer.popup(view.horizontalHeader().mapToGlobal(place))
 
     def _insert(self, kind: Kind) -> None:
         count = len(self._session.state.table.columns)

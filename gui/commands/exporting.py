@@ -9,6 +9,7 @@ from pathlib import Path
 from gui.dialogs.base import ask_target
 from gui.export.drawing import Drawing, draw
 from gui.kit import clipboard
+from gui.plots.plot import Plot
 from gui.sidebar.results import copy_coefficients
 from model.base.messages import tr
 from model.charts.figure import Figure
@@ -90,7 +91,7 @@ class Exporting:
         figure = Figure(confidence_band=view.confidence_band, prediction_band=view.prediction_band)
         if plot is None:
             return figure
-        if self._last_figure and self._last_for == (plot.export_name, plot.chart.subject):
+        if self._last_figure and self._last_for == _subject(plot):
             figure = self._last_figure
             if figure.plot != plot.export_name:
                 return figure
@@ -113,7 +114,7 @@ class Exporting:
     def _remember(self, figure: Figure) -> None:
         """Keep the figure, so that it can be saved in another format without being filled in again."""
         plot = self._context.plot_in_view()
-        self._last_figure, self._last_for = figure, plot and (plot.export_name, plot.chart.subject)
+        self._last_figure, self._last_for = figure, plot and _subject(plot)
 
     def _save_figure(self, figure: Figure) -> None:
         self._remember(figure)
@@ -131,3 +132,8 @@ class Exporting:
             tr("Copied the figure."),
             is_quick=lambda _: False,
         )
+
+
+def _subject(plot: Plot) -> object:
+    """This is the same for other data with the same columns, which keeps the figure."""
+    return plot.export_name, plot.chart.x.label, plot.chart.y.label

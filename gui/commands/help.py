@@ -18,7 +18,8 @@ _GESTURES = {
     tr("Arrow keys"): tr("nudge the selected points; with Shift, further"),
     tr("Delete"): tr("remove the selected points"),
     tr("Escape"): tr("cancel a drag, or clear the selection"),
-    tr("Right-click"): tr("exclude, revert, export; on a column's name, sort and rename"),
+    tr("= in the table"): tr("compute a column from a formula"),
+    tr("Right-click"): tr("exclude, revert, export; on a column's name, sort, rename and clean"),
     "F6": tr("go to the next part of the window"),
 }
 

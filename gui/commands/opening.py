@@ -14,13 +14,14 @@ from gui.kit import clipboard
 from gui.kit.widgets import item
 from model.base.errors import InputError
 from model.base.messages import tr
+from model.editing.other_data import options_for_other_file, with_other_data
 from model.files.project.file import SUFFIX, ProjectFile, is_project
 from model.files.samples import open_sample
 from model.reading.options import Reading, ReadOptions
 from model.reading.reader import SUFFIXES, read_pasted, read_table
 from model.workspace.document import Document, Project, SideTable, View
 from model.workspace.sample_list import SAMPLES
-from model.workspace.session import Refused
+from model.workspace.session import IN_BACKGROUND, Refused
 
 from .context import Context, Keys
 from .saving import Saving, recent_files, remember
@@ -46,6 +47,8 @@ class Opening:
             lambda: self._session.after_edits(self._reopen),
             "Ctrl+I",
         )
+        context.action("replace_data", tr("Rep&lace data…"), self._pick_other_data)
+        context.action("reload", tr("Reloa&d"), lambda: self._session.after_edits(self._reload), "F5")
         context.action(
             "paste_table",
             tr("Paste as new &table"),
@@ -155,6 +158,30 @@ class Opening:
             self._read_in_turn(tr("Turning the table"), *self._source(), options)
 
         self._session.after_edits(in_turn, self._session.state)
+
+    def _pick_other_data(self) -> None:
+        def read(path: Path) -> None:
+            self._replace_data(path, options_for_other_file(self._session.document))
+
+        patterns = tr("Tables ({patterns})", patterns=_TABLES)
+        self._session.after_edits(lambda: ask_file(self._context.window, tr("Replace data"), patterns, read))
+
+    def _reload(self) -> None:
+        if (source := self._session.document.source).path:
+            self._replace_data(Path(source.path), source.options)
+
+    def _replace_data(self, path: Path, given: ReadOptions) -> None:
+        def use(reading: Reading, options: ReadOptions) -> None:
+            self._context.errors.hide()
+            self._session.edit(
+                tr("Replace data"),
+                lambda analysis: with_other_data(analysis, Document.of(reading, path, options)),
+                IN_BACKGROUND,
+                then=partial(remember, path),
+            )
+
+        self.stop()
+        self._read_in_turn(tr("Reading {name}", name=path.name), partial(read_table, path), use, given)
 
     def pick_side_table(self, field: str, title: str) -> None:
         """`field` is the document's: the test data, or the rows to predict."""

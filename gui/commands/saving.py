@@ -32,7 +32,7 @@ class Saving:
     def __init__(self, context: Context, view: Callable[[], View]) -> None:
         self._context, self._session, self._view = context, context.session, view
         self._files: dict[object, ProjectFile] = {}
-        """They are kept by the data's identity, so a table pasted over a project is not saved into it."""
+        """They are kept by the data's lineage, so a table pasted over a project is not saved into it."""
         self._refusals = 0
         self._session.refused.connect(self._count_refusal)
         context.action("save", tr("&Save project"), self.save, Keys.Save)
@@ -41,7 +41,7 @@ class Saving:
     @property
     def file(self) -> ProjectFile | None:
         """This is never the file that the data came from."""
-        return self._files.get(self._session.document.source.identity)
+        return self._files.get(self._session.document.source.lineage)
 
     @property
     def name(self) -> str:
@@ -51,7 +51,7 @@ class Saving:
         return Project(self._session.settled_document, self._view())
 
     def load(self, project: Project, file: ProjectFile | None, *, saved: bool = True) -> None:
-        self._files = {project.document.source.identity: file} if file else {}
+        self._files = {project.document.source.lineage: file} if file else {}
         self._session.load(project.document, project.view, saved=saved)
 
     def save(self, then: Task = lambda: None) -> None:
@@ -75,7 +75,7 @@ class Saving:
         def done(_: None) -> None:
             remember(path)
             if session.history is history:
-                self._files[project.document.source.identity] = file
+                self._files[project.document.source.lineage] = file
                 session.mark_saved(revision)
             session.announced.emit(tr("Saved {name}.", name=path.name))
             then()

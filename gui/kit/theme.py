@@ -157,6 +157,7 @@ QLabel[role="muted"] {{ color: {muted} }}
 QLabel[role="heading"] {{ color: {muted}; font-weight: 600 }}
 QLabel[role="error"] {{ color: {error}; background: {error_fill}; padding: 4px 7px; border-radius: 4px }}
 QFrame[role="notice"] {{ background: {selected} }}
+QFrame[role="bar"] {{ border-bottom: 1px solid {border} }}
 QFrame[role="error"] {{ background: {error_fill} }}
 QFrame[role="card"] {{ background: {canvas}; border: 1px solid {border}; border-radius: 7px }}
 QFrame[role="chip"] {{ background: {selected}; border-radius: 5px }}

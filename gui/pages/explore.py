@@ -1,4 +1,4 @@
-"""This is the Explore tab: the columns' distributions, and their correlations."""
+"""This is the Explore tab: the columns' distributions, their correlations, and a table of them."""
 
 from collections.abc import Callable
 
@@ -94,11 +94,12 @@ class _Correlations(_ColumnsView):
         super().__init__(session, tr("Correlations"), sentence, [tr("Rows"), tr("Columns")])
 
 
-def explore_page(session: Session) -> LazyTabs:
+def explore_page(session: Session, summary: Callable[[], QWidget]) -> LazyTabs:
     return LazyTabs(
         tr("Explore"),
         {
             "distributions": Page(tr("Distributions"), lambda: _Distributions(session)),
             "correlations": Page(tr("Correlations"), lambda: _Correlations(session)),
+            "summary": Page(tr("Summary"), summary),
         },
     )

@@ -1,5 +1,6 @@
 """This is the Learn tab: your own line, what R² means, the loss surface and the working."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
@@ -88,7 +89,9 @@ class Lesson(Live):
             x, y = state.axis, state.formula.response.column
             self.session.edit(
                 tr("Change model"),
-                lambda d: d.with_spec(spec_edits.straight_line(d.spec, x, y).with_method(USUAL_METHOD)),
+                lambda d: d.with_spec(
+                    replace(spec_edits.straight_line(d.spec, x, y), method=USUAL_METHOD, per="day")
+                ),
             )
 
     def refresh(self, state: State) -> None:

@@ -4,11 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from gui.kit.widgets import STRETCH, label, link, row
+from gui.kit.widgets import STRETCH, Count, label, link, row
 from gui.table.sheet_model import Entries
+from model.base import limits
 from model.base.messages import tr
-from model.data.column import Column
-from model.editing.new_row_entries import paste_new_rows, remove_new_rows, rows_to_predict, type_new_row
+from model.data.column import Column, Kind
+from model.editing.new_row_entries import (
+    paste_new_rows,
+    remove_new_rows,
+    rows_to_predict,
+    type_new_row,
+    with_next_periods,
+)
 from model.reports import predictions
 from model.reports.sheet import Sheet
 from model.workspace.session import IN_BACKGROUND, Refused, Session
@@ -23,11 +30,16 @@ class PredictPanel(SheetPanel):
         self._clear = link(
             tr("Clear"), lambda: session.edit(tr("Clear predictions"), partial(replace, new_rows=None))
         )
+        self.periods = Count(tr("Periods to forecast"), 1, limits.PERIODS.most, lambda _: self._forecast())
+        self.periods.offer(12)
+        self.forecast = link(tr("Forecast periods:"), self._forecast)
         super().__init__(
             session,
             row(
                 self._source,
                 link(tr("From a file…"), pick_file),
+                self.forecast,
+                self.periods,
                 self._clear,
                 STRETCH,
                 link(tr("Export…"), export),
@@ -42,7 +54,18 @@ class PredictPanel(SheetPanel):
             else tr("Type or paste new values.")
         )
         self._clear.setEnabled(side is not None)
+        inputs = _inputs(state) if state.fit else []
+        has_clock = any(column.kind is Kind.DATE for column in inputs) or (
+            len(inputs) == 1 and not inputs[0].has_levels
+        )
+        for control in (self.forecast, self.periods):
+            control.setVisible(has_clock)
         super().refresh(state)
+
+    def _forecast(self) -> None:
+        if (state := self.session.state).fit:
+            change = partial(with_next_periods, inputs=_inputs(state), count=int(self.periods.value()))
+            self.session.edit(tr("Forecast"), change, 10 * state.fit.design.work)
 
     def work(self, state: State) -> int:
         side, fit = state.document.new_rows, state.fit

@@ -41,6 +41,8 @@ class _Section(QWidget):
 
 
 class SheetPanel(Live):
+    needs_fit = True
+
     def __init__(self, session: Session, controls: QLayout | None = None) -> None:
         super().__init__(session)
         self.message = label(role="muted", wrap=True)
@@ -56,7 +58,7 @@ class SheetPanel(Live):
         self.setLayout(column(self.scroll_area))
 
     def sheets(self, state: State) -> list[Sheet]:
-        """Run on any thread, for a state with a fit. An `InputError` is shown in their place."""
+        """Run on any thread, with a fit if it needs one. An `InputError` is shown in their place."""
         raise NotImplementedError
 
     def entries(self, state: State) -> Entries | None:
@@ -79,7 +81,7 @@ class SheetPanel(Live):
 
         def job() -> list[Sheet] | str:
             try:
-                return self.sheets(state) if state.shown_fit else state.problem
+                return self.sheets(state) if state.shown_fit or not self.needs_fit else state.problem
             except InputError as error:
                 return str(error)
 
@@ -91,14 +93,21 @@ class SheetPanel(Live):
             return state.is_complete and self._shown[0] == _inputs(state)
 
         def content(state: State) -> Sheet:
-            state.shown()
+            if self.needs_fit:
+                state.shown()
             inputs, shown = self._shown
             for sheet in shown if inputs == _inputs(state) else self.sheets(state):
                 if sheet.title == title:
                     return excerpt(sheet) if excerpt else sheet
             raise InputError(tr("The table “{title}” no longer applies.", title=title))
 
-        clipboard.copy(self.session, content, tr("Copied from “{title}”.", title=title), is_quick=is_shown)
+        clipboard.copy(
+            self.session,
+            content,
+            tr("Copied from “{title}”.", title=title),
+            is_quick=is_shown,
+            needs_fit=self.needs_fit,
+        )
 
     def _last_control(self) -> QWidget:
         controls = [w for w in self.findChildren(QToolButton) if not self.sections[-1].isAncestorOf(w)]

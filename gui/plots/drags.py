@@ -75,12 +75,16 @@ class BoxSelect(Drag):
 
 
 def movable_columns(state: State) -> tuple[int | None, int | None]:
-    """Return the columns on the x and y axes. A level cannot be dragged into another."""
+    """Return the columns on the x and y axes. Neither a level nor an unsolvable formula can be dragged."""
     if state.formula is None:
         return None, None
-    return (
-        None if state.axis in state.formula.category_columns else state.axis
-    ), state.formula.response.column
+    x, y = (
+        None
+        if i is None or i in state.formula.category_columns or canvas_edits.source_of(state.table, i) is None
+        else i
+        for i in (state.axis, state.formula.response.column)
+    )
+    return x, y
 
 
 def nudge_step(kind: Kind, pixel: float) -> float:

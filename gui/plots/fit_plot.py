@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 
+from model.base.errors import InputError
 from model.base.formatting import listed
 from model.base.messages import tr
 from model.editing import canvas_edits
@@ -36,6 +37,14 @@ class FitPlot(Plot):
             )
         return not too_many
 
+    def _tell_of_fixed_axes(self) -> None:
+        state = self.session.state
+        assert state.formula
+        for column in (state.table[i] for i in (state.axis, state.formula.response.column) if i is not None):
+            if not column.has_levels and canvas_edits.source_of(state.table, column.id) is None:
+                sentence = tr("“{name}” cannot be dragged, as its formula cannot be solved for one column.")
+                self.session.announced.emit(sentence.format(name=column.name))
+
     def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
         slot = None if modifiers & Qt.KeyboardModifier.ShiftModifier else self.point_at(position)
         if (
@@ -43,6 +52,7 @@ class FitPlot(Plot):
             and self._is_editable()
             and (slot not in self.session.state.selection or self._selection_can_move())
         ):
+            self._tell_of_fixed_axes()
             return MovePoints(self, position, slot)
         return super().drag_from(position, modifiers)
 
@@ -59,13 +69,16 @@ class FitPlot(Plot):
             self.control_click_on_nothing(position)
 
     def control_click_on_nothing(self, position: QPointF) -> None:
-        if self._is_editable():
+        if not self._is_editable():
+            return
+        try:
             cells = canvas_edits.new_point(self.session.state, *self.data_at(position), self.port.pixel)
-            self.session.edit(
-                tr("Add point"),
-                lambda d: d.with_table(canvas_edits.add_point(d.table, cells)),
-                on_canvas=True,
-            )
+        except InputError as error:
+            self.session.announced.emit(str(error))
+            return
+        self.session.edit(
+            tr("Add point"), lambda d: d.with_table(canvas_edits.add_point(d.table, cells)), on_canvas=True
+        )
 
     def arrow(self, across: int, up: int, times: int) -> None:
         state = self.session.state

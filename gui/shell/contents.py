@@ -10,6 +10,7 @@ from gui.pages.explore import explore_page
 from gui.pages.learn import learn_page
 from gui.pages.plane import PlanePage
 from gui.panels.calibrate import CalibratePanel
+from gui.panels.columns import ColumnsPanel
 from gui.panels.compare import ComparePanel
 from gui.panels.predict import PredictPanel
 from gui.panels.score import ScorePanel
@@ -39,6 +40,8 @@ def other_tabs(context: Context) -> dict[str, Page]:
     return {
         "diagnostics": Page(tr("Diagnostics"), partial(DiagnosticsPage, context.session)),
         "plane": Page(tr("3-D"), partial(PlanePage, context.session)),
-        "explore": Page(tr("Explore"), partial(explore_page, context.session)),
+        "explore": Page(
+            tr("Explore"), partial(explore_page, context.session, partial(ColumnsPanel, context.session))
+        ),
         "learn": Page(tr("Learn"), partial(learn_page, context.session)),
     }

@@ -6,9 +6,9 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from gui.commands.columns import COLUMN_ACTIONS
 from gui.commands.context import Context
 from gui.commands.opening import Opening
+from gui.commands.preparing import Preparing
 from gui.commands.viewing import Viewing
 from gui.kit import theme
 from gui.kit.widgets import filled_on_demand, menu, pops_up
@@ -17,14 +17,21 @@ from model.files.writing.exports import EXPORTS
 from model.reports.row_figures import INFLUENCE
 
 _FILE = (
-    "new", "open", "recent", "samples", "import_options", None,
+    "new", "open", "recent", "samples", "import_options", "replace_data", "reload", None,
     "save", "save_as", "export_data", "export", None, "quit",
 )  # fmt: skip
 _ROWS = ("insert_row", "delete_rows", "exclude", "revert_rows")
 _EDIT = (
     "undo", "redo", None, "copy", "paste", "paste_table", "delete", "selectAll", None,
+    "find", "replace", "go_to_row", None,
     *_ROWS, "columns", None, "pin", "revert", "clear",
 )  # fmt: skip
+_COLUMN = (
+    "sort_up", "sort_down", "unsort", None,
+    "rename_column", "edit_formula", "as_values", "types", "levels", "missing_code", None,
+    "new_formula", "insert_column", "insert_text_column", "delete_column",
+)  # fmt: skip
+_DATA = ("new_formula", "filter_rows", "stack", None, "missing_code", "levels", "types")
 _VIEW = ("show", "fit_view", "locked", "lock_measurements", None, "next_part", "themes")
 _COPIES = ("copy_coefficients", "copy_figure", "copy_formula", "copy_python")
 _TOOLS = (
@@ -53,7 +60,9 @@ def _exports() -> Iterator[str | None]:
 
 
 class Menus:
-    def __init__(self, window: QMainWindow, context: Context, opening: Opening, viewing: Viewing) -> None:
+    def __init__(
+        self, window: QMainWindow, context: Context, opening: Opening, preparing: Preparing, viewing: Viewing
+    ) -> None:
         def made(title: str, *names: str | None) -> QMenu:
             return context.filled(menu(window, title), names)
 
@@ -66,13 +75,16 @@ class Menus:
             "themes": filled_on_demand(menu(window, tr("&Theme")), viewing.fill_themes),
             "export": made(tr("&Export"), *_exports(), *_COPIES),
             "show": made(tr("&Show"), *shown),
-            "columns": made(tr("C&olumn"), *COLUMN_ACTIONS),
+            "types": filled_on_demand(menu(window, tr("Column t&ype")), preparing.fill_types),
         }
         actions |= {name: submenu.menuAction() for name, submenu in submenus.items()}
+        actions["columns"] = (columns := made(tr("C&olumn"), *_COLUMN)).menuAction()
+        columns.aboutToShow.connect(preparing.offer_for_column)
         bar = window.menuBar()
         bar.setAccessibleName(tr("Menus"))
         bar.addMenu(made(tr("&File"), *_FILE))
         bar.addMenu(made(tr("&Edit"), *_EDIT))
+        bar.addMenu(made(tr("&Data"), *_DATA))
         bar.addMenu(made(tr("&View"), *tabs, None, *_VIEW))
         bar.addMenu(made(tr("&Help"), "gestures", "about"))
         self.on_table = made(tr("Rows"), "copy", "paste", None, *_ROWS, None, "columns")

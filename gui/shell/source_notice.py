@@ -7,12 +7,14 @@ from gui.commands.context import Context
 from gui.kit.banner import Banner
 from model.base.messages import tr, trn
 from model.editing import document_edits
+from model.editing.stacking import stacked
+from model.fitting.guess import guess_spec, likely_replicates
 from model.reading.notes import Note
 from model.workspace.session import IN_BACKGROUND
 from model.workspace.state import State
 
 _MOST_SHOWN = 3
-_WITH_REMEDIES = ("sideways", "missing_code")
+_WITH_REMEDIES = ("sideways", "missing_code", "replicates")
 
 
 class SourceNotice:
@@ -54,6 +56,16 @@ class SourceNotice:
             return {
                 label: lambda: self._session.edit(
                     label, partial(document_edits.heed_missing_code, note=note), IN_BACKGROUND
+                )
+            }
+        document = self._session.document
+        if note.key == "replicates" and (
+            columns := likely_replicates(document.table, guess_spec(document.table))
+        ):
+            stack, seen = partial(stacked, column_ids=[column.id for column in columns]), self._session.state
+            return {
+                tr("Stack them"): lambda: self._session.edit(
+                    tr("Stack columns"), stack, IN_BACKGROUND, seen=seen
                 )
             }
         return {}

@@ -13,6 +13,7 @@ from gui.commands.context import Context
 from gui.commands.exporting import Exporting
 from gui.commands.help import add_help
 from gui.commands.opening import Opening
+from gui.commands.preparing import Preparing
 from gui.commands.rows import RowCommands
 from gui.commands.saving import Saving
 from gui.commands.viewing import Viewing
@@ -33,6 +34,7 @@ from model.workspace.state import State
 from . import contents
 from .measurements import MeasurementGuard
 from .menus import Menus
+from .other_data import OtherDataOffers
 from .recovery import Recovery
 from .source_notice import SourceNotice
 from .status import Status
@@ -47,6 +49,7 @@ class MainWindow(QMainWindow):
         self.errors, self.notice = Banner("error", tr("Error")), Banner("notice", tr("About this data"))
         self.recovered = Banner("notice", tr("Recovered work"))
         self.changed_measurements = Banner("notice", tr("Changed measurements"))
+        self.other_data = Banner("notice", tr("Other data"))
         self.stopped = Banner("notice", tr("Stopped work"))
         session.refused.connect(self.errors.tell)
         session.asked.connect(self.errors.ask)
@@ -64,7 +67,7 @@ class MainWindow(QMainWindow):
         self.tabs = LazyTabs(tr("Views"), {"fit": Page(tr("Fit"), lambda: self.fit_page), **other_tabs})
         self.tabs.opened.connect(lambda key: session.show(tab=key))
 
-        self.exporting = Exporting(context)
+        self.exporting, self.preparing = Exporting(context), Preparing(context, self.table)
         self._editing = (
             RowCommands(context, self.table),
             ColumnCommands(context, self.table),
@@ -74,9 +77,10 @@ class MainWindow(QMainWindow):
         viewing = Viewing(context, self.tabs.listed, self.fit_page.drawer.listed, stops)
         add_help(context)
         self._source_notice = SourceNotice(context, self.notice, self.opening.turn)
+        OtherDataOffers(context, self.other_data)
         MeasurementGuard(context, self.changed_measurements)
         context.action("quit", tr("&Quit"), self.close, "Ctrl+Q")
-        self.menus = Menus(self, context, self.opening, viewing)
+        self.menus = Menus(self, context, self.opening, self.preparing, viewing)
         self.status = Status(context)
         self.recovery = Recovery(context, self.saving, self.recovered)
         self._may_close = False
@@ -95,7 +99,8 @@ class MainWindow(QMainWindow):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([318, 626, 336])
         centre = QWidget()
-        banners = (self.errors, self.stopped, self.recovered, self.notice, self.changed_measurements)
+        notices = (self.stopped, self.recovered, self.other_data, self.notice, self.changed_measurements)
+        banners = (self.errors, *notices, self.preparing.find_bar, self.preparing.formula_bar)
         centre.setLayout(layout := column(*banners, splitter, spacing=0))
         layout.setStretch(len(banners), 1)
         self.setCentralWidget(centre)

@@ -104,12 +104,14 @@ class Choices(QWidget):
 
     def _offer_response(self, state: State) -> None:
         spec = state.document.spec
-        chosen, power = spec.response or (None, 1)
+        chosen, power = spec.response[:2] if spec.response else (None, 1)
         numeric = (c for c in state.table.columns if c.kind is not Kind.TEXT)
         self.response.offer(
             [(transformed_name(c.name, power if c.id == chosen else 1), c.id) for c in numeric], chosen
         )
-        self.transform.setEnabled(chosen is not None)
+        self.transform.setEnabled(
+            chosen is not None and (power != 1 or state.table[chosen].kind is not Kind.DATE)
+        )
         self.swap.setEnabled(spec_edits.swapped(spec, state.table) != spec)
 
     def _offer_fits(self, state: State) -> None:
@@ -130,10 +132,9 @@ class Choices(QWidget):
     def _offer_axes(self, state: State) -> None:
         formula = state.formula
         predictors = formula.predictor_columns if formula else ()
-        categories = [i for i in formula.category_columns if i != state.axis] if formula else []
         for choice, columns, chosen in (
             (self.axis, predictors, state.axis),
-            (self.group, categories, state.group),
+            (self.group, state.groups, state.group),
         ):
             choice.offer([(state.table[i].name, i) for i in columns], chosen)
             self._form.setRowVisible(choice, len(columns) > 1)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from gui.kit.live import Live
@@ -11,8 +12,10 @@ from gui.kit.widgets import Choice, form, item, menu_button
 from model.base.formatting import percent
 from model.base.messages import tr, trn
 from model.data.column import Kind
+from model.data.formula_inputs import written
 from model.design.naming import variable_name
 from model.design.terms import Variable
+from model.formulas.tree import Node
 from model.uncertainty.catalogue import UNCERTAINTIES
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -64,25 +67,24 @@ class Options(Live):
         self.errors.offer([(errors.title, errors) for errors in offered], spec.errors)
         self._form.setRowVisible(self.errors, len(offered) > 1)
         self.level.offer([(percent(level), level) for level in sorted({*_LEVELS, spec.level})], spec.level)
-        filters = trn("{count} filter", "{count} filters", len(spec.filters))
-        self.filters.setText(f"{filters if spec.filters else tr('All rows')} ▾")
+        filters = trn("{count} filter", "{count} filters", len(spec.conditions))
+        self.filters.setText(f"{filters if spec.conditions else tr('All rows')} ▾")
 
     def _fill_filters(self, offer: QMenu) -> None:
         document = self.session.document
-        for row_filter in document.spec.filters:
-            item(
-                offer,
-                tr("Change the filter on {name}…", name=document.table[row_filter.column].name),
-                partial(self._edit_filter, row_filter.column),
+        for condition in document.spec.conditions:
+            text = self.fontMetrics().elidedText(
+                written(condition, document.table), Qt.TextElideMode.ElideRight, 300
             )
+            item(offer, tr("Change {condition}…", condition=text), partial(self._edit_filter, condition))
         item(offer, tr("Add a filter…"), partial(self._edit_filter, None))
-        if document.spec.filters:
-            item(offer, tr("Use all rows"), partial(self._set, "filters", ()))
+        if document.spec.conditions:
+            item(offer, tr("Use all rows"), partial(self._set, "conditions", ()))
 
-    def _edit_filter(self, column_id: int | None) -> None:
+    def _edit_filter(self, condition: Node | None) -> None:
         from gui.dialogs.row_filter import FilterDialog
 
-        FilterDialog(self, self.session, column_id).open_about(self.session)
+        FilterDialog(self, self.session, condition).open_about(self.session)
 
 
 def _weightings(state: State) -> list[tuple[str, Variable | None]]:

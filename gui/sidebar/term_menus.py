@@ -9,16 +9,26 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 from gui.kit.widgets import filled_on_demand, item, literal, menu
 from model.base import limits
 from model.base.messages import tr
+from model.data.column import Kind
 from model.design.naming import power_name, term_name, transformed_name
-from model.design.terms import LOG, Category, Term
-from model.editing import spec_edits
+from model.design.terms import LOG, LOG10, Category, Term
+from model.editing import formula_edits, spec_edits
 from model.workspace.session import Session
 
 from .changes import SpecEdit, change_spec
 
-_TRANSFORMS = (1.0, LOG, 0.5, -1.0)
+_TRANSFORMS = (1.0, LOG, LOG10, 0.5, -1.0)
 _USUAL_POWERS = (1, 2, 3)
 _MENU_LENGTH = 30
+_SEASONS = {
+    "month": tr("Month, as a category"),
+    "weekday": tr("Weekday, as a category"),
+    "hour": tr("Hour, as a category"),
+}
+_UNITS = {
+    None: tr("As the span suggests"), "year": tr("Year"), "month": tr("Month"), "week": tr("Week"),
+    "day": tr("Day"), "hour": tr("Hour"), "minute": tr("Minute"), "second": tr("Second"),
+}  # fmt: skip
 
 
 def fill_response_menu(session: Session, offer: QMenu) -> None:
@@ -49,6 +59,8 @@ class PredictorMenu:
     def fill(self, offer: QMenu) -> None:
         if len(set(self._group[0])) == 1:
             is_category = self._spec.is_category(self._table, self._column.id)
+            if not is_category and self._column.kind is Kind.DATE:
+                self._offer_calendar(offer)
             if not is_category:
                 self._offer_powers(offer)
             self._offer_levels(offer, is_category)
@@ -66,6 +78,25 @@ class PredictorMenu:
 
     def _change(self, label: str, edit: SpecEdit) -> None:
         change_spec(self._session, label, edit, self._seen)
+
+    def _offer_calendar(self, offer: QMenu) -> None:
+        def count_in(unit: str | None) -> None:
+            self._change(tr("Change the slope's unit"), lambda spec, _: replace(spec, per=unit))
+
+        for part, text in _SEASONS.items():
+            known = formula_edits.calendar_column(self._table, part, self._column.id)
+            used = known is not None and known.id in self._spec.predictor_columns
+            toggle = partial(
+                formula_edits.with_calendar_term, part=part, dates=self._column.id, used=not used
+            )
+            edit = partial(
+                self._session.edit, tr("Change season"), toggle, 10 * self._table.size, seen=self._seen
+            )
+            item(offer, text, edit, checked=used)
+        offer.addMenu(units := menu(offer, tr("Slope per")))
+        for unit, text in _UNITS.items():
+            item(units, text, partial(count_in, unit), checked=unit == self._spec.per)
+        offer.addSeparator()
 
     def _offer_powers(self, offer: QMenu) -> None:
         variable, powers = self._variable, {len(term) for term in self._group}
@@ -88,8 +119,9 @@ class PredictorMenu:
         for degree in range(1, limits.DEGREE.most + 1):
             wanted = set(range(1, degree + 1))
             item(degrees, str(degree), partial(set_powers, wanted), checked=wanted == powers)
-        offer.addMenu(transforms := menu(offer, tr("Transform")))
-        _transform_items(transforms, self._column.name, _TRANSFORMS, variable.power, transform)
+        if self._column.kind is not Kind.DATE or variable.power != 1:
+            offer.addMenu(transforms := menu(offer, tr("Transform")))
+            _transform_items(transforms, self._column.name, _TRANSFORMS, variable.power, transform)
         offer.addSeparator()
 
     def _offer_levels(self, offer: QMenu, is_category: bool) -> None:

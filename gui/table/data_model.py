@@ -7,16 +7,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 
 from gui.kit.widgets import tooltip
 from model.base.arrays import Ints
 from model.base.errors import InputError
-from model.base.formatting import ever_shorter, short
+from model.base.formatting import DASH, ever_shorter, short
 from model.base.messages import tr
 from model.data import edits
 from model.data.column import Column, Kind
+from model.data.computed import why_gap
 from model.data.entry import check_typed, typed_cell
+from model.data.formula_inputs import written
 from model.data.table import Flag
 from model.design.rows import Rows, Why
 from model.reports.row_figures import figure_keys, figure_name, offset_digits, row_figures
@@ -28,6 +30,7 @@ from .display_order import DisplayOrder
 from .grid import SORT_ARROWS, GridModel, Index, Look
 
 _PAGE = 64
+_COMPUTED_DIGITS = 10
 _ROLE = Qt.ItemDataRole
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
@@ -41,7 +44,7 @@ class _Page:
         self.slots: list[int] = slots.tolist()
         self.flags: list[int] = state.table.flags.take(slots).tolist()
         self.filtered = [False] * len(slots)
-        if state.formula and state.formula.filters:
+        if state.formula and state.formula.conditions:
             self.filtered = Rows.at(state.table, state.formula, slots).because(Why.FILTERED).tolist()
         self._figures: dict[str, list[float]] = {}
 
@@ -57,6 +60,8 @@ class _Page:
 class DataModel(GridModel):
     sortRequested = Signal(int, bool)
     """This carries a position, and whether descending."""
+    formulaRequested = Signal(object, str)
+    """This carries the column in which a formula was begun, and its text so far."""
     dragged = Signal()
     """This replaces `dataChanged` within a gesture, when only the touched rows and figures change."""
 
@@ -155,12 +160,22 @@ class DataModel(GridModel):
         ink = "muted" if excluded or math.isnan(source.values.at(slot)) else "edited" if changed else "text"
         ink = "faint" if self._page(row).filtered[row % _PAGE] else ink
         return Look(
-            source.text(slot),
+            self._computed_text(source, slot) if source.formula else source.text(slot),
             source.kind is not Kind.TEXT,
             ink,
-            fill or ("edited_fill" if changed else ""),
+            fill or ("edited_fill" if changed else "window" if source.formula else ""),
             excluded,
             changed,
+        )
+
+    def _computed_text(self, column: Column, slot: int) -> str:
+        value = column.values.at(slot)
+        if math.isnan(value):
+            return DASH
+        return (
+            short(value, _COMPUTED_DIGITS)
+            if column.is_plain_number(slot) and value % 1
+            else column.text(slot)
         )
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
@@ -187,6 +202,8 @@ class DataModel(GridModel):
             yield self._figure_text(row, position, 15)
         else:
             yield self.columns[position].text(slot)
+            if (formula := self.columns[position].formula) and not self.columns[position].text(slot):
+                yield why_gap(state.table, formula, slot)
             if (original := self.columns[position].original_text(slot)) is not None:
                 yield tr("Edited; it was {text}.", text=original) if original else tr("Edited; it was blank.")
         if int(state.table.flags.at(slot)) & Flag.ADDED:
@@ -208,18 +225,25 @@ class DataModel(GridModel):
         if role == _ROLE.DisplayRole:
             key = column.id if column else self.keys[section - len(self.columns)]
             arrow = SORT_ARROWS[self.sorted_by[1]] if self.sorted_by and self.sorted_by[0] == key else ""
-            return arrow + self._headers[section]
+            return arrow + ("ƒ " if column and column.formula else "") + self._headers[section]
         if role == _ROLE.TextAlignmentRole and column and column.kind is Kind.TEXT:
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        return tooltip(self._headers[section]) if role == _ROLE.ToolTipRole else None
+        if role != _ROLE.ToolTipRole:
+            return None
+        formula = f" = {written(column.formula, self.state.table)}" if column and column.formula else ""
+        return tooltip(self._headers[section] + formula)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if 0 <= index.column() < len(self.columns) else _READ_ONLY
+        is_data = 0 <= index.column() < len(self.columns) and not self.columns[index.column()].formula
+        return _EDITABLE if is_data else _READ_ONLY
 
     def entry_at(self, row: int, column: int) -> Callable[[str], None]:
         seen, source, slot = self.state, self.columns[column], self.slot(row)
 
         def enter(text: str) -> None:
+            if text.startswith("=") and source.kind is not Kind.TEXT:
+                QTimer.singleShot(0, self, lambda: self.formulaRequested.emit(source, text[1:]))
+                return
             try:
                 check_typed(source, text)
             except InputError as error:

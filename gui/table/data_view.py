@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from gui.kit import theme
 from model.base.arrays import NO_SLOTS
 from model.base.messages import tr
-from model.data.column import Kind
+from model.data.column import Column, Kind
+from model.data.edits import why_not_editable
 from model.data.selection import NOTHING, Selection
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -41,6 +42,7 @@ class DataView(Grid):
         self.rows.modelReset.connect(self.scrollToTop)
         self.rows.headerDataChanged.connect(self._fit_columns)
         self.rows.dataChanged.connect(self._repaint_headers)
+        self.doubleClicked.connect(lambda: self._open_formula())
         self.rows.dragged.connect(self._repaint_dragged)
         session.changed.connect(self._follow)
         self._fit_columns()
@@ -142,6 +144,21 @@ class DataView(Grid):
         self.setCurrentIndex(self.rows.index(0, 0))
         self.setFocus()
 
+    def go_to(self, line: int, position: int) -> None:
+        self.setCurrentIndex(index := self.rows.index(line, position))
+        self.scrollTo(index)
+
+    @property
+    def current_column(self) -> Column | None:
+        position = self.currentIndex().column()
+        return self.rows.columns[position] if 0 <= position < len(self.rows.columns) else None
+
+    def _open_formula(self) -> bool:
+        """Open the current column's formula, and tell whether it has one."""
+        if (column := self.current_column) and column.formula:
+            self.rows.formulaRequested.emit(column, "")
+        return bool(column and column.formula)
+
     def selected_positions(self) -> list[int]:
         """A selection that was made on a plot has every column."""
         columns = {c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)}
@@ -154,6 +171,18 @@ class DataView(Grid):
                 return self.requested.emit(command)
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not editing:
             return self.requested.emit("delete")
+        if event.text() == "=" and not editing:
+            return self.rows.formulaRequested.emit(self.current_column, "")
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2) and self._open_formula():
+            return None
+        if (
+            event.text().strip()
+            and event.text().isprintable()
+            and (column := self.current_column)
+            and column.formula
+        ):
+            index = self.currentIndex()
+            return self.rows.refused.emit(index.row(), index.column(), why_not_editable(column))
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             return (
                 self.edit(self.currentIndex())

@@ -213,16 +213,22 @@ class Grid(QTableView):
         if refused or hint in (hints.NoHint, hints.RevertModelCache):
             return
         self.refusal.hide()
-        editable = self.source.flags(self.source.index(row, column + 1)) & Qt.ItemFlag.ItemIsEditable
         if hint == hints.EditPreviousItem:
-            column = max(column - 1, 0)
-        elif hint == hints.EditNextItem and editable:
+            column = next(self._editable(row, range(column - 1, -1, -1)), column)
+        elif hint == hints.EditNextItem and (
+            right := next(self._editable(row, range(column + 1, self.source.columnCount())), None)
+        ):
             self._entry_column = column if self._entry_column is None else min(self._entry_column, column)
-            column += 1
+            column = right
         else:
             row, column = row + 1, column if self._entry_column is None else min(self._entry_column, column)
             self._entry_column = None
         self.setCurrentIndex(self.source.index(min(row, self.source.rowCount() - 1), column))
+
+    def _editable(self, row: int, columns: range) -> Iterator[int]:
+        return (
+            c for c in columns if self.source.flags(self.source.index(row, c)) & Qt.ItemFlag.ItemIsEditable
+        )
 
     def selected_ranges(self) -> list[tuple[int, int, int, int]]:
         """Return top, bottom, left and right of each, inclusive."""

@@ -13,6 +13,7 @@ from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..design.rows import Frame
+from ..design.terms import DAYS_PER
 from ..methods.linear import as_linear
 from ..uncertainty.inference import Inference
 from .prediction import Prediction
@@ -45,10 +46,10 @@ class Calibration:
             raise InputError(
                 tr("Calibration needs a straight line: one numeric predictor, degree 1, no transform.")
             )
-        self.slope = float(fit.estimates[-1])
+        self._x = fit.formula.predictors[0]
+        self.slope = float(fit.estimates[-1]) / DAYS_PER[self._x.per]
         if not self.slope:
             raise InputError(tr("The line is flat, so a reading says nothing about x."))
-        self._x = fit.formula.predictors[0]
 
     @property
     def needs_weight(self) -> bool:
@@ -60,7 +61,8 @@ class Calibration:
         basis, coefficients = self.fit.basis, self.fit.coefficients.high
         offset = coefficients[0] if self.fit.formula.intercept else 0
         with np.errstate(over="ignore"):
-            return basis.scales[self._x].undo((basis.response_scale.plain(y) - offset) / coefficients[-1])
+            scaled = (basis.response_scale.plain(y) - offset) / coefficients[-1]
+            return self._x.undo(basis.scales[self._x].undo(scaled))
 
     @property
     def _noise(self) -> float:

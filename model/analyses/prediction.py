@@ -6,7 +6,12 @@ import numpy as np
 
 from ..base.arrays import Floats, Mask
 from ..base.lazy import lazy
+from ..data import computed
+from ..data.formula_inputs import GivenRows
+from ..data.table import Table
+from ..design.formula import Formula
 from ..design.rows import Frame
+from ..formulas.evaluate import evaluate
 from ..methods.model import Model
 from ..methods.residuals import Fitted
 from ..uncertainty.inference import Inference
@@ -60,11 +65,24 @@ class Prediction(Fitted[Model]):
         return outside
 
 
+def followers(table: Table, formula: Formula, column_id: int) -> list[int]:
+    """Return the predictors that are computed from this one alone, as the month is from a date."""
+    others = (column.id for column in table.computed if column.id != column_id)
+    candidates = (i for i in others if i in formula.predictor_columns)
+    return [i for i in candidates if computed.steps_to(table, [i], [column_id])[0] == [column_id]]
+
+
 def held_frame(fit: Model, varied: dict[int, Floats]) -> Frame:
-    """Make rows in which some predictors are varied, and the others stand at their usual values."""
-    usual, length = fit.design.usual_values, len(next(iter(varied.values())))
-    columns = np.array([*usual.values()])[:, None].repeat(length, axis=1)
-    return Frame(dict(zip(usual, columns, strict=True)) | varied)
+    """Make rows in which some predictors vary. The others follow them, or stand at their usual values."""
+    table, usual, length = fit.table, fit.design.usual_values, len(next(iter(varied.values())))
+    columns = (
+        dict(zip(usual, np.array([*usual.values()])[:, None].repeat(length, axis=1), strict=True)) | varied
+    )
+    following = [i for source in varied for i in followers(table, fit.formula, source) if i not in varied]
+    for column in (table[i] for i in computed.steps_to(table, following, varied)[1]):
+        assert column.formula
+        columns[column.id] = evaluate(column.formula, GivenRows(table, columns), column.labels.code_of)
+    return Frame(columns)
 
 
 def median_of_column(fit: Model, column: int) -> float:

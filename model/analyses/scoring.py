@@ -72,7 +72,7 @@ def held_out_score(fit: Model) -> Score:
 
 
 def score_on(fit: Model, test: Table) -> Score:
-    formula = replace(fit.formula, filters=())
+    formula = replace(fit.formula, conditions=())
     table = aligned(fit.design, test, formula.columns)
     blocks = [Rows.of_block(table, formula, index).used() for index in table.blocks]
     for rows in blocks if formula.weights else ():

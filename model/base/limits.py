@@ -27,6 +27,10 @@ LEVELS = Limit(
 UNKNOWNS = Limit(10_000, tr("The paste is past the limit of {most:,} unknowns."))
 FOLDS = Limit(1000, tr("Cross-validation is past the limit of {most:,} folds."))
 SEED = Limit(2**53, tr("--seed is past the limit of {most:,} for the seed."))
+FORMULA_LENGTH = Limit(20_000, tr("The formula is past the limit of {most:,} characters."))
+FORMULA_DEPTH = Limit(40, tr("The formula is past the limit of {most} levels of brackets."))
+FORMULA_STEPS = Limit(120, tr("The formula is past the limit of {most} steps that build on one another."))
+PERIODS = Limit(100_000, tr("The forecast is past the limit of {most:,} periods."))
 UNPACKED_BYTES = Limit(8_000_000_000, tr("The file is past the limit of {most:,} bytes when unpacked."))
 
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..base.arrays import NO_SLOTS, Floats, Ints
+from ..base.lazy import lazy
 from ..base.messages import tr
 from ..design.formula import Formula
 from ..design.rows import Rows, Why
 from ..methods.residuals import Fitted, Residuals
 from ..reports.row_figures import residual_name
 from ..workspace.state import State
-from . import overlays
+from . import overlays, readings
 from .chart import Axis, Chart, Notice
 from .geometry import BLANK_EXTENT, Extent, Viewport
 from .shapes import Ink, Key, Line, Marker, Marks, Points, Segments, Shape
@@ -79,6 +80,16 @@ class FitChart(RowChart):
         self.message = "" if state.fit else state.problem
         if not state.table.order.count:
             self.message = tr("Click here to add points, type in the table, paste a table, or drop a file.")
+        if state.view.panel == "predict":
+            self.data = (self.data, state.document.new_rows)
+
+    @lazy
+    def _predictions(self) -> readings.Predictions | None:
+        return readings.Predictions.of(self.state)
+
+    def bounds(self) -> Extent | None:
+        own, forecast = super().bounds(), self._predictions and self._predictions.bounds()
+        return own.union(forecast) if own and forecast else own
 
     def frame(self, bounds: Extent | None) -> Extent:
         if bounds is None:
@@ -96,7 +107,8 @@ class FitChart(RowChart):
         state = self.state
         shapes = overlays.ghosts(state, viewport)
         if fit := state.shown_fit:
-            shapes += overlays.curves(state, viewport, self.styling) + overlays.readings(state, viewport)
+            shapes += overlays.curves(state, viewport, self.styling) + readings.unknowns(state, viewport)
+            shapes += self._predictions.shapes() if self._predictions else []
             for part in self.marked_rows(rows):
                 x, y = self.place(part)
                 fitted = Fitted(fit, part).values
@@ -106,7 +118,8 @@ class FitChart(RowChart):
         return shapes
 
     def legend(self) -> list[Key]:
-        return overlays.legend(self.state) + self.styling.legend()
+        forecast = self._predictions.legend(self.state.document.spec.level) if self._predictions else []
+        return overlays.legend(self.state) + forecast + self.styling.legend()
 
 
 class ResidualChart(RowChart):

@@ -25,11 +25,9 @@ _CONTOURS = 9
 
 def teachable(state: State) -> LeastSquaresFit | None:
     fit = state.fit
-    return (
-        fit
-        if isinstance(fit, LeastSquaresFit) and fit.formula.is_straight_line and fit.formula.intercept
-        else None
-    )
+    if not isinstance(fit, LeastSquaresFit) or fit.formula.predictors[0].per != "day":
+        return None
+    return fit if fit.formula.is_straight_line and fit.formula.intercept else None
 
 
 def own_line(state: State, sums: LineSums) -> tuple[float, float]:
@@ -137,6 +135,8 @@ class LossChart(Chart):
 
 
 def _unteachable(state: State) -> Notice:
+    if state.fit and state.fit.formula.is_straight_line and state.fit.formula.predictors[0].per != "day":
+        return Notice(tr("This view needs a slope per day."))
     return Notice(
         tr("This view needs a least-squares line with an intercept.") if state.fit else state.problem
     )

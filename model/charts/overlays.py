@@ -1,35 +1,37 @@
-"""These are drawn over the data of the fit chart: lines, bands, other fits and readings."""
+"""These are drawn over the data of the fit chart: lines, bands and other fits."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
-from ..analyses.calibration import Calibration
-from ..analyses.prediction import Prediction, held_frame
+from ..analyses.periods import Schedule
+from ..analyses.prediction import Prediction, followers, held_frame
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.formatting import date_text, listed, percent, short
 from ..base.messages import tr
 from ..data.column import Kind
+from ..data.table import Table
 from ..design.rows import Frame
 from ..methods.model import Model
 from ..methods.residuals import Fitted
-from ..reports.predictions import Predictor
 from ..workspace.state import State
 from .geometry import Viewport
-from .shapes import Area, Colour, Ink, Key, Label, Line, Marker, Marks, Segments, Shape
+from .shapes import Area, Colour, Ink, Key, Line, Shape
 from .styling import Styling
 
 _SAMPLES, _FEWEST_SAMPLES = 160, 16
 _MOST_VALUES = 200_000
 """Lines get fewer samples where there are so many lines and coefficients that they would pass this."""
 _FEW_LINES = 12
-_MOST_READINGS = 30
+_MOST_PERIODS = 4000
 
 
 def held_columns(state: State) -> list[int]:
     columns = state.formula.predictor_columns if state.formula else ()
-    shown = (state.axis, state.group)
+    shown = (state.axis, state.group, *state.followers)
     return [column for column in columns if column not in shown]
 
 
@@ -44,9 +46,11 @@ def _sweep(
     else:
         lines = len(fit.basis.levels.get(group, [0])) if group is not None else 1
         samples = min(_SAMPLES, max(_FEWEST_SAMPLES, _MOST_VALUES // (lines * fit.rank)))
-        x = values = np.linspace(
-            *viewport.extent[:2], samples if bent or axis in fit.formula.bent_columns else 2
-        )
+        following = followers(fit.table, fit.formula, axis)
+        is_bent = bent or following or axis in fit.formula.bent_columns
+        x = values = np.linspace(*viewport.extent[:2], samples if is_bent else 2)
+        if following and fit.table[axis].kind is Kind.DATE:
+            x = values = _through_time(fit.table, axis, viewport, min(_MOST_PERIODS, 25 * samples))
     if group not in fit.basis.levels or group is None:
         return x, held_frame(fit, {axis: values}), [0.0]
     levels = [*fit.basis.levels[group]]
@@ -55,6 +59,16 @@ def _sweep(
         held_frame(fit, {axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}),
         levels,
     )
+
+
+def _through_time(table: Table, axis: int, viewport: Viewport, most: int) -> Floats:
+    """A season jumps from each period to the next, so its line joins the periods that the data has."""
+    left, right = viewport.extent[:2]
+    with suppress(InputError):
+        schedule = Schedule.of(table[axis], table[axis].values.read(0, min(table.block_length(0), 1000)))
+        if right - left < most * schedule.step:
+            return schedule.between(left, right)
+    return np.linspace(left, right, min(most, 2 * int(viewport.width)))
 
 
 def _unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int) -> Floats:
@@ -78,7 +92,7 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
     shapes: list[Shape] = []
     if view.confidence_band:
         low, high = (end.reshape(len(levels), -1) for end in at.confidence())
-        shapes += [area for parts in zip(low, high, colours, strict=True) for area in _band(x, *parts)]
+        shapes += [area for parts in zip(low, high, colours, strict=True) for area in band(x, *parts)]
     if view.prediction_band:
         for end in at.prediction():
             shapes += _lines(x, end.reshape(len(levels), -1), colours, 1, dashed=True)
@@ -95,7 +109,7 @@ def _lines(x: Floats, heights: Floats, colours: list[Colour], width: float, *, d
     ]
 
 
-def _band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
+def band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
     defined = np.isfinite(x) & np.isfinite(low) & np.isfinite(high)
     edges = np.flatnonzero(np.diff(defined, prepend=False, append=False)).reshape(-1, 2)
     return [
@@ -120,47 +134,14 @@ def ghosts(state: State, viewport: Viewport) -> list[Shape]:
     axis, shapes = state.axis, list[Shape]()
     assert axis is not None
     for fit, key in _other_fits(state):
-        categories = [column for column in fit.basis.levels if column != axis]
+        along = (axis, *followers(fit.table, fit.formula, axis))
+        categories = [column for column in fit.basis.levels if column not in along]
         group = state.group if state.group in categories else next(iter(categories), None)
         x, frame, levels = _sweep(fit, axis, group, viewport, bent=False)
         lines = _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
         width = 1 if len(levels) > _FEW_LINES or key.dashed else 3
         shapes.append(Line(x, lines, key.line or Ink.FAINT, width, key.dashed))
     return shapes
-
-
-def readings(state: State, viewport: Viewport) -> list[Shape]:
-    """The unknowns or the predictions, while their table is open."""
-    document, inference, axis = state.document, state.required(), state.axis
-    try:
-        if state.view.panel == "calibrate" and (
-            unknowns := [u for u in document.unknowns[:_MOST_READINGS] if u.readings]
-        ):
-            y = np.array([np.mean(unknown.readings) for unknown in unknowns])
-            x, (left, _, bottom, _) = Calibration(inference).x_at(y), viewport.extent
-            names = [
-                Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120)
-                for a, b, u in zip(x, y, unknowns, strict=True)
-            ]
-            return [
-                Segments(left, y, x, y, Ink.OWN),
-                Segments(x, y, x, bottom, Ink.OWN),
-                Marks(x, y, Marker.TARGET),
-                *names,
-            ]
-        if (
-            state.view.panel == "predict"
-            and document.new_rows
-            and document.new_rows.table.size <= 10 * _MOST_READINGS
-        ):
-            table = document.new_rows.table
-            at = Predictor(inference, table, strict=False).at(table.order.slots())
-            assert axis is not None
-            x, (low, high) = at.frame.columns[axis], at.prediction()
-            return [Segments(x, low, x, high, Ink.OWN), Marks(x, at.values, Marker.TARGET)]
-    except InputError:
-        pass  # Their table says what is wrong.
-    return []
 
 
 def legend(state: State) -> list[Key]:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,7 +20,10 @@ _DELIMITER_NAMES = {
     "whitespace": " ",
 }
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
-_TERMS = tr("A TERM is a column's name or its position from 1, or log(c), sqrt(c), 1/c, c^2 or a:b.")
+_TERMS = tr(
+    "A TERM is a column's name or its position from 1, "
+    "or log(c), log10(c), sqrt(c), 1/c, c^2, a:b, month(c), weekday(c) or hour(c)."
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,7 +50,20 @@ def share(text: str) -> float:
     return value
 
 
+def _add_data(parser: argparse.ArgumentParser) -> None:
+    formulas = tr("A formula names columns bare or in brackets, as in [t10 (s)]/10. These options repeat.")
+    add = partial(parser.add_argument_group(tr("data"), formulas).add_argument, action="append")
+    add("--missing", metavar="CODE", help=tr("treat this, such as -999, as a gap"))
+    add("--type", metavar="COLUMN=number|date|text", help=tr("change a column's type"))
+    add("--recode", metavar=("COLUMN", "OLD", "NEW"), nargs=3, help=tr("replace a value, or rename a level"))
+    add("--stack", metavar="COLUMN", help=tr("turn these columns into series and value"))
+    add("--column", metavar="NAME=FORMULA", help=tr("compute a column"))
+    add("--where", metavar="CONDITION", help=tr("use only the rows where this holds"))
+    add("--filter", metavar="COLUMN=A,B|LOW..HIGH", help=tr("use only these levels, or this range"))
+
+
 def _add_model(parser: argparse.ArgumentParser) -> None:
+    from ..design.terms import DAYS_PER
     from ..methods.catalogue import METHODS
     from ..uncertainty.catalogue import ROBUST_KINDS
 
@@ -62,7 +79,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         action="append",
         help=tr("treat as levels, with this reference"),
     )
-    add("--filter", metavar="COLUMN=A,B|LOW..HIGH", action="append", help=tr("use only these rows"))
+    add("--per", type=str.lower, choices=DAYS_PER, help=tr("the unit of the slope on a date"))
     add("--method", type=str.lower, choices=METHODS, help=tr("how to fit (default least-squares)"))
     add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
     add("--level", type=share, help=tr("confidence level (default 0.95)"))
@@ -96,12 +113,6 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", help=tr("a name, or a position from 1"))
     add("--transpose", action="store_true", help=tr("turn a table that has a variable in each row"))
     add(
-        "--missing",
-        metavar="CODE",
-        action="append",
-        help=tr("treat this, such as -999, as a gap; repeat it for more"),
-    )
-    add(
         "--mixed-units",
         choices=("commonest", "ignore"),
         help=tr("use only the commonest unit, or ignore units"),
@@ -117,7 +128,7 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         add("--format", choices=("text", "csv", "json"), default="text")
         add("--details", action="store_true", help=tr("add ANOVA, VIF, diagnostics and cross-validation"))
     elif name == "predict":
-        add("new", metavar="NEW", type=Path, help=tr("a table with the predictors' columns"))
+        add("new", metavar="NEW", type=Path, nargs="?", help=tr("a table with the predictors' columns"))
     else:
         from ..files.writing.exports import EXPORTS
 
@@ -132,16 +143,26 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         figure("--no-equation", action="store_true", help=tr("leave out the equation and R²"))
         figure("--slope-error", action="store_true", help=tr("add the slope ± its standard error"))
         figure("--bands", action="store_true", help=tr("draw confidence and prediction bands"))
+    if name != "fit":
+        add(
+            "--next", metavar="N", type=_at_least(1), help=tr("forecast this many periods past the last date")
+        )
+    add("--data", metavar="FILE", type=Path, help=tr("run the project's analysis on this table"))
     add("--output", metavar="FILE", type=Path, required=name == "export", help=tr("where to write"))
+    _add_data(parser)
     _add_model(parser)
     _add_reading(parser)
-    parser.set_defaults(command=name)
+    parser.set_defaults(command=name, next=None)
     return parser
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     if arguments and arguments[0] in COMMANDS:
-        return _command_parser(arguments[0]).parse_args(arguments[1:])
+        parser = _command_parser(arguments[0])
+        found = parser.parse_intermixed_args(arguments[1:])
+        if found.command == "predict" and (found.new is None) == (found.next is None):
+            parser.error(tr("give either a table NEW or --next"))
+        return found
     parser = _Parser(
         prog="slopewise",
         usage="slopewise [FILE]\n       slopewise {fit,predict,export} FILE ...",

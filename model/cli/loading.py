@@ -1,35 +1,25 @@
 """These turn the command line's arguments into a document."""
 
-import math
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
-from functools import reduce
 from pathlib import Path
 
-from ..analyses.calibration import Unknown
-from ..analyses.scoring import HoldOut
-from ..base import limits
 from ..base.errors import InputError, about_file
 from ..base.messages import tr
-from ..data import edits
-from ..data.column import Column, Kind
-from ..data.entry import is_whole_day, typed_value
-from ..data.table import Table
-from ..design.parsing import match_name, parse_column, parse_term, parse_variable
-from ..design.terms import Category, Filter, Variable
-from ..editing import document_edits, spec_edits
-from ..editing.unknown_entries import parse_readings
+from ..data import computed
+from ..data.names import match_name
+from ..editing import other_data
+from ..editing.formula_edits import gap_notes
 from ..files.project.file import ProjectFile, is_project
-from ..fitting.guess import guess_spec, is_obvious
 from ..fitting.spec import Spec
-from ..methods.catalogue import METHODS
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
-from ..uncertainty.robust import Robust
 from ..workspace.document import Document, Project, SideTable, View
+from .choices import with_choices
+from .preparing import prepared, with_gaps
 
 _CURES = {
     "decimal": tr("Say which with --decimal point or --decimal comma."),
@@ -44,7 +34,9 @@ _CURES = {
 _REMEDIES = {
     "sideways": tr("Turn it with --transpose."),
     "missing_code": tr("If it is one, add --missing={code}."),
+    "replicates": tr("To fit them all, name each with --stack."),
 }
+_FOR_PEOPLE = (".html", ".md", ".tex", ".png", ".svg", ".pdf")
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -53,24 +45,60 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def load(arguments: Namespace) -> Project:
-    path: Path = arguments.file
-    reading = None
-    if is_project(path):
-        project = ProjectFile(path).open()
-        table = reduce(edits.with_gaps_for, arguments.missing or (), project.document.table)
-        project = replace(project, document=project.document.with_table(table))
-    else:
-        reading = read_table(path, read_options(arguments))
-        project = Project(replace(Document.of(reading, path, read_options(arguments)), spec=Spec()), View())
+    path: Path = arguments.data or arguments.file
+    project, reading = _opened(arguments)
     with about_file(path.name), _suggesting_to_turn(project.document):
-        document = _with_choices(project.document, arguments)
-        columns = document.spec.formula(document.table).columns
+        document = with_choices(prepared(project.document, arguments), arguments)
+        document.spec.formula(document.table)
     if reading:
-        notes = _notes_with_doubts(path, reading, columns)
-        document = replace(document, source=replace(document.source, notes=notes))
+        document = _with_notes(document, path, reading)
     if arguments.test:
         document = replace(document, test=side_table(arguments.test, arguments, document))
     return replace(project, document=document)
+
+
+def _opened(arguments: Namespace) -> tuple[Project, Reading | None]:
+    """Return the project, and what was read if its data comes from a table."""
+    path, options = arguments.file, read_options(arguments)
+    if not is_project(path):
+        if arguments.data:
+            raise InputError(
+                tr("--data runs a project on another table, and {name} is no project.", name=path.name)
+            )
+        reading = read_table(path, options)
+        spec = Spec(per="day" if _is_for_programs(arguments) else None)
+        return Project(replace(Document.of(reading, path, options), spec=spec), View()), reading
+    project = ProjectFile(path).open()
+    if not arguments.data:
+        return replace(project, document=with_gaps(project.document, arguments.missing or [])), None
+    saved = other_data.options_for_other_file(project.document)
+    given = {name: value for name, value in vars(options).items() if value != getattr(ReadOptions(), name)}
+    options = replace(replace(saved, **given), missing=(*saved.missing, *options.missing))
+    reading = read_table(arguments.data, options)
+    document = other_data.with_other_data(project.document, Document.of(reading, arguments.data, options))
+    return replace(project, document=document), reading
+
+
+def _is_for_programs(arguments: Namespace) -> bool:
+    """A program must not get another unit because its dates have grown to span two years."""
+    if arguments.command == "export":
+        return arguments.output.suffix.lower() not in _FOR_PEOPLE
+    return getattr(arguments, "format", "csv") != "text"
+
+
+def _with_notes(document: Document, path: Path, reading: Reading) -> Document:
+    names = [*document.source.stacked, *_names_in_use(document, document.spec.columns)]
+    notes = _notes_with_doubts(path, reading, document.source.notes, names)
+    used = computed.with_sources(document.table, document.spec.columns)
+    for column in (column for column in document.table.computed if column.id in used):
+        notes += tuple(gap_notes(document.table, column))
+    is_chosen = not document.source.guessed
+    notes = tuple(given for given in notes if not (is_chosen and given.key == "replicates"))
+    return replace(document, source=replace(document.source, notes=tuple(map(_with_remedy, notes))))
+
+
+def _names_in_use(document: Document, column_ids: Iterable[int]) -> list[str]:
+    return [document.table[i].name for i in computed.with_sources(document.table, column_ids)]
 
 
 @contextmanager
@@ -87,21 +115,23 @@ def side_table(path: Path, arguments: Namespace, document: Document, *, every_ro
     given = read_options(arguments)
     options = ReadOptions(
         decimal=given.decimal,
-        date_order=given.date_order,
+        date_order=given.date_order or document.source.date_order,
         missing=given.missing,
         mixed_units=given.mixed_units,
         times=given.times,
         every_row=every_row,
     )
     reading = read_table(path, options)
-    names = [document.table[i].name for i in document.spec.formula(document.table).columns]
-    used = tuple(column.id for name in names if (column := match_name(reading.table, name)))
-    return replace(SideTable.of(path, reading), notes=_notes_with_doubts(path, reading, used))
+    names = _names_in_use(document, document.spec.formula(document.table).columns)
+    notes = _notes_with_doubts(path, reading, reading.notes, names)
+    return replace(SideTable.of(path, reading), notes=tuple(map(_with_remedy, notes)))
 
 
-def _notes_with_doubts(path: Path, reading: Reading, used: tuple[int, ...]) -> tuple[Note, ...]:
-    """Add what to type to each note that has a remedy. A doubt that touches the model is a refusal."""
-    notes = [_with_remedy(given) for given in reading.notes]
+def _notes_with_doubts(
+    path: Path, reading: Reading, known: tuple[Note, ...], names: list[str]
+) -> tuple[Note, ...]:
+    """Add the doubts, with what to type for each. A doubt about one of the named columns is a refusal."""
+    notes, used = [*known], [column.id for name in names if (column := match_name(reading.table, name))]
     for question, option in ((doubt.question, doubt.option) for doubt in reading.doubts):
         sentences = f"{question} {_CURES.get(question.key, _CURES[option])}"
         if question.column in (None, *used):
@@ -114,99 +144,3 @@ def _with_remedy(given: Note) -> Note:
     if given.key not in _REMEDIES:
         return given
     return note("text", given.column, text=f"{given} {_REMEDIES[given.key].format(**given.fields)}")
-
-
-def _with_choices(document: Document, arguments: Namespace) -> Document:
-    table, spec = document.table, document.spec
-    if arguments.method:
-        spec = spec.with_method(METHODS[arguments.method])
-    spec = replace(
-        spec,
-        response=spec.response if arguments.y is None else parse_variable(table, arguments.y),
-        terms=tuple(parse_term(table, x) for x in arguments.x or ()) or spec.terms,
-        intercept=spec.intercept and not arguments.no_intercept,
-        filters=spec.filters + tuple(_filter(table, text) for text in arguments.filter or ()),
-        errors=Robust(arguments.robust) if arguments.robust else spec.errors,
-        level=arguments.level or spec.level,
-    )
-    guessed = spec.response is None or not spec.terms
-    spec = _completed(table, spec, arguments.weights)
-    for text in arguments.category or ():
-        column, level = (parse_column(table, text), "") if table.named(text) else _assignment(table, text)
-        spec = spec.with_category(column.id, Category(column.id, _level(column, level) if level else None))
-    source = replace(document.source, guessed=guessed and not is_obvious(table, spec))
-    if arguments.degree:
-        raised = spec_edits.with_powers_added if arguments.x else spec_edits.with_degree
-        spec = raised(spec, table, arguments.degree)
-    unknowns = [
-        Unknown(tr("Unknown {number}", number=number), parse_readings(text))
-        for number, text in enumerate(arguments.unknown or (), 1)
-    ]
-    document = replace(
-        document,
-        spec=spec,
-        source=source,
-        folds=arguments.folds or document.folds,
-        unknowns=tuple(unknowns) or document.unknowns,
-    )
-    seed = document.hold_out.seed if arguments.seed is None else arguments.seed
-    limits.SEED.check(seed)
-    if share := arguments.hold_out or arguments.hold_out_last:
-        return document_edits.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
-    return replace(document, hold_out=replace(document.hold_out, seed=seed))
-
-
-def _completed(table: Table, given: Spec, weights: str | None) -> Spec:
-    """A column of weights or standard deviations is not guessed as x or y, though 1/x may weigh x."""
-    spec = guess_spec(table, given)
-    if weights and spec.response and spec.terms:
-        variable = _weights(table, spec, weights)
-        is_x_or_y = variable.column in spec.predictor_columns or table[variable.column].name.lower() == "y"
-        spec = replace(spec if is_x_or_y and variable.power != 1 else given, weights=variable)
-        spec = guess_spec(table, spec)
-    if spec.response is None or not spec.terms:
-        raise InputError(
-            tr("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
-        )
-    return spec
-
-
-def _weights(table: Table, spec: Spec, text: str) -> Variable:
-    """1/x means the first predictor, whatever it is called."""
-    if (power := {"1/x": -1, "1/x^2": -2, "1/x²": -2}.get(text)) and not table.named(text):
-        return Variable((match_name(table, "x") or table[spec.predictor_columns[0]]).id, power)
-    return parse_variable(table, text)
-
-
-def _assignment(table: Table, text: str) -> tuple[Column, str]:
-    name, _, value = text.partition("=")
-    return parse_column(table, name.strip()), value.strip()
-
-
-def _level(column: Column, name: str) -> float:
-    """A number may be given as its cells spell it, as in 10 mg."""
-    code = column.labels.find(name)
-    if column.kind is not Kind.TEXT:
-        spelled = (
-            column.values.at(start + int(i))
-            for start, part in column.codes.stored()
-            for i in (part == code).nonzero()[0]
-        )
-        value = next(spelled, math.nan) if code is not None else math.nan
-        return typed_value(column, name) if math.isnan(value) else value
-    if code is None:
-        raise InputError(
-            tr("“{column}” has no level “{name}”; check its spelling.", column=column.name, name=name)
-        )
-    return float(code)
-
-
-def _filter(table: Table, text: str) -> Filter:
-    column, wanted = _assignment(table, text)
-    if not wanted:
-        raise InputError(tr("Write the filter as {name}=A,B or {name}=LOW..HIGH.", name=column.name))
-    if ".." in wanted and column.kind is not Kind.TEXT:
-        return Filter.between(column, *wanted.split("..", 1))
-    names = [name.strip() for name in wanted.split(",") if name.strip()]
-    whole_days = all(is_whole_day(column, name) for name in names)
-    return Filter(column.id, tuple(_level(column, name) for name in names), whole_days=whole_days)

@@ -19,12 +19,13 @@ from ..base.formatting import printable
 from ..base.messages import in_english, tr, trn
 from ..design.naming import term_name
 from ..design.new_rows import aligned
+from ..editing.new_row_entries import with_next_periods
 from ..files.atomic import writing
 from ..files.project.file import is_project
 from ..files.writing import sheets
 from ..reports import summary
 from ..reports.coefficients import coefficient_export
-from ..reports.predictions import Predictor
+from ..reports.predictions import Predictor, input_columns
 from ..reports.record import all_notes, as_json
 from ..reports.results import all_sheets
 from ..workspace.state import State
@@ -59,7 +60,7 @@ def _output(path: Path | None) -> Iterator[BinaryIO]:
 def _spare_inputs(arguments: Namespace) -> None:
     if (output := arguments.output) is None or not output.exists():
         return
-    inputs = (arguments.file, arguments.test, getattr(arguments, "new", None))
+    inputs = (arguments.file, arguments.data, arguments.test, getattr(arguments, "new", None))
     if any(path and path.exists() and path.samefile(output) for path in inputs):
         raise InputError(
             tr("--output names {name}, which is being read; choose another name.", name=output.name)
@@ -72,10 +73,15 @@ def solved(arguments: Namespace) -> State:
     _spare_inputs(arguments)
     project = load(arguments)
     state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
-    with about_file(arguments.file.name):
+    with about_file((arguments.data or arguments.file).name):
         inference = state.required()
         if arguments.unknown:
             Calibration(inference)
+        if arguments.next:
+            document = with_next_periods(
+                document, [document.table[i] for i in input_columns(inference.fit)], arguments.next
+            )
+            state = replace(state, document=document, view=replace(state.view, panel="predict"))
     if document.test:
         with about_file(document.test.name):
             aligned(inference.fit.design, document.test.table, inference.fit.formula.columns)
@@ -117,9 +123,11 @@ def predict(arguments: Namespace) -> None:
     from ..files.writing.data import RowExport, write_delimited
 
     state = solved(arguments)
-    side = side_table(arguments.new, arguments, state.document, every_row=True)
+    side = state.document.new_rows
+    if arguments.new or side is None:
+        side = side_table(arguments.new, arguments, state.document, every_row=True)
     table = side.table
-    with about_file(arguments.new.name):
+    with about_file((arguments.new or arguments.file).name):
         predictor = Predictor(state.required(), table)
     slots = table.order.slots()
     with _output(arguments.output) as file:
@@ -127,7 +135,7 @@ def predict(arguments: Namespace) -> None:
     tell_notes(state)
     for sentence in side.sentences:
         note(sentence)
-    if len(outside := np.flatnonzero(predictor.at(slots).outside())):
+    if arguments.new and len(outside := np.flatnonzero(predictor.at(slots).outside())):
         sentence = trn(
             "{count} new row is outside the data's range: row {row:,}.",
             "{count:,} new rows are outside the data's range, first row {row:,}.",

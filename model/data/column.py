@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Ints, Mask
 from ..base.formatting import date_text, duration_text, exact
+from ..formulas.tree import Node
 from .blocks import Blocks, differ
 from .collation import in_natural_order
 from .labels import MISSING_LEVELS, Labels
@@ -54,6 +55,14 @@ class Cells(NamedTuple):
     codes: ArrayLike = NO_TEXT
 
 
+@dataclass(frozen=True)
+class Cleaning:
+    """This was done to a column by hand, and is done again to new data of the same name."""
+
+    missing_codes: tuple[str, ...] = ()
+    renamed_levels: tuple[tuple[str, str], ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Every cell has a value (NaN if it has none) and may have a text.
@@ -74,6 +83,9 @@ class Column:
     notation: Notation = Notation.PLAIN
     value_labels: Mapping[float, str] = field(default_factory=dict)
     """These are the names of numbers that stand for levels, as SPSS gives them and as TRUE and FALSE are."""
+    formula: Node | None = None
+    """A computed column has one. Its cells are stored like any others, and `computed` keeps them current."""
+    cleaning: Cleaning = Cleaning()
 
     @property
     def has_levels(self) -> bool:

@@ -31,6 +31,8 @@ class Distribution:
     whiskers: tuple[float, ...] = ()
     outliers: tuple[float, ...] = ()
     """These are the values beyond the whiskers, one for each place that a plot could tell apart."""
+    mean: float = math.nan
+    sd: float = math.nan
 
     @staticmethod
     def of(table: Table, column: Column) -> Distribution:
@@ -54,7 +56,18 @@ class Distribution:
         far = np.concatenate([values[:first], values[last:]])
         distinct = np.diff(np.round((far - low) / (high - low or 1) * 200), prepend=-1) > 0
         whiskers = (float(values[first]), float(values[last - 1]))
-        return Distribution(n, missing, counts, 0, (), tuple(five), whiskers, tuple(far[distinct].tolist()))
+        outliers = tuple(far[distinct].tolist())
+        return Distribution(n, missing, counts, 0, (), tuple(five), whiskers, outliers, *_mean_and_sd(values))
+
+
+def _mean_and_sd(ordered: Floats) -> tuple[float, float]:
+    """Work from the median, in units of a power of two, so that nothing cancels or overflows."""
+    centre = float(ordered[len(ordered) // 2])
+    unit = 2.0 ** math.frexp(max(ordered[-1] - centre, centre - ordered[0]))[1]
+    scaled = (ordered - centre) / unit
+    return centre + unit * float(scaled.mean()), unit * float(scaled.std(ddof=1)) if len(
+        scaled
+    ) > 1 else math.nan
 
 
 def levels_of(table: Table, column: Column) -> list[float]:

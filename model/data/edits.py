@@ -10,7 +10,8 @@ from ..base import limits
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import InputError
 from ..base.messages import tr
-from .column import UNEDITED, Cells, Column, Kind, Notation
+from ..formulas.tree import columns_in
+from .column import UNEDITED, Cells, Cleaning, Column, Kind, Notation
 from .entry import typed_number
 from .labels import Labels
 from .order import with_run
@@ -22,6 +23,7 @@ def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canva
     real = table.flags.take(slots) & Flag.ADDED == 0
 
     def edited(column: Column) -> Column:
+        check_not_computed(column)
         tracked = table.measured if on_canvas else column.from_file
         return column.with_cells(slots, cells[column.id], real & tracked)
 
@@ -29,6 +31,15 @@ def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canva
     if columns == table.columns:
         return table
     return replace(table, columns=columns, measured=table.measured or not on_canvas)
+
+
+def why_not_editable(column: Column) -> str:
+    return tr("“{name}” is computed; change its sources, or type = for its formula.", name=column.name)
+
+
+def check_not_computed(column: Column) -> None:
+    if column.formula:
+        raise InputError(why_not_editable(column))
 
 
 def add_rows(
@@ -109,12 +120,15 @@ def with_gaps_for(table: Table, code: str, only: Container[int] | None = None) -
         value = math.nan
 
     def marked(column: Column) -> Column:
-        if only is not None and column.id not in only:
+        if column.formula or (only is not None and column.id not in only):
             return column
         if column.kind is Kind.TEXT:
             wanted = math.nan if (level := column.labels.find(code)) is None else level
         else:
             wanted = value if (column.kind, column.notation) == (Kind.NUMBER, Notation.PLAIN) else math.nan
+        if code not in column.cleaning.missing_codes and (only is not None or not math.isnan(wanted)):
+            cleaning = replace(column.cleaning, missing_codes=(*column.cleaning.missing_codes, code))
+            column = replace(column, cleaning=cleaning)
         found = [start + np.flatnonzero(part == wanted) for start, part in column.values.stored()]
         if not len(slots := np.concatenate([NO_SLOTS, *found])):
             return column
@@ -126,8 +140,16 @@ def with_gaps_for(table: Table, code: str, only: Container[int] | None = None) -
 
 
 def cleared(table: Table) -> Table:
-    """Return the same columns without any rows."""
-    columns = tuple(
-        replace(c.emptied(), labels=Labels(), value_labels={}, from_file=False) for c in table.columns
-    )
-    return Table(columns, 0, (), retired_ids=table.retired_ids)
+    """Return the same columns without any rows, and without any text that was in them."""
+
+    def bare(column: Column) -> Column:
+        return replace(
+            column.emptied(),
+            labels=Labels(),
+            value_labels=column.value_labels if column.formula or column.id in quoted else {},
+            from_file=False,
+            cleaning=Cleaning(),
+        )
+
+    quoted = {source for column in table.computed if column.formula for source in columns_in(column.formula)}
+    return Table(tuple(map(bare, table.columns)), 0, (), retired_ids=table.retired_ids)

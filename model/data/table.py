@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -80,6 +80,16 @@ class Table:
     def headings(self) -> list[tuple[int, str, Kind]]:
         return [(column.id, column.name, column.kind) for column in self.columns]
 
+    @lazy
+    def computed(self) -> list[Column]:
+        return [column for column in self.columns if column.formula]
+
+    def with_column(self, column: Column) -> Table:
+        """Put a column in the place of the one that has its id."""
+        return replace(
+            self, columns=tuple(column if known.id == column.id else known for known in self.columns)
+        )
+
     @property
     def next_id(self) -> int:
         return max(max(self.by_id, default=-1) + 1, self.retired_ids)
@@ -105,6 +115,9 @@ class Table:
     def flagged(self, flag: int) -> Ints:
         found = [start + np.flatnonzero((part & flag) > 0) for start, part in self.flags.stored()]
         return np.concatenate([NO_SLOTS, *found])
+
+    def has_order_of(self, other: Table) -> bool:
+        return self.runs == other.runs and (self.flags is other.flags or self.order.deletes_as(other.order))
 
     def is_live(self, slot: int) -> bool:
         return 0 <= slot < self.size and not int(self.flags.at(slot)) & Flag.DELETED

@@ -33,7 +33,7 @@ class CrossProducts:
     def of(self, table: Table, used_in: Callable[[int], Rows], effort: Effort) -> CrossProducts:
         """Return the cross-products of another version of the table, given the used rows of each block."""
         basis, formula = self.basis, self.basis.formula
-        blocks = table.changed_blocks(self.table, formula.columns)
+        blocks = formula.changed_blocks(table, self.table)
         width = len(basis.regressors) + 1
         values = sum(map(table.block_length, blocks)) * width * (_PRECISE_COST if self.precise else 1)
         effort.spend(values * (1 + width / 2 / _PRODUCTS_PER_VALUE))

@@ -42,7 +42,7 @@ class Design:
             formula = earlier.formula  # It has its derived tuples already.
         if not table.size:
             return Design(table, formula, SumTree(), None)
-        changed = table.changed_blocks(earlier.table if earlier else None, formula.columns)
+        changed = formula.changed_blocks(table, earlier.table if earlier else None)
         values = sum(table.block_length(index) + _CALLS_PER_VARIABLE * CALL for index in changed)
         effort.spend(values * len(formula.variables))
         leaves = {index: Survey.of(Rows.of_block(table, formula, index)) for index in changed}

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..base.lazy import lazy
-from .terms import Category, Filter, Term, Variable
+from ..data import computed
+from ..data.table import Table
+from ..formulas.tree import Node
+from .terms import Category, Term, Variable
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,7 @@ class Formula:
     intercept: bool
     categories: tuple[Category, ...] = ()
     weights: Variable | None = None
-    filters: tuple[Filter, ...] = ()
+    conditions: tuple[Node, ...] = ()
 
     @lazy
     def predictors(self) -> tuple[Variable, ...]:
@@ -37,7 +40,7 @@ class Formula:
 
     @lazy
     def columns(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys([v.column for v in self.variables] + [f.column for f in self.filters]))
+        return tuple(dict.fromkeys(variable.column for variable in self.variables))
 
     @lazy
     def bent_columns(self) -> set[int]:
@@ -48,8 +51,15 @@ class Formula:
         twice = {v.column for term in repeated for v in term if [w.column for w in term].count(v.column) > 1}
         return twice | {variable.column for variable in self.predictors if variable.power != 1}
 
+    def changed_blocks(self, table: Table, earlier: Table | None) -> set[int]:
+        """Return the blocks in which the rows, or whether they are used, may differ from before."""
+        if earlier is None:
+            return set(table.blocks)
+        of_conditions = (computed.changed_blocks(condition, table, earlier) for condition in self.conditions)
+        return table.changed_blocks(earlier, self.columns).union(*of_conditions)
+
     @property
     def is_straight_line(self) -> bool:
         """This says whether this is y = a·x + b, or y = a·x, in the data's own units."""
         plain = self.response.power == 1 and not self.categories
-        return plain and self.terms == ((self.predictors[0].plain,),)
+        return plain and self.terms == ((self.predictors[0]._replace(power=1),),)

@@ -4,9 +4,9 @@ from collections import Counter
 
 from ..base.formatting import exact
 from ..data.table import Table
-from .terms import LOG, Term, Variable
+from .terms import LOG, LOG10, Term, Variable
 
-_FORMS = {1.0: "{}", LOG: "log({})", 0.5: "sqrt({})", -1.0: "1/{}"}
+_FORMS = {1.0: "{}", LOG: "log({})", LOG10: "log10({})", 0.5: "sqrt({})", -1.0: "1/{}"}
 
 
 def transformed_name(name: str, power: float) -> str:
@@ -23,7 +23,7 @@ def power_name(table: Table, variable: Variable, times: int) -> str:
     name = variable_name(table, variable)
     if times == 1:
         return name
-    return f"{name}^{times}" if variable.power in (1, LOG, 0.5) else f"({name})^{times}"
+    return f"{name}^{times}" if variable.power in (1, LOG, LOG10, 0.5) else f"({name})^{times}"
 
 
 def term_name(table: Table, term: Term) -> str:

@@ -7,58 +7,82 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr
+from ..data import computed
+from ..data.cleaning import as_text, cleaned_like
 from ..data.column import NO_VALUES, Column, Kind
+from ..data.names import match_name
 from ..data.table import Table
 from .design import Design
-from .parsing import match_name
 
 UNKNOWN_LEVEL = -np.inf
 
 
 def aligned(design: Design, new: Table, needed: tuple[int, ...], *, strict: bool = True) -> Table:
-    """Return `new` with the fit's column ids and level codes. Columns that are not needed may be blank.
+    """Give `new` the design's column ids and level codes. Columns that are not needed may be blank.
 
+    Computed columns are worked out from their sources, unless `new` has them and lacks a source.
     A level that the fit does not know is an error if `strict`, and otherwise `UNKNOWN_LEVEL`.
     """
-    columns = []
-    for column_id in design.formula.columns:
-        known = design.table[column_id]
-        if (given := match_name(new, known.name)) is not None:
-            columns.append(_in_terms_of(known, given, new, design.basis.levels.get(column_id), strict))
-        elif column_id in needed:
-            names = listed([column.name for column in new.columns])
-            raise InputError(
-                tr("The new rows lack the column “{name}”; they have {names}.", name=known.name, names=names)
-            )
-        else:
-            columns.append(Column(column_id, known.name, known.kind))
-    return replace(new, columns=tuple(columns))
+    known, levels = design.table, design.basis.levels
+    given = [column.id for column in known.computed if _is_given(known, column, new)]
+    inputs, steps = computed.steps_to(known, design.formula.columns, given)
+    required = computed.steps_to(known, needed, given)[0]
+    columns = [_input(known[i], new, i in required) for i in inputs]
+    table = replace(new, columns=(*columns, *(Column(i, known[i].name) for i in steps)))
+    for step in (known[i] for i in steps):
+        assert step.formula
+        table = computed.with_formula(table, step.id, step.formula, step.value_labels)
+    for column_id in levels:
+        table = table.with_column(
+            _as_levels(known[column_id], table[column_id], table, levels[column_id], strict)
+        )
+    return table
 
 
-def _in_terms_of(
-    known: Column, given: Column, new: Table, levels: tuple[float, ...] | None, strict: bool
-) -> Column:
+def _is_given(known: Table, column: Column, new: Table) -> bool:
+    sources = computed.steps_to(known, [column.id])[0]
+    return match_name(new, column.name) is not None and not all(
+        match_name(new, known[i].name) for i in sources
+    )
+
+
+def _input(known: Column, new: Table, is_required: bool) -> Column:
+    if (given := match_name(new, known.name)) is None:
+        if not is_required:
+            return Column(known.id, known.name, known.kind)
+        names = listed([column.name for column in new.columns])
+        raise InputError(
+            tr("The new rows lack the column “{name}”; they have {names}.", name=known.name, names=names)
+        )
+    if given.kind is not known.kind and known.kind is Kind.TEXT:
+        new = new.with_column(given := as_text(given, new.size))
+    given = replace(cleaned_like(new, given.id, known)[given.id], id=known.id, formula=None)
+    if given.kind is known.kind:
+        return given
     values = np.where(new.live(), given.values.whole(new.size), np.nan)
     present = np.flatnonzero(~np.isnan(values))
-    if known.value_labels and given.kind is Kind.TEXT and levels is None:
+    if given.kind is Kind.TEXT and known.value_labels:
         by_label = {label: value for value, label in known.value_labels.items()}
-        values[present] = [by_label.get(given.text(slot), np.nan) for slot in present.tolist()]
-        return replace(known.emptied(), values=NO_VALUES.holding(values))
-    if levels is None:
-        if given.kind is not known.kind and len(present):
-            row, text = new.order.number_of(present[0]), given.text(present[0])
-            sentence = (
-                tr("Row {row:,} of the new rows has “{text}” as {name}, not a date.")
-                if known.kind is Kind.DATE
-                else tr("Row {row:,} of the new rows has “{text}” as {name}, not a number.")
-            )
-            raise InputError(sentence.format(row=row, text=text, name=known.name))
-        return replace(given, id=known.id)
+        values[present] = [by_label.get(given.text(slot), UNKNOWN_LEVEL) for slot in present.tolist()]
+    elif len(present):
+        sentence = (
+            tr("Row {row:,} of the new rows has “{text}” as {name}, not a date.")
+            if known.kind is Kind.DATE
+            else tr("Row {row:,} of the new rows has “{text}” as {name}, not a number.")
+        )
+        row, text = new.order.number_of(present[0]), given.text(present[0])
+        raise InputError(sentence.format(row=row, text=text, name=known.name))
+    return replace(given, kind=known.kind, values=NO_VALUES.holding(values))
+
+
+def _as_levels(known: Column, given: Column, new: Table, levels: tuple[float, ...], strict: bool) -> Column:
+    values = np.where(new.live(), given.values.whole(new.size), np.nan)
+    present = np.flatnonzero(~np.isnan(values))
     by_name = {known.name_of(level): level for level in levels}
     keys, firsts, which = np.unique(values[present], return_index=True, return_inverse=True)
     translated = []
     for key, slot in zip(keys.tolist(), present[firsts].tolist(), strict=True):
-        is_coded = known.kind is given.kind is not Kind.TEXT
+        is_coded = known.kind is not Kind.TEXT and key != UNKNOWN_LEVEL
         name = known.name_of(key) if is_coded else given.text(slot)
         if strict and name not in by_name:
             raise InputError(

@@ -2,36 +2,25 @@
 
 import difflib
 import re
-import unicodedata
 
 from ..base import limits
 from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr
 from ..data.column import Column
+from ..data.names import match_name
 from ..data.table import Table
-from .terms import LOG, Term, Variable, power_term
+from .terms import LOG, LOG10, Term, Variable, power_term
 
 _POWER = r"\^\(?(?P<power>-?[0-9]+(\.[0-9]+)?)\)?"
 _FORMS = (
     (re.compile(r"(log|ln)\((?P<name>.+)\)"), LOG),
+    (re.compile(r"log10\((?P<name>.+)\)"), LOG10),
     (re.compile(r"sqrt\((?P<name>.+)\)"), 0.5),
     (re.compile(rf"1/(?P<name>.+){_POWER}"), -1.0),
     (re.compile(r"1/(?P<name>.+)"), -1.0),
     (re.compile(rf"(?P<name>.+){_POWER}"), 1.0),
 )
-
-
-def match_name(table: Table, name: str) -> Column | None:
-    """Return the column of this name; failing that, the only one that differs in case or spacing."""
-
-    def folded(text: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-    if exact := table.named(name):
-        return exact
-    alike = [column for column in table.columns if folded(column.name) == folded(name)]
-    return alike[0] if len(alike) == 1 else None
 
 
 def _find(table: Table, text: str) -> Column | None:

@@ -13,7 +13,9 @@ from ..base.lazy import lazy
 from ..base.messages import later, tr, trn
 from ..base.progress import checkpoint
 from ..data.blocks import BLOCK, take_from
+from ..data.formula_inputs import TableRows
 from ..data.table import Flag, Table
+from ..formulas.evaluate import evaluate
 from .formula import Formula
 from .naming import variable_name
 from .terms import Variable
@@ -87,7 +89,7 @@ class Frame:
         return len(next(iter(self.columns.values())))
 
     def __getitem__(self, variable: Variable) -> Floats:
-        if variable.power == 1:
+        if variable.power == 1 and variable.per == "day":
             return self.columns[variable.column]
         if variable not in self._transformed:
             self._transformed[variable] = variable.apply(self.columns[variable.column])
@@ -96,13 +98,22 @@ class Frame:
 
 class Rows(Frame):
     def __init__(
-        self, formula: Formula, columns: dict[int, Floats], flags: Array | None, place: int | Ints
+        self,
+        formula: Formula,
+        columns: dict[int, Floats],
+        flags: Array | None,
+        place: int | Ints,
+        kept: Mask | None = None,
     ) -> None:
-        """`place` is the rows' slots, or the first of them if they follow one another."""
+        """`place` is the rows' slots, or the first of them if they follow one another.
+
+        `kept` says where the formula's conditions hold, if it has any.
+        """
         super().__init__(columns)
         self.formula = formula
         self.flags = flags
         self._place = place
+        self._kept = kept
 
     @staticmethod
     def of_block(table: Table, formula: Formula, index: int) -> Rows:
@@ -110,13 +121,19 @@ class Rows(Frame):
         length = table.block_length(index)
         columns = {i: table[i].values.read(index, length) for i in formula.columns}
         flags = None if table.flags.part(index) is None else table.flags.read(index, length)
-        return Rows(formula, columns, flags, index * BLOCK)
+        return Rows(formula, columns, flags, index * BLOCK, _kept(table, formula, index))
 
     @staticmethod
     def at(table: Table, formula: Formula, slots: Ints) -> Rows:
         values = take_from([table[i].values for i in formula.columns], slots)
         flags = table.flags.take(slots) if table.flags.parts else None
-        return Rows(formula, dict(zip(formula.columns, values, strict=True)), flags, slots)
+        return Rows(
+            formula,
+            dict(zip(formula.columns, values, strict=True)),
+            flags,
+            slots,
+            _kept(table, formula, slots),
+        )
 
     @lazy
     def slots(self) -> Ints:
@@ -127,8 +144,8 @@ class Rows(Frame):
         if self.flags is not None:
             yield Reason(Why.DELETED), self.flags & Flag.DELETED > 0
             yield Reason(Why.EXCLUDED), self.flags & Flag.EXCLUDED > 0
-        for row_filter in self.formula.filters:
-            yield Reason(Why.FILTERED), ~row_filter.keeps(self.columns[row_filter.column])
+        if self._kept is not None:
+            yield Reason(Why.FILTERED), ~self._kept
         variables = self.formula.variables
         if len(self) <= _FEW_ROWS and np.isfinite([self[variable] for variable in variables]).all():
             variables = ()
@@ -171,7 +188,9 @@ class Rows(Frame):
         kept = np.flatnonzero(mask)
         columns = {i: values.take(kept, mode="clip") for i, values in self.columns.items()}
         flags = None if self.flags is None else self.flags[kept]
-        return Rows(self.formula, columns, flags, self.slots[kept])
+        return Rows(
+            self.formula, columns, flags, self.slots[kept], None if self._kept is None else self._kept[kept]
+        )
 
     def without(self, slots: Ints) -> Rows:
         found = np.isin(self.slots, slots)
@@ -179,3 +198,10 @@ class Rows(Frame):
 
     def used(self) -> Rows:
         return self if self.is_used.all() else self.only(self.is_used)
+
+
+def _kept(table: Table, formula: Formula, place: int | Ints) -> Mask | None:
+    if not formula.conditions:
+        return None
+    rows = TableRows(table, place)
+    return np.asarray(np.all([evaluate(condition, rows) == 1 for condition in formula.conditions], axis=0))

@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Mask
-from ..data.column import Column
-from ..data.entry import is_whole_day, typed_value
+from ..base.arrays import Floats
 
 LOG = 0.0
-"""The logarithm takes the place of power 0 on the ladder of powers."""
+"""The natural logarithm takes the place of power 0 on the ladder of powers."""
+LOG10 = math.inf
+"""The common logarithm takes a place that no power has."""
+DAYS_PER = {
+    "year": 365.25, "month": 365.25 / 12, "week": 7.0, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440,
+    "second": 1 / 86_400,
+}  # fmt: skip
 
 
 class Variable(NamedTuple):
@@ -21,6 +25,8 @@ class Variable(NamedTuple):
 
     column: int
     power: float = 1.0
+    per: str = "day"
+    """A plain date is counted in this unit, so that its slope is per year, say."""
 
     @property
     def plain(self) -> Variable:
@@ -29,17 +35,19 @@ class Variable(NamedTuple):
     def apply(self, values: Floats) -> Floats:
         """The result is not finite where the transform is undefined."""
         if self.power == 1:
-            return values
+            return values if self.per == "day" else values / DAYS_PER[self.per]
         with np.errstate(all="ignore"):
-            return np.log(values) if self.power == LOG else values**self.power
+            if self.power in (LOG, LOG10):
+                return np.log(values) if self.power == LOG else np.log10(values)
+            return values**self.power
 
     def undo(self, values: Floats) -> Floats:
         """Go back to the column's own units, with NaN where no value of the column gives this one."""
         if self.power == 1:
-            return values
+            return values if self.per == "day" else values * DAYS_PER[self.per]
         with np.errstate(all="ignore"):
-            if self.power == LOG:
-                result = np.exp(values)
+            if self.power in (LOG, LOG10):
+                result = np.exp(values) if self.power == LOG else 10**values
             elif self.power % 2 == 1:
                 result = np.sign(values) * np.abs(values) ** (1 / self.power)
             else:
@@ -53,7 +61,7 @@ Term = tuple[Variable, ...]
 
 def power_term(column: int, power: float) -> Term:
     """Whole powers are products, so that the solver can centre the column before it multiplies."""
-    if power > 1 and power == int(power):
+    if 1 < power < LOG10 and power == int(power):
         return (Variable(column),) * int(power)
     return (Variable(column, power),)
 
@@ -64,33 +72,3 @@ class Category:
 
     column: int
     reference: float | None = None
-
-
-@dataclass(frozen=True)
-class Filter:
-    """Keep the rows that have one of `levels`, or else those in a range."""
-
-    column: int
-    levels: tuple[float, ...] | None = None
-    low: float | None = None
-    high: float | None = None
-    whole_days: bool = False
-    """This says whether the levels, or the high end, are dates that stand for every moment of their day."""
-
-    @staticmethod
-    def between(column: Column, low: str, high: str) -> Filter:
-        """Make a range from its ends as they were typed. A blank end is open."""
-        first, last = (typed_value(column, end) if end.strip() else None for end in (low, high))
-        return Filter(column.id, None, first, last, is_whole_day(column, high))
-
-    def ends_as_text(self, column: Column) -> tuple[str, str]:
-        low, high = ("" if end is None else column.name_of(end) for end in (self.low, self.high))
-        at_midnight = is_whole_day(column, high) and not self.whole_days
-        return low, f"{high} 00:00:00" if at_midnight else high
-
-    def keeps(self, values: Floats) -> Mask:
-        compared = np.floor(values) if self.whole_days else values
-        if self.levels is not None:
-            return np.isin(compared, self.levels)
-        low = -math.inf if self.low is None else self.low
-        return (values >= low) & (compared <= (math.inf if self.high is None else self.high))

@@ -6,10 +6,16 @@ import numpy as np
 
 from ..analyses.prediction import held_frame, median_of_column
 from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
 from ..base.formatting import SECONDS_PER_DAY
-from ..data import edits
+from ..base.messages import tr
+from ..data import computed, edits
 from ..data.column import Cells, Column, Kind
+from ..data.formula_inputs import TableRows
 from ..data.table import Table
+from ..formulas.evaluate import Inputs
+from ..formulas.solve import solve, unknown_of
+from ..formulas.tree import columns_in
 from ..methods.residuals import Fitted
 from ..workspace.state import State
 
@@ -35,9 +41,53 @@ def invented_columns(state: State) -> list[Column]:
     """Return the numeric predictors for which a place on the plot gives no value."""
     formula = state.formula
     assert formula is not None
-    return [
-        state.table[i] for i in formula.predictor_columns if i not in (state.axis, *formula.category_columns)
-    ]
+    known = (state.axis, *formula.category_columns, *state.followers)
+    return [state.table[i] for i in formula.predictor_columns if i not in known]
+
+
+def source_of(table: Table, column_id: int) -> int | None:
+    """Return the column of data that moves a point along this one, if the formulas can be solved for it."""
+    found: int | None = column_id
+    while found is not None and (formula := table[found].formula):
+        found = unknown_of(formula)
+    return found
+
+
+def _solved(
+    table: Table, column_id: int, wanted: Floats, present: Inputs, pixel: float
+) -> tuple[Floats, float]:
+    """Return the values of the column's source that give the wanted ones, and a pixel's size in those."""
+    if not table[column_id].formula:
+        return wanted, pixel
+    sides = [wanted, wanted + pixel, wanted - pixel]
+    while (formula := table[column_id].formula) and (source := unknown_of(formula)) is not None:
+        sides, column_id = [solve(formula, side, present) for side in sides], source
+    steps = np.abs(np.array(sides[1:]) - sides[0])
+    return sides[0], float(steps.min(where=steps > 0, initial=math.inf)) if (steps > 0).any() else pixel
+
+
+def _in_sources(table: Table, values: dict[int, float], pixels: dict[int, float]) -> dict[int, float]:
+    """Trade each computed column's value for that of its source."""
+    found = {i: value for i, value in values.items() if not table[i].formula}
+    blank = TableRows(table, np.array([table.size]))
+    for column in (table[i] for i in values if table[i].formula):
+        if found.keys() >= set(computed.steps_to(table, [column.id])[0]):
+            continue
+        if (source := source_of(table, column.id)) is None:
+            raise InputError(
+                tr(
+                    "The formula of “{name}” cannot be solved for one column; add a row to the table.",
+                    name=column.name,
+                )
+            )
+        wanted = np.array([values[column.id]])
+        solved, pixel = _solved(
+            table, column.id, wanted, blank, pixels.get(column.id, abs(wanted[0]) * 1e-9 or 1e-9)
+        )
+        if np.isnan(solved[0]):
+            raise InputError(tr("No value of “{name}” gives a point there.", name=table[source].name))
+        found[source] = to_pixel_precision(table[source].kind, solved, pixel)[0]
+    return found
 
 
 def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> dict[int, Cells]:
@@ -45,10 +95,7 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
     formula, fit, axis, table = state.formula, state.fit, state.axis, state.table
     assert formula is not None and axis is not None
     response = formula.response.column
-    values = {
-        f.column: next(iter(f.levels or [v for v in (f.low, f.high) if v is not None]), math.nan)
-        for f in formula.filters
-    }
+    values: dict[int, float] = {}
     if fit:
         values |= fit.design.usual_values
     if formula.weights and formula.weights.column not in (*formula.predictor_columns, response):
@@ -63,6 +110,13 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
         levels = np.array(fit.basis.levels[state.group])
         frame = held_frame(fit, {state.group: levels, axis: np.full(len(levels), values[axis])})
         values[state.group] = levels[np.nan_to_num(abs(Fitted(fit, frame).values - y), nan=np.inf).argmin()]
+    values = _in_sources(table, values, {axis: pixel[0], response: pixel[1]})
+    if fit and formula.conditions:  # The new point must not be filtered out for lack of a value.
+        slot = int(next(fit.design.used_rows()).slots[0])
+        named = computed.steps_to(
+            table, (i for condition in formula.conditions for i in columns_in(condition))
+        )[0]
+        values = {i: table[i].values.at(slot) for i in named if not table[i].formula} | values
     return {i: _cell(table[i], value) for i, value in values.items() if not math.isnan(value)}
 
 
@@ -74,12 +128,14 @@ def move_points(table: Table, slots: Ints, shifts: dict[int, tuple[float, float]
     """`shifts` has the distance and the size of a pixel for each column that moves."""
     cells = {}
     for column_id, (distance, pixel) in shifts.items():
-        column = table[column_id]
-        old = column.values.take(slots)
-        present = ~np.isnan(old)
-        moved = old + distance
+        if (source := source_of(table, column_id)) is None or source in cells:
+            continue
+        column, wanted = table[source], table[column_id].values.take(slots) + distance
+        moved, pixel = _solved(table, column_id, wanted, TableRows(table, slots), pixel)
+        present = ~np.isnan(moved)
+        moved = np.where(present, moved, column.values.take(slots))
         # A nudge keeps the digits that a value has, and adds none of its own from rounding.
         precision = pixel if rounded else max(float(np.nanmax(np.abs(moved), initial=pixel)) * 1e-14, 1e-300)
         moved[present] = to_pixel_precision(column.kind, moved[present], min(precision, pixel))
-        cells[column_id] = Cells(moved, np.where(present, -1, column.codes.take(slots)))
+        cells[source] = Cells(moved, np.where(present, -1, column.codes.take(slots)))
     return edits.set_cells(table, slots, cells, on_canvas=True)

@@ -1,12 +1,16 @@
 """These are edits that reach beyond the table: to the model, or to the tables that are matched by name."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from ..analyses.scoring import HoldOut, with_held_out
-from ..data import edits
+from ..base.errors import InputError
+from ..base.formatting import listed
+from ..base.messages import tr, trn
+from ..data import computed, edits
 from ..data.column import Kind
+from ..data.names import match_name
 from ..data.table import Flag, Table
-from ..design.parsing import match_name
 from ..design.terms import Category
 from ..fitting.guess import guess_spec
 from ..reading.notes import Note
@@ -28,6 +32,15 @@ def with_roles_filled(document: Document, table: Table) -> Document:
 def delete_column(document: Document, column_id: int) -> Document:
     """What quotes the column goes with it: notes, its namesakes beside the data, a fit pinned on it."""
     name, pinned = document.table[column_id].name, document.pinned
+    if users := computed.dependents(document.table, column_id):
+        sentence = trn(
+            "“{name}” cannot be deleted, as {users} is computed from it.",
+            "“{name}” cannot be deleted, as {users} are computed from it.",
+            len(users),
+            name=name,
+            users=listed([user.name for user in users]),
+        )
+        raise InputError(sentence)
 
     def without_it(side: SideTable | None) -> SideTable | None:
         if side is None or (column := match_name(side.table, name)) is None:
@@ -76,7 +89,7 @@ def rename_column(document: Document, column_id: int, name: str) -> Document:
 def clear(document: Document) -> Document:
     """Keep the columns' names and the model, and nothing that was measured."""
     categories = tuple(Category(category.column) for category in document.spec.categories)
-    spec = replace(document.spec, filters=(), categories=categories)
+    spec = replace(document.spec, conditions=(), categories=categories)
     return Document(edits.cleared(document.table), spec, folds=document.folds)
 
 
@@ -84,8 +97,18 @@ def heed_missing_code(document: Document, note: Note) -> Document:
     """Make gaps of a code that the reader has named, in the columns where it stands apart."""
     code = str(note.fields["code"])
     columns = {column.id for column in likely_codes(document.table).get(code, ())}
-    source = replace(document.source, notes=tuple(other for other in document.source.notes if other != note))
-    return replace(document, table=edits.with_gaps_for(document.table, code, columns), source=source)
+    return with_missing_code(document, code, columns)
+
+
+def with_missing_code(document: Document, code: str, column_ids: Collection[int]) -> Document:
+    """Make gaps of a code in these columns."""
+    old, table = document.table, edits.with_gaps_for(document.table, code.strip(), column_ids)
+    if all(table[i].values is old[i].values for i in column_ids):
+        raise InputError(tr("No cell there holds “{code}”.", code=code.strip()))
+    notes = tuple(
+        n for n in document.source.notes if (n.key, n.fields.get("code")) != ("missing_code", code.strip())
+    )
+    return replace(document, table=table, source=replace(document.source, notes=notes))
 
 
 def hold_out(document: Document, choice: HoldOut) -> Document:

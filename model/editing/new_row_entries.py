@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analyses.periods import Schedule
+from ..base import limits
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..data import edits
-from ..data.column import Column
+from ..data.column import Cells, Column, Kind
 from ..data.entry import typed_cell
+from ..data.names import match_name
 from ..data.table import Flag, Table
-from ..design.parsing import match_name
+from ..design.design import Design
+from ..design.effort import Effort
 from ..workspace.document import Document, SideTable
 
 _NOTHING_YET = SideTable("", Table((), 0, ()))
@@ -32,10 +36,15 @@ def type_new_row(
 ) -> Document:
     side = rows_to_predict(document, inputs)
     table, _ = edits.add_rows(side.table, max(row + 1 - side.table.order.count, 0))
-    column = _own_column(table, inputs[position])
-    table = edits.set_cells(
-        table, table.order.slots_at(np.array([row])), {column.id: typed_cell(column, text)}
-    )
+    column, slots = _own_column(table, inputs[position]), table.order.slots_at(np.array([row]))
+    try:
+        table = edits.set_cells(table, slots, {column.id: typed_cell(column, text)})
+    except InputError:
+        if column.kind is not Kind.DATE:
+            raise
+        from .pasting import paste_into, split_block
+
+        table = paste_into(table, split_block(text), slots, [column], document.source.date_order)
     return replace(document, new_rows=replace(side, table=table))
 
 
@@ -51,8 +60,28 @@ def paste_new_rows(
         targets, block = [match_name(side.table, name) or name for name in block.row(0)], block.slice(1)
     elif block.width > len(targets):
         raise InputError(tr("That is more columns than there are predictors; copy them with their names."))
-    table = paste_into(side.table, block, side.table.order.slots()[row:], targets[: block.width])
+    table = paste_into(
+        side.table, block, side.table.order.slots()[row:], targets[: block.width], document.source.date_order
+    )
     return replace(document, new_rows=replace(side, table=table))
+
+
+def with_next_periods(document: Document, inputs: Sequence[Column], count: int) -> Document:
+    """Put rows to predict that carry on the dates, or else the first column of numbers."""
+    limits.PERIODS.check(count)
+    table, spec = document.table, document.spec
+    numeric = [column for column in inputs if not spec.is_category(table, column.id)]
+    if (clock := min(numeric, key=lambda column: column.kind is not Kind.DATE, default=None)) is None:
+        raise InputError(tr("A forecast needs a date or a number among the predictors."))
+    design = Design.of(table, spec.formula(table), None, Effort())
+    values = np.concatenate(
+        [np.empty(0), *(table[clock.id].values.take(rows.slots) for rows in design.used_rows())]
+    )
+    future = Schedule.of(table[clock.id], values).at(np.arange(1, count + 1))
+    side = rows_to_predict(replace(document, new_rows=None), inputs)
+    rows, slots = edits.add_rows(side.table, count)
+    rows = edits.set_cells(rows, slots, {_own_column(rows, clock).id: Cells(future)})
+    return replace(document, new_rows=replace(side, table=rows))
 
 
 def remove_new_rows(document: Document, rows: Sequence[int]) -> Document:

@@ -12,8 +12,8 @@ from ..base.formula_guard import GUARDED
 from ..base.messages import tr
 from ..data import edits
 from ..data.column import NO_TEXT, Cells, Column, Kind
+from ..data.names import match_name
 from ..data.table import Table
-from ..design.parsing import match_name
 from ..reading.options import ReadOptions
 from ..reading.text.quotes import mended
 from ..reading.text.splitting import Dialect
@@ -40,14 +40,25 @@ def paste_at(table: Table, text: str, slots: Ints, position: int) -> tuple[Table
     return paste_into(table, block, slots, [*targets[: block.width], *names[len(targets) :]]), len(block)
 
 
-def paste_into(table: Table, block: pl.DataFrame, slots: Ints, targets: Sequence[Column | str]) -> Table:
+def paste_into(
+    table: Table,
+    block: pl.DataFrame,
+    slots: Ints,
+    targets: Sequence[Column | str],
+    date_order: str | None = None,
+) -> Table:
     """Rows are added as needed. A target that is a name, or blank, becomes a new column."""
     known = [target if isinstance(target, Column) else None for target in targets]
     names = [column.name if column else tr("the new column") for column in known]
     kinds = [column.kind if column else None for column in known]
     typed = type_columns(
-        [raw_texts(texts) for texts in block], names, ReadOptions(delimiter="\t"), expected=kinds
+        [raw_texts(texts) for texts in block],
+        names,
+        ReadOptions(delimiter="\t", date_order=date_order),
+        expected=kinds,
     )
+    if typed.doubts and typed.doubts[0].option == "date_order":
+        raise InputError(f"{typed.doubts[0].question} {tr('Write it as 2024-01-31, or name the month.')}")
     if typed.doubts:
         raise InputError(f"{typed.doubts[0].question} {tr('Use Edit ▸ Paste as new table to choose.')}")
     slots = slots[: len(block)]

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from ..base import limits
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.messages import tr
-from ..data.column import Kind
+from ..data.column import Column, Kind
 from ..data.table import Table
 from ..design.formula import Formula
 from ..design.naming import term_name
-from ..design.terms import Category, Filter, Term, Variable
+from ..design.terms import Category, Term, Variable
+from ..formulas.tree import Node, columns_in
 from ..methods.catalogue import USUAL_METHOD
 from ..methods.model import Method
 from ..uncertainty.classical import Classical
@@ -26,7 +29,10 @@ class Spec:
     intercept: bool = True
     categories: tuple[Category, ...] = ()
     weights: Variable | None = None
-    filters: tuple[Filter, ...] = ()
+    conditions: tuple[Node, ...] = ()
+    """A row is used only if all of these hold."""
+    per: str | None = None
+    """The slope on a date is per this unit. None takes the one that the dates' span suggests."""
     method: Method = USUAL_METHOD
     errors: Uncertainty = field(default_factory=Classical)
     level: float = 0.95
@@ -38,27 +44,28 @@ class Spec:
     @lazy
     def columns(self) -> set[int]:
         """These are all the columns that the spec names."""
-        parts = (self.response, self.weights, *self.categories, *self.filters)
-        return {*self.predictor_columns, *(part.column for part in parts if part)}
+        parts = (self.response, self.weights, *self.categories)
+        in_conditions = (column for condition in self.conditions for column in columns_in(condition))
+        return {*self.predictor_columns, *(part.column for part in parts if part), *in_conditions}
 
     def is_category(self, table: Table, column: int) -> bool:
         return table[column].has_levels or any(category.column == column for category in self.categories)
 
     def formula(self, table: Table) -> Formula:
         """Check the spec against a table, and return the part of it that decides the rows and columns."""
-        kinds = tuple(
-            [(column.kind, column.has_levels) for column in map(table.by_id.__getitem__, self.columns)]
-        )
-        if kinds not in self._formulas:
-            self._formulas[kinds] = self._checked(table)
-        return self._formulas[kinds]
+        columns = [*map(table.by_id.__getitem__, self.columns)]
+        units = {c.id: self.per or _suggested_unit(table, c) for c in columns if c.kind is Kind.DATE}
+        key = (*[(column.kind, column.has_levels) for column in columns], *units.values())
+        if key not in self._formulas:
+            self._formulas[key] = self._checked(table, units)
+        return self._formulas[key]
 
     @lazy
     def _formulas(self) -> dict[object, Formula]:
         """A drag asks for the formula on each frame, which with hundreds of terms would take too long."""
         return {}
 
-    def _checked(self, table: Table) -> Formula:
+    def _checked(self, table: Table, units: dict[int, str]) -> Formula:
         if self.response is None:
             raise InputError(tr("Choose a response."))
         if not self.terms:
@@ -76,8 +83,10 @@ class Spec:
         terms = _each_once(self.terms)
         for term in terms:
             _check(term, table, categories)
+        counted = {Variable(i): Variable(i, per=unit) for i, unit in units.items() if i not in categories}
+        terms = tuple(tuple(counted.get(variable, variable) for variable in term) for term in terms)
         return Formula(
-            self.response, terms, self.intercept, (*categories.values(),), self.weights, self.filters
+            self.response, terms, self.intercept, (*categories.values(),), self.weights, self.conditions
         )
 
     def with_method(self, method: Method) -> Spec:
@@ -94,12 +103,20 @@ class Spec:
             weights=kept(self.weights),
             terms=tuple(term for term in self.terms if all(map(kept, term))),
             categories=tuple(c for c in self.categories if c.column != column),
-            filters=tuple(f for f in self.filters if f.column != column),
+            conditions=tuple(c for c in self.conditions if column not in columns_in(c)),
         )
 
     def with_category(self, column: int, category: Category | None) -> Spec:
         others = tuple(c for c in self.categories if c.column != column)
         return replace(self, categories=others if category is None else (*others, category))
+
+
+def _suggested_unit(table: Table, dates: Column) -> str:
+    """Three blocks tell the span well enough, and a drag has no time to look at more."""
+    indices = {0, len(table.blocks) // 2, len(table.blocks) - 1} if table.size else set()
+    values = np.concatenate([[np.nan], *(dates.values.read(i, table.block_length(i)) for i in indices)])
+    span = np.fmax.reduce(values) - np.fmin.reduce(values)
+    return "year" if span >= 2 * 365 else "hour" if span < 2 and (values % 1 > 0).any() else "day"
 
 
 def _each_once(terms: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -70,6 +70,13 @@ _SENTENCES = {
     "short_years": later("“{name}” has years of two digits, which were read as {first} to {last}."),
     "unread_column": later("“{name}” holds neither numbers, dates nor text, and is left blank."),
     "missing_code": later("{code} in {names} looks like a code for a missing value, but counts as a number."),
+    "replicates": later("{names} look like replicates, but only one of them is fitted."),
+    "dropped_formulas": later("{names} could not be computed from this data, and are left out."),
+    "old_readings": later("The unknowns still have the readings that went with the earlier data."),
+    "computed_gaps": later(
+        "“{name}” cannot be computed in {count} row. In row {row:,}: {reason}",
+        "“{name}” cannot be computed in {count:,} rows. In row {row:,}: {reason}",
+    ),
     # The rest are doubts.
     "decimal": later("“{text}” in “{name}” could be {whole} or {fraction}."),
     "month_or_number": later("“{text}” in “{name}” could be a month or a number."),

@@ -9,6 +9,7 @@ from ..methods.catalogue import USUAL_METHOD
 from ..uncertainty.inference import Inference
 from .metrics import with_errors
 from .sheet import Entry, PValue, Sheet
+from .summary import date_units
 
 COEFFICIENT_KEYS = ("term", "estimate", "std_error", "t", "p", "ci_low", "ci_high")
 
@@ -54,6 +55,8 @@ def coefficient_export(inference: Inference) -> Sheet:
     }
     if fit.method != USUAL_METHOD:
         account["method"] = fit.method.key
+    if (units := date_units(fit)) not in ("", "day"):
+        account["per"] = units
     rows = [(*row, *account.values()) for row in coefficient_rows(inference)]
     return Sheet(tr("Coefficients"), (*COEFFICIENT_KEYS, *account), rows)
 

@@ -10,10 +10,11 @@ from ..analyses.prediction import Prediction
 from ..base.arrays import NO_SLOTS, Floats, Ints
 from ..base.formatting import percent
 from ..base.messages import tr
+from ..data import computed
 from ..data.column import Column
+from ..data.names import match_name
 from ..data.table import Table
 from ..design.new_rows import UNKNOWN_LEVEL, aligned
-from ..design.parsing import match_name
 from ..design.rows import Frame, Reason, Why
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
@@ -28,7 +29,7 @@ MOST_SHOWN = 500
 def input_columns(fit: Model) -> list[int]:
     """Return what a new row must give: its predictors, and for a prediction interval its weight."""
     formula = fit.formula
-    return [*dict.fromkeys(v.column for v in formula.variables if v.column != formula.response.column)]
+    return computed.steps_to(fit.table, (i for i in formula.columns if i != formula.response.column))[0]
 
 
 class Predictor:
@@ -54,18 +55,23 @@ class Predictor:
 
     def rows(self, slots: Ints) -> list[tuple[Entry, ...]]:
         """Return the predictors as they were written, the five figures, and a remark."""
-        columns = [self._aligned[i] for i in input_columns(self.inference.fit)]
+        fit = self.inference.fit
+        columns = [self._aligned.by_id.get(i) or fit.table[i].emptied() for i in input_columns(fit)]
+        checked = [*columns, *(self._aligned[i] for i in fit.formula.predictor_columns)]
         given = [match_name(self.table, column.name) or column for column in columns]
         figures = np.array([*self.figures(slots).values()]).T.tolist()
         rows = []
         for slot, values, outside in zip(slots.tolist(), figures, self.at(slots).outside(), strict=True):
-            remark = _remark(columns, slot) or (tr("outside the data") if outside else "")
+            remark = _remark(checked, slot) if math.isnan(values[-1]) else ""
+            remark = remark or (tr("outside the data") if outside else "")
             rows.append((*(column.text(slot) for column in given), *values, remark))
         return rows
 
 
 def _remark(columns: list[Column], slot: int) -> str:
     for column in columns:
+        if math.isnan(column.values.at(slot)) and column.formula:
+            return tr("{name} is undefined", name=column.name)
         if math.isnan(column.values.at(slot)):
             return tr("needs {name}", name=column.name)
         if column.values.at(slot) == UNKNOWN_LEVEL:

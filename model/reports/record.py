@@ -9,18 +9,18 @@ from ..uncertainty.inference import Inference
 from ..uncertainty.robust import Robust
 from ..workspace.document import Document
 from ..workspace.state import State
+from . import summary
 from .results import Subject
 from .scores import test_notes
 from .sheet import is_undefined
-from .summary import departures, model_notes
 
 
 def all_notes(inference: Inference, document: Document) -> list[str]:
-    rows = [f"{departure}." for departure in departures(inference.fit)]
+    rows = [f"{departure}." for departure in summary.departures(inference.fit)]
     return [
         *map(str, document.source.notes),
         *rows,
-        *model_notes(inference),
+        *summary.model_notes(inference),
         *test_notes(inference, document),
     ]
 
@@ -42,6 +42,8 @@ def as_json(state: State, *, details: bool = False) -> str:
         "level": inference.level,
         "notes": all_notes(inference, state.document),
     }
+    if units := summary.date_units(fit):
+        record["per"] = units
     for result in subject.results():
         record |= result.record(subject)
     return json.dumps(_with_nulls(record), indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,16 +1,27 @@
 """These sentences say what a fit rests on: its rows, its weights and its scale."""
 
-from ..base.formatting import listed
 from ..base.messages import later, tr, trn
+from ..data import computed
 from ..data.column import Kind
+from ..data.formula_inputs import written
 from ..data.table import Changes, Table
 from ..design.naming import variable_name
 from ..design.rows import Why
 from ..design.survey import Survey
-from ..design.terms import Filter
+from ..design.terms import Variable
+from ..formulas.tree import columns_in
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
 
+_SLOPE_NOTES = {
+    "year": later("The slope is per year: {name} counts years of 365.25 days since 1970-01-01."),
+    "month": later("The slope is per month: {name} counts twelfths of a year since 1970-01-01."),
+    "week": later("The slope is per week: {name} counts weeks since 1970-01-01."),
+    "day": later("The slope is per day: {name} counts days since 1970-01-01."),
+    "hour": later("The slope is per hour: {name} counts hours since 1970-01-01."),
+    "minute": later("The slope is per minute: {name} counts minutes since 1970-01-01."),
+    "second": later("The slope is per second: {name} counts seconds since 1970-01-01."),
+}
 _CHANGES = (
     later("{count} value edited", "{count:,} values edited"),
     later("{count} row added", "{count:,} rows added"),
@@ -30,34 +41,39 @@ def scale_notes(fit: Model) -> list[str]:
     return [sentence]
 
 
-def _date_note(fit: Model) -> str:
-    for column in (fit.table[i] for i in fit.formula.predictor_columns if i not in fit.basis.levels):
-        if column.kind is Kind.DATE:
-            return tr("The slope is per day: {name} counts days since 1970-01-01.", name=column.name)
-    return ""
+def _dates(fit: Model) -> list[Variable]:
+    dates = (v for v in fit.formula.predictors if fit.table[v.column].kind is Kind.DATE)
+    return [variable for variable in dates if variable.column not in fit.basis.levels]
 
 
-def _filter_note(row_filter: Filter, table: Table) -> str:
-    column = table[row_filter.column]
-    if row_filter.levels is not None:
-        levels = listed([*map(column.name_of, row_filter.levels)])
-        return tr("Only rows where {name} is {levels}.", name=column.name, levels=levels)
-    low, high = row_filter.ends_as_text(column)
-    sentences = {
-        (True, True): tr("Only rows where {name} is at least {low} and at most {high}."),
-        (True, False): tr("Only rows where {name} is at least {low}."),
-        (False, True): tr("Only rows where {name} is at most {high}."),
-        (False, False): tr("Only rows where {name} is given."),
-    }
-    return sentences[bool(low), bool(high)].format(name=column.name, low=low, high=high)
+def date_units(fit: Model) -> str:
+    """Name the unit that the slope on each date is per, for programs."""
+    return " ".join(dict.fromkeys(variable.per for variable in _dates(fit)))
+
+
+def _date_notes(fit: Model) -> list[str]:
+    return [trn(*_SLOPE_NOTES[v.per], 1, name=fit.table[v.column].name) for v in _dates(fit)]
+
+
+def _formula_notes(fit: Model) -> list[str]:
+    """Give the formula of each computed column that the fit rests on, and each condition."""
+    table, conditions = fit.table, fit.formula.conditions
+    used = computed.with_sources(
+        table, [*fit.formula.columns, *(i for c in conditions for i in columns_in(c))]
+    )
+    formulas = ((c.name, written(c.formula, table)) for c in table.computed if c.formula and c.id in used)
+    return [
+        *(f"{name} = {text}" for name, text in formulas if name != text),
+        *(tr("Only rows where {condition}.", condition=written(c, table)) for c in conditions),
+    ]
 
 
 def model_notes(inference: Inference) -> list[str]:
     fit = inference.fit
-    notes = [*fit.notes, inference.why_undefined, _date_note(fit), *scale_notes(fit)]
+    notes = [*fit.notes, inference.why_undefined, *_date_notes(fit), *scale_notes(fit)]
     if fit.formula.weights:
         notes.append(tr("Weighted by {weights}.", weights=variable_name(fit.table, fit.formula.weights)))
-    notes += [_filter_note(row_filter, fit.table) for row_filter in fit.formula.filters]
+    notes += _formula_notes(fit)
     return [note for note in notes if note]
 
 

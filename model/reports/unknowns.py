@@ -62,7 +62,7 @@ def standards_table(calibration: Calibration) -> Sheet:
             break
     slots = slots[fit.table.order.rows_of(slots).argsort()]
     at = Rows.at(fit.table, fit.formula, slots)
-    x, y = at[fit.formula.predictors[0]], at[fit.formula.response]
+    x, y = at[fit.formula.predictors[0].plain], at[fit.formula.response]
     back = calibration.x_at(y)
     errors = 100 * (back - x) / np.where(x == 0, np.nan, x)
     numbers, remarks = fit.table.order.rows_of(slots) + 1, np.where(at.is_used, "", tr("excluded"))

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from ..analyses.calibration import Unknown
 from ..analyses.scoring import HoldOut
-from ..base.formatting import printable
+from ..base.formatting import listed, printable
 from ..base.messages import tr
+from ..data import computed
 from ..data.column import NO_CODES, Column, Kind
 from ..data.table import Flag, Table
-from ..fitting.guess import guess_spec, is_obvious
+from ..fitting.guess import guess_spec, is_obvious, likely_replicates
 from ..fitting.spec import Spec
-from ..reading.notes import Note
+from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
 from .sample_list import SAMPLES
 
@@ -38,8 +39,14 @@ class Source:
     """These are as the user set them, and not as they were found."""
     notes: tuple[Note, ...] = ()
     guessed: bool = False
+    date_order: str | None = None
+    """The file's dates had this order, by which typed ones are read too."""
+    stacked: tuple[str, ...] = ()
+    """These columns were stacked, and will be in other data that takes this one's place."""
     identity: object = field(default_factory=object, compare=False)
     """All versions of one opened, pasted or cleared table share this."""
+    lineage: object = field(default_factory=object, compare=False)
+    """This also outlasts stacking and reloading, which give other rows but are still the same work."""
 
     @property
     def name(self) -> str:
@@ -83,8 +90,9 @@ class Pinned:
             codes = column.codes if column.kind is Kind.TEXT else NO_CODES
             return replace(column.emptied(), values=column.values, codes=codes)
 
+        needed = computed.with_sources(table, spec.columns)
         flags = table.flags.put(table.flagged(Flag.WITHDRAWN), Flag.DELETED)
-        columns = tuple(bare(column) for column in table.columns if column.id in spec.columns)
+        columns = tuple(bare(column) for column in table.columns if column.id in needed)
         return Pinned(replace(table, columns=columns, flags=flags), spec)
 
 
@@ -113,13 +121,39 @@ class Document:
         else:
             source = Source(Origin.PASTED, pasted=origin)
         spec = guess_spec(reading.table)
-        guessed = not is_obvious(reading.table, spec)
+        guessed, notes = not is_obvious(reading.table, spec), reading.notes
+        if replicates := likely_replicates(reading.table, spec):
+            notes += (note("replicates", names=listed([column.name for column in replicates])),)
         return Document(
-            reading.table, spec, replace(source, options=options, notes=reading.notes, guessed=guessed)
+            reading.table,
+            spec,
+            replace(
+                source, options=options, notes=notes, guessed=guessed, date_order=reading.found.date_order
+            ),
         )
 
     def with_table(self, table: Table) -> Document:
         return self if table is self.table else replace(self, table=table)
+
+    def followed(self, earlier: Document, *, in_gesture: bool = False) -> Document:
+        """Bring the computed columns and the conditions up to an edit."""
+        if self.source.identity is not earlier.source.identity or self.table is earlier.table:
+            return self
+        table, spec = computed.followed(self.table, earlier.table, in_gesture=in_gesture), self.spec
+        conditions = tuple(
+            c if in_gesture else computed.refreshed(c, table, earlier.table) for c in spec.conditions
+        )
+        return replace(
+            self,
+            table=table,
+            spec=spec if conditions == spec.conditions else replace(spec, conditions=conditions),
+        )
+
+    def work_to_follow(self, work: int) -> int:
+        """Return the work of an edit, with that of its computed columns."""
+        formulas = [*(column.formula for column in self.table.computed), *self.spec.conditions]
+        values = max(work, self.table.size) if computed.reaches_every_row(formulas) else work
+        return values * (1 + len(formulas))
 
     def with_spec(self, spec: Spec) -> Document:
         if spec == self.spec:

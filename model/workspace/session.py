@@ -148,7 +148,7 @@ class Session(QObject):
         """
 
         def make(before: Document) -> tuple[Document, Step | None]:
-            after = change(before)
+            after = change(before).followed(before)
             return after, None if after is before else _way_back(label, before, after)
 
         def take(made: tuple[Document, Step | None]) -> None:
@@ -165,7 +165,10 @@ class Session(QObject):
         seen = seen or self.state
         if not self._turns.in_turn:
             self.finish_input()
-        self._add(lambda: self._compute(label, work, make, take, refused), seen)
+        self._add(
+            lambda: self._compute(label, self.settled_document.work_to_follow(work), make, take, refused),
+            seen,
+        )
 
     def preview(self, change: Change, touched: Ints) -> None:
         """Show a moment of a gesture on the canvas, which `edit` or `cancel` will end."""
@@ -173,7 +176,7 @@ class Session(QObject):
             between_frames.clear()
             self._frame_end.start()
             self._before_gesture = before = self.settled_document
-            self._move_to(change(before), touched, on_canvas=True)
+            self._move_to(change(before).followed(before, in_gesture=True), touched, on_canvas=True)
 
     def cancel(self) -> None:
         if (before := self._before_gesture) is not None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..analyses.prediction import followers
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
@@ -139,9 +140,22 @@ class State:
         columns = self.formula.predictor_columns
         if self.view.axis in columns:
             return self.view.axis
-        return min(columns, key=self.formula.category_columns.__contains__)
+        categories = self.formula.category_columns
+        return min(columns, key=lambda i: i in categories)
 
     @lazy
     def group(self) -> int | None:
-        columns = [c for c in self.formula.category_columns if c != self.axis] if self.formula else []
-        return self.view.group if self.view.group in columns else next(iter(columns), None)
+        return self.view.group if self.view.group in self.groups else next(iter(self.groups), None)
+
+    @lazy
+    def groups(self) -> list[int]:
+        """Any of these categories can have a line for each level."""
+        categories = self.formula.category_columns if self.formula else ()
+        return [column for column in categories if column != self.axis and column not in self.followers]
+
+    @lazy
+    def followers(self) -> list[int]:
+        """These predictors are computed from the one on the x axis, and so vary along the line."""
+        return (
+            followers(self.table, self.formula, self.axis) if self.formula and self.axis is not None else []
+        )

@@ -84,7 +84,9 @@ def main(folder):
                     user.settle()
                     seen.update(texts_of(window))
     user.command("export_figure")
-    choices.options._edit_filter(None)
+    for name in ("filter_rows", "stack", "missing_code", "levels", "find", "new_formula"):
+        user.command(name)
+    window.preparing.formula_bar.field.setText("x / (z - 2)")
     seen.update(texts_of(window))
     print(
         json.dumps({"seen": len(seen), "bare": sorted({word for text in seen for word in bare_words(text)})})

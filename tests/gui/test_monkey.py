@@ -15,8 +15,14 @@ from gui.kit.live import LazyTabs
 from gui.kit.widgets import Choice, Count
 from gui.plots.plot import Plot
 from gui.table.grid import Grid
+from model.data.computed import with_formula
+from model.data.formula_inputs import with_summaries
+from model.design.terms import Variable
+from model.editing.formula_edits import with_condition
+from model.editing.spec_edits import with_predictor
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
+from model.formulas.write import bracketed
 from model.uncertainty.classical import Classical
 from model.workspace.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
@@ -24,7 +30,12 @@ from tests.model.helpers import bits, figures, texts, to_digits
 from tests.model.test_against_r import DATA
 
 STEPS = int(os.environ.get("SLOPEWISE_WALK_STEPS", "150"))
-NEEDS_AN_ANSWER = ("export", "open", "save", "new", "quit", "rename", "import", "lock_m", "about", "gestures")
+NEEDS_AN_ANSWER = (
+    "export", "open", "save", "new", "quit", "rename", "import", "lock_m", "about", "gestures",
+    "replace_data", "filter_rows", "stack", "missing_code", "levels",
+)  # fmt: skip
+FORMULAS = ["{0} / 10", "log({0})", "{0} * {1}", "{0} - mean({0})", "lag({0})", 'if({0} > {1}, "up", "down")']
+CONDITIONS = ["{0} > 1", "{0} != {1}", "{0} < mean({0}) + sd({0})", "{0} != lag({0})"]
 ENTRIES = ["0", "-3", "2.5", "7", "1e12", "", "abc", "west", "0.5 0.6", "1e-300", "1e200"]
 KEYS = ["Delete", "Esc", "Up", "Left", "Shift+Down", "+", "-", "Ctrl+A", "F6", "Ctrl+Z", "Ctrl+Z"]
 
@@ -112,6 +123,36 @@ class Monkey:
             if (menu := action and action.menu()) is None and action:
                 action.trigger()
 
+    def _written(self, patterns):
+        names = [bracketed(column.name) for column in self.user.state.table.columns] or ["1"]
+        return self.chance.choice(patterns).format(*self.chance.choices(names, k=2))
+
+    def formula(self):
+        """The new column often goes into the model."""
+        bar, session, axis = self.user.window.preparing.formula_bar, self.user.session, self.user.state.axis
+        bar.open(self.user.table.current_column, self._written(FORMULAS))
+        bar.button.click()
+        bar.hide()
+        if self.chance.random() < 0.6 and axis is not None:
+
+            def used(d):
+                return d.with_spec(with_predictor(d.spec, d.table, Variable(axis), d.table.columns[-1].id))
+
+            session.edit("Use it", used)
+
+    def condition(self):
+        text = self._written(CONDITIONS)
+        self.user.session.edit(
+            "Filter", lambda d: with_condition(d, text, next(iter(d.spec.conditions), None))
+        )
+
+    def replace(self):
+        bar = self.user.window.preparing.find_bar
+        bar.open(bar.wanted)
+        for line in (bar.wanted, bar.new):
+            line.setText(self.chance.choice(ENTRIES))
+        self.chance.choice([bar.step, bar.replace_one, bar.replace_all, bar.leave])()
+
     def tab(self):
         tabs = self._any(LazyTabs)
         tabs.setCurrentIndex(self.chance.randrange(tabs.count()))
@@ -133,6 +174,9 @@ class Monkey:
             self.entry: 2,
             self.control: 1,
             self.term: 1,
+            self.formula: 0.7,
+            self.condition: 0.3,
+            self.replace: 0.5,
             self.tab: 2,
             self.recover: 2,
         }
@@ -204,6 +248,12 @@ def assert_sent_as_a_fresh_fit(kind, document, view, found):
 def assert_shows_a_fresh_fit(user):
     state, fresh = user.state, State.solved(user.state.document)
     assert state.is_complete and state.before_gesture is None and not state.edits_waiting
+    for column in state.table.computed:
+        again = with_formula(state.table, column.id, with_summaries(column.formula, state.table))
+        live = state.table.live()
+        np.testing.assert_array_equal(
+            *(t[column.id].values.whole(t.size)[live] for t in (state.table, again))
+        )
     assert state.outcome.problem == fresh.outcome.problem
     if fresh.fit:
         # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.

@@ -201,7 +201,7 @@ def test_an_open_filter_dialog_does_not_land_on_the_next_table(user, file):
         user.window.sidebar.choices.options._edit_filter(None)
         dialog = user.window.findChild(FilterDialog)
         dialog.finished.connect((results := []).append)
-    assert (results, user.equation, user.state.document.spec.filters) == ([0], "v = 2·t + 1", ())
+    assert (results, user.equation, user.state.document.spec.conditions) == ([0], "v = 2·t + 1", ())
 
 
 def test_an_edit_for_data_that_is_gone_is_refused(slow):

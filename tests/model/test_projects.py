@@ -17,8 +17,9 @@ from model.data import edits
 from model.data.column import Cells
 from model.data.labels import Labels
 from model.data.table import Flag, Table
-from model.design.terms import Category, Filter
+from model.design.terms import Category
 from model.editing import document_edits
+from model.editing.formula_edits import condition
 from model.files.project.archive import open_project, save_project
 from model.files.project.schema import VERSION as FORMAT_VERSION
 from model.reading.notes import Note
@@ -40,14 +41,19 @@ def rich_project():
     document = document_edits.pin(
         Document(
             table,
-            spec_of(table, "x"),
+            spec_of(table, "x", per="day"),
             Source(Origin.FILE, "runs.csv", notes=(Note("text", {"text": "A note."}),)),
         )
     )
     table = edits.set_cells(table, np.array([0]), {4: Cells(0.1 + 0.2)}, on_canvas=True)
     table = edits.set_flag(edits.add_rows(table, 1, 2, on_canvas=True)[0], np.array([4]), Flag.EXCLUDED, True)
     table = edits.delete_rows(table, np.array([5]), on_canvas=True)
-    options = {"categories": (Category(2, 1.0),), "filters": (Filter(3, None, 0.05, None),), "level": 0.9}
+    options = {
+        "categories": (Category(2, 1.0),),
+        "conditions": (condition("x >= 0.05", table),),
+        "level": 0.9,
+        "per": "day",
+    }
     document = replace(
         document,
         table=table,

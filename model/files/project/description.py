@@ -1,15 +1,21 @@
 """These convert between the program's classes and the format's, so that either can change alone."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import msgspec
 
 from ...analyses.calibration import Unknown
 from ...analyses.scoring import HoldOut
+from ...base.errors import InputError
+from ...data import conditions
 from ...data.column import Kind
+from ...data.formula_inputs import written
 from ...data.table import Table
-from ...design.terms import Category, Filter, Variable
+from ...design.terms import LOG10, Category, Variable
+from ...editing import formula_edits
 from ...fitting.spec import Spec
+from ...formulas.tree import Node
 from ...methods.catalogue import METHODS
 from ...reading.notes import Note
 from ...reading.options import ReadOptions
@@ -37,20 +43,24 @@ def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema
         format="slopewise",
         version=schema.VERSION,
         data=index(document.table),
-        model=_describe_spec(document.spec),
+        model=_describe_spec(document.spec, document.table),
         source=schema.Source(
             source.origin.value,
             source.key,
             msgspec.convert(source.options, schema.ReadOptions, from_attributes=True),
             _describe_notes(source.notes),
             source.guessed,
+            cast(Any, source.date_order),
+            source.stacked,
         ),
         scoring=schema.Scoring(
             hold_out.share, hold_out.last, hold_out.seed, document.folds, side_table(document.test)
         ),
         new_rows=side_table(document.new_rows),
         unknowns=tuple(schema.Unknown(u.name, u.readings, u.dilution, u.weight) for u in document.unknowns),
-        pinned=schema.Pinned(index(pinned.table), _describe_spec(pinned.spec)) if pinned else None,
+        pinned=schema.Pinned(index(pinned.table), _describe_spec(pinned.spec, pinned.table))
+        if pinned
+        else None,
         view=schema.View(**vars(project.view)),
         tables=tuple(map(store, tables)),
     )
@@ -60,14 +70,9 @@ def _describe_notes(notes: Sequence[Note]) -> tuple[schema.Note, ...]:
     return tuple(schema.Note(note.key, note.fields, note.column) for note in notes)
 
 
-def _describe_spec(spec: Spec) -> schema.Model:
+def _describe_spec(spec: Spec, table: Table) -> schema.Model:
     def variable(given: Variable) -> schema.Variable:
-        return schema.Variable(given.column, given.power)
-
-    def row_filter(given: Filter) -> schema.LevelFilter | schema.RangeFilter:
-        if given.levels is None:
-            return schema.RangeFilter(given.column, given.low, given.high, given.whole_days)
-        return schema.LevelFilter(given.column, given.levels, given.whole_days)
+        return schema.Variable(given.column, "log10" if given.power == LOG10 else given.power)
 
     errors = spec.errors
     return schema.Model(
@@ -78,7 +83,8 @@ def _describe_spec(spec: Spec) -> schema.Model:
             schema.Category(category.column, category.reference) for category in spec.categories
         ),
         weights=variable(spec.weights) if spec.weights else None,
-        filters=tuple(map(row_filter, spec.filters)),
+        filters=tuple(schema.Condition(written(condition, table)) for condition in spec.conditions),
+        per=cast(Any, spec.per),
         method=schema.Method(spec.method.key),
         errors=schema.RobustErrors(errors.kind) if isinstance(errors, Robust) else schema.ClassicalErrors(),
         level=spec.level,
@@ -102,6 +108,8 @@ def rebuild(described: schema.Project, tables: Sequence[Table]) -> Project:
             options=ReadOptions(**msgspec.structs.asdict(source.options)),
             notes=_notes(source.notes),
             guessed=source.guessed,
+            date_order=source.date_order,
+            stacked=source.stacked,
         ),
         HoldOut(scoring.held_out_share, scoring.held_out_last, scoring.seed),
         scoring.folds,
@@ -123,7 +131,7 @@ def _notes(described: Sequence[schema.Note]) -> tuple[Note, ...]:
 
 def _spec(model: schema.Model, table: Table) -> Spec:
     def variable(given: schema.Variable) -> Variable:
-        return Variable(given.column, given.power)
+        return Variable(given.column, LOG10 if given.power == "log10" else given.power)
 
     def level(column_id: int, value: float) -> float:
         """Format 1 could give one text several codes, which are merged when the table is read."""
@@ -132,12 +140,19 @@ def _spec(model: schema.Model, table: Table) -> Spec:
         require(0 <= value < len(column.labels))
         return float(column.labels.code_of(column.name_of(value)))
 
-    def row_filter(given: schema.LevelFilter | schema.RangeFilter) -> Filter:
-        if isinstance(given, schema.RangeFilter):
+    def condition(given: schema.Condition | schema.LevelFilter | schema.RangeFilter) -> Node:
+        if isinstance(given, schema.Condition):
+            text = given.formula
+        elif isinstance(given, schema.RangeFilter):
             require(table[given.column].kind is not Kind.TEXT)
-            return Filter(given.column, None, given.low, given.high, given.whole_days)
-        levels = dict.fromkeys(level(given.column, value) for value in given.levels)
-        return Filter(given.column, tuple(levels), whole_days=given.whole_days)
+            text = conditions.between(table[given.column], given.low, given.high, whole_days=given.whole_days)
+        else:
+            levels = dict.fromkeys(level(given.column, value) for value in given.levels)
+            text = conditions.among(table[given.column], levels, whole_days=given.whole_days) or "false"
+        try:
+            return formula_edits.condition(text, table, is_typed=False)
+        except InputError as error:
+            raise ValueError(str(error)) from error
 
     spec = Spec(
         response=variable(model.response) if model.response else None,
@@ -148,7 +163,8 @@ def _spec(model: schema.Model, table: Table) -> Spec:
             for c in model.categories
         ),
         weights=variable(model.weights) if model.weights else None,
-        filters=tuple(map(row_filter, model.filters)),
+        conditions=tuple(map(condition, model.filters)),
+        per=model.per,
         method=METHODS[model.method.key],
         errors=Robust(model.errors.kind) if isinstance(model.errors, schema.RobustErrors) else Classical(),
         level=model.level,

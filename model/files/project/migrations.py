@@ -94,7 +94,7 @@ def _model_from_1(spec: Json) -> Json:
 
 
 def _from_2(old: Json) -> Json:
-    """Format 2 had least squares alone, and one degree that stood for the powers of every predictor."""
+    """Format 2 had least squares alone, no formulas, slopes per day, and one degree for every predictor."""
 
     def model(given: Json, table: int) -> Json:
         columns = old["tables"][table]["columns"]
@@ -107,11 +107,14 @@ def _from_2(old: Json) -> Json:
             terms += [term * power for power in range(1, given["degree"] + 1)] if is_numeric else [term]
         kept = {name: value for name, value in given.items() if name != "degree"}
         distinct = [term for i, term in enumerate(terms) if term not in terms[:i]]
-        return kept | {"terms": distinct, "method": {"key": "least-squares"}}
+        return kept | {"terms": distinct, "method": {"key": "least-squares"}, "per": "day"}
 
     pinned = old["pinned"]
+    plain: Json = {"formula": None, "missing_codes": [], "renamed_levels": []}
     return old | {
         "version": 3,
+        "tables": [table | {"columns": [c | plain for c in table["columns"]]} for table in old["tables"]],
+        "source": old["source"] | {"date_order": None, "stacked": []},
         "model": model(old["model"], old["data"]),
         "pinned": pinned and pinned | {"model": model(pinned["model"], pinned["table"])},
     }

@@ -34,6 +34,9 @@ class Column(Part, frozen=True):
     value_labels: tuple[tuple[float, str], ...]
     from_file: bool
     layers: tuple[Layer, ...]
+    formula: str | None
+    missing_codes: tuple[str, ...]
+    renamed_levels: tuple[tuple[str, str], ...]
 
 
 class Table(Part, frozen=True):
@@ -47,7 +50,7 @@ class Table(Part, frozen=True):
 
 class Variable(Part, frozen=True):
     column: Id
-    power: Power
+    power: Power | Literal["log10"]
 
 
 class Category(Part, frozen=True):
@@ -55,7 +58,13 @@ class Category(Part, frozen=True):
     reference: float | None
 
 
+class Condition(Part, frozen=True, tag="formula"):
+    formula: str
+
+
 class LevelFilter(Part, frozen=True, tag="levels"):
+    """Earlier formats had this and the range. Writing them as formulas takes the table's labels."""
+
     column: Id
     levels: tuple[float, ...]
     whole_days: bool
@@ -86,7 +95,8 @@ class Model(Part, frozen=True):
     intercept: bool
     categories: tuple[Category, ...]
     weights: Variable | None
-    filters: tuple[LevelFilter | RangeFilter, ...]
+    filters: tuple[Condition | LevelFilter | RangeFilter, ...]
+    per: Literal["year", "month", "week", "day", "hour", "minute", "second"] | None
     method: Method
     errors: ClassicalErrors | RobustErrors
     level: Annotated[float, Meta(gt=0, lt=1)]
@@ -119,6 +129,8 @@ class Source(Part, frozen=True):
     options: ReadOptions
     notes: tuple[Note, ...]
     guessed: bool
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    stacked: tuple[str, ...]
 
 
 class SideTable(Part, frozen=True):

@@ -8,9 +8,12 @@ import numpy as np
 
 from ...base import limits
 from ...base.arrays import Array
+from ...base.errors import InputError
 from ...base.progress import checkpoint
 from ...data.blocks import BLOCK, Blocks
-from ...data.column import LAYERS, NO_TEXT, UNEDITED, Column, Kind
+from ...data.column import LAYERS, NO_TEXT, UNEDITED, Cleaning, Column, Kind
+from ...data.computed import in_dependency_order
+from ...data.formula_inputs import parsed, type_of, written
 from ...data.labels import Labels
 from ...data.table import NO_FLAGS, Flag, Table
 from . import schema
@@ -79,6 +82,9 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
                 (*column.value_labels.items(),),
                 column.from_file,
                 layers,
+                written(column.formula, table) if column.formula else None,
+                column.cleaning.missing_codes,
+                column.cleaning.renamed_levels,
             )
         )
     return schema.Table(folder, table.size, table.runs, table.measured, table.retired_ids, tuple(columns))
@@ -114,6 +120,7 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
             from_file=c.from_file,
             notation=c.notation,
             value_labels=dict(c.value_labels),
+            cleaning=Cleaning(c.missing_codes, c.renamed_levels),
         )
         values, codes, old_values, old_codes = (
             read_blocks(f"{c.id}/{name}", getattr(column, name))
@@ -127,7 +134,21 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
     bounds = [0, *(bound for run in sorted(stored.runs) for bound in run), stored.size]
     require(bounds[::2] == bounds[1::2] and bounds == sorted(bounds))
     require(len({c.id for c in columns}) == len({c.name for c in columns}) == len(columns))
-    return replace(table, columns=tuple(columns), flags=read_blocks("flags", NO_FLAGS))
+    return _with_formulas(
+        replace(table, columns=tuple(columns), flags=read_blocks("flags", NO_FLAGS)), stored
+    )
+
+
+def _with_formulas(table: Table, stored: schema.Table) -> Table:
+    """The cells of computed columns are stored too, so nothing is computed again."""
+    try:
+        formulas = {c.id: parsed(c.formula, table, is_typed=False) for c in stored.columns if c.formula}
+        table = replace(table, columns=tuple(replace(c, formula=formulas.get(c.id)) for c in table.columns))
+        in_dependency_order(table)
+    except InputError as error:
+        raise ValueError(str(error)) from error
+    require(all(type_of(table[i]) is formula.type for i, formula in formulas.items()))
+    return table
 
 
 def _check_column(column: Column) -> None:

@@ -18,6 +18,7 @@ from ...charts.figure import Draw, Figure
 from ...methods.linear import as_linear
 from ...reports import summary
 from ...reports.coefficients import coefficient_export, coefficients_table
+from ...reports.column_summary import column_summary
 from ...reports.metrics import metrics_table
 from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
@@ -127,6 +128,10 @@ def _data(request: Request) -> None:
     _write_rows(request.path, RowExport.of_all(request.state.table))
 
 
+def _summary(request: Request) -> None:
+    _write_tables(request.path, [column_summary(request.state.table)])
+
+
 def _residuals(request: Request) -> None:
     from .data import RowExport
 
@@ -198,6 +203,7 @@ EXPORTS = {
     ),
     "report": Export(tr("Report"), (".html",), _report, tr("Rep&ort…"), "Ctrl+R", section=0),
     "data": Export(tr("Data"), _TABLES, _data, tr("Save &data as CSV…"), needs_fit=False),
+    "summary": Export(tr("Summary of the columns"), _TABLES, _summary, needs_fit=False),
     "residuals": Export(
         tr("Data with residuals and diagnostics"),
         _TABLES,

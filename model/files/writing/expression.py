@@ -9,12 +9,15 @@ from collections.abc import Callable
 
 from ...base.formatting import exact
 from ...base.messages import in_english
+from ...data import computed
 from ...data.column import Column, Kind, Notation
-from ...design.terms import LOG, Variable
+from ...design.terms import DAYS_PER, LOG, LOG10, Variable
+from ...formulas.write import Writer
 from ...methods.linear import LinearModel
 from ...reports.summary import account
 
 _HARMLESS_DIGITS = 5
+_TAKEN = ("math", "value", "ValueError", "abs", "min", "max", "round", "map", "int", "datetime", "timedelta")
 
 
 def identifiers(names: list[str], reserved: Callable[[str], bool], alphabet: str = r"\w") -> list[str]:
@@ -36,11 +39,17 @@ def counted_in(column: Column) -> str:
     return "seconds" if column.notation is Notation.DURATION else ""
 
 
+def per_unit(variable: Variable, number: Callable[[float], str] = exact) -> str:
+    """Write what turns days into the unit that a date is counted in."""
+    days = DAYS_PER[variable.per]
+    return f" / {number(days)}" if days > 1 else f" * {round(1 / days)}"
+
+
 class Language:
     """This writes Python. Other languages change the words."""
 
     power = "**"
-    log, exp = "math.log", "math.exp"
+    log, log10, exp = "math.log", "math.log10", "math.exp"
 
     def __init__(self, fit: LinearModel, symbols: dict[int, str]) -> None:
         self.fit = fit
@@ -55,8 +64,10 @@ class Language:
 
     def _variable(self, variable: Variable, centre: float) -> str:
         text = self.symbols[variable.column]
-        if variable.power == LOG:
-            text = f"{self.log}({text})"
+        if variable.power in (LOG, LOG10):
+            text = f"{self.log if variable.power == LOG else self.log10}({text})"
+        elif variable.per != "day":
+            text = f"({text}{per_unit(variable, self.number)})"
         elif variable.power != 1:
             text = f"({text}{self.power}({self.number(variable.power)}))"
         return f"({text} {'-' if centre > 0 else '+'} {self.number(abs(centre))})" if centre else text
@@ -86,9 +97,13 @@ class Language:
 
     def in_data_units(self, value: str) -> str:
         power = self.fit.formula.response.power
-        if power in (1, LOG, -1):
-            return {1: value, LOG: f"{self.exp}({value})", -1: f"1 / ({value})"}[power]
-        return self.root(value, power)
+        undone = {
+            1: value,
+            LOG: f"{self.exp}({value})",
+            LOG10: f"10{self.power}({value})",
+            -1: f"1 / ({value})",
+        }
+        return undone.get(power) or self.root(value, power)
 
     def root(self, value: str, power: float) -> str:
         if power % 2 == 1:
@@ -98,18 +113,24 @@ class Language:
 
 @in_english()
 def python_function(fit: LinearModel) -> str:
-    columns = [fit.table[i] for i in fit.formula.predictor_columns]
-    taken = ("math", "value", "abs", "ValueError")
-    names = identifiers([c.name for c in columns], lambda word: keyword.iskeyword(word) or word in taken)
-    language = Language(fit, {column.id: name for column, name in zip(columns, names, strict=True)})
+    table = fit.table
+    inputs, steps = computed.steps_to(table, fit.formula.predictor_columns)
+    words = identifiers(
+        [table[i].name for i in inputs + steps], lambda w: keyword.iskeyword(w) or w in _TAKEN
+    )
+    names = dict(zip(inputs + steps, words, strict=True))
+    language, write = Language(fit, names), Writer(names.__getitem__, "python", text=repr)
+    formulas = {i: write(formula) for i in steps if (formula := table[i].formula)}
+    has_dates = any("datetime(" in text for text in formulas.values())
     lines = [
-        f"# Predicts {fit.table[fit.formula.response.column].name!r}. Fitted by Slopewise "
-        f"({fit.method.key}).",
+        f"# Predicts {table[fit.formula.response.column].name!r}. Fitted by Slopewise ({fit.method.key}).",
         f"# {account(fit)!r}",
-        "import math\n\n",
-        f"def predict({', '.join(names)}):",
+        "import math\nfrom datetime import datetime, timedelta\n\n" if has_dates else "import math\n\n",
+        f"def predict({', '.join(names[i] for i in inputs)}):",
     ]
-    for column, name in zip(columns, names, strict=True):
+    for column, name in ((table[i], name) for i, name in names.items()):
+        if column.id in formulas:
+            lines.append(f"    {name} = {formulas[column.id]}")
         if column.id in fit.basis.levels:
             keys = fit.basis.levels[column.id]
             levels = [column.name_of(key) if column.kind is Kind.TEXT else key for key in keys]
@@ -117,7 +138,7 @@ def python_function(fit: LinearModel) -> str:
                 f"    if {name} not in {levels!r}:",
                 f'        raise ValueError(f"unknown level {{{name}!r}}")',
             ]
-        elif unit := counted_in(column):
+        elif column.id in inputs and (unit := counted_in(column)):
             lines.append(f"    # {name} counts {unit}.")
     if unit := counted_in(fit.table[fit.formula.response.column]):
         lines.append(f"    # The result counts {unit}.")

@@ -2,20 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
+import numpy as np
 import polars as pl
 
 from ...base.formatting import exact
 from ...base.messages import in_english
 from ...base.progress import checkpoint
+from ...data import computed
+from ...data.column import Kind
 from ...design.basis import Regressor
-from ...design.terms import LOG, Term, Variable
+from ...design.terms import LOG, LOG10, Term, Variable
+from ...formulas.tree import Type
+from ...formulas.write import Writer
 from ...methods.linear import LinearModel, as_linear
 from ...reports.summary import account
 from ...uncertainty.inference import Inference
-from .expression import counted_in, identifiers
+from .expression import counted_in, identifiers, per_unit
 
 _MOST_DIGITS_IN_R = 8
 _RESERVED = re.compile(
@@ -38,7 +43,9 @@ class _Formula:
 
     def variable(self, variable: Variable) -> str:
         name = self._names[variable.column]
-        forms = {1: name, LOG: f"log({name})", 0.5: f"sqrt({name})"}
+        if variable.per != "day":
+            return f"({name}{per_unit(variable)})"
+        forms = {1: name, LOG: f"log({name})", LOG10: f"log10({name})", 0.5: f"sqrt({name})"}
         return forms.get(variable.power, f"({name}^{exact(variable.power)})")
 
     @property
@@ -67,7 +74,7 @@ class _Formula:
 
     def _term(self, term: Term) -> str:
         powers = [self.variable(v) + (f"^{n}" if n > 1 else "") for v, n in Counter(term).items()]
-        return ":".join(f"I({power})" if "^" in power else power for power in powers)
+        return ":".join(f"I({power})" if "^" in power or " " in power else power for power in powers)
 
     def _column(self, regressor: Regressor) -> str:
         factors = []
@@ -85,32 +92,50 @@ class _Formula:
 def write_r_script(file: BinaryIO, inference: Inference) -> None:
     fit = as_linear(inference.fit)
     table = fit.table
-    ids = [*dict.fromkeys(variable.column for variable in fit.formula.variables)]
+    inputs, steps = computed.steps_to(table, fit.formula.columns)
     words = identifiers(
-        [table[i].name for i in ids], lambda word: bool(_RESERVED.fullmatch(word)), "A-Za-z0-9_"
+        [table[i].name for i in inputs + steps], lambda word: bool(_RESERVED.fullmatch(word)), "A-Za-z0-9_"
     )
-    names = dict(zip(ids, words, strict=True))
+    names = dict(zip(inputs + steps, words, strict=True))
     file.write(
         f'# Repeats a fit made in Slopewise.\n# {_string(account(fit))}\nd <- read.csv(text = "\n'.encode()
     )
-    file.write(f"{','.join(words)}\n".encode())
+    file.write(f"{','.join(names[i] for i in inputs)}\n".encode())
+    codes: dict[int, set[float]] = {i: set() for i in inputs if table[i].kind is Kind.TEXT}
     for index, block in enumerate(fit.design.blocks()):
         checkpoint(index / len(table.blocks))
-        rows = block.used()
-        file.write(
-            pl.DataFrame({names[i]: rows.columns[i] for i in ids}).write_csv(include_header=False).encode()
-        )
-    lines = ['")', *_column_lines(fit, names), *_fit_lines(inference, _Formula(fit, names))]
+        values = {i: table[i].values.take(block.used().slots) for i in inputs}
+        for i, seen in codes.items():
+            seen.update(np.unique(values[i][~np.isnan(values[i])]).tolist())
+        frame = pl.DataFrame({names[i]: values[i] for i in inputs})
+        file.write(frame.write_csv(include_header=False).encode())
+    lines = ['")', *_column_lines(fit, names, codes, steps), *_fit_lines(inference, _Formula(fit, names))]
     file.write("\n".join([*lines, ""]).encode())
 
 
-def _column_lines(fit: LinearModel, names: dict[int, str]) -> Iterator[str]:
+def _column_lines(
+    fit: LinearModel, names: dict[int, str], codes: dict[int, set[float]], steps: list[int]
+) -> Iterator[str]:
+    """Give text its labels, then work out the computed columns, and then make factors."""
+
+    def vectors(column_id: int, keys: Sequence[float]) -> tuple[str, str]:
+        labels = (_string(fit.table[column_id].name_of(key)) for key in keys)
+        return f"c({', '.join(map(exact, keys))})", f"c({', '.join(labels)})"
+
+    write = Writer(lambda i: f"d${names[i]}", "r", text=_string)
     for i, name in names.items():
-        if keys := fit.basis.levels.get(i):
-            labels = ", ".join(_string(fit.table[i].name_of(key)) for key in keys)
-            yield f"d${name} <- factor(d${name}, c({', '.join(map(exact, keys))}), c({labels}))"
+        if i in codes:
+            numbers, labels = vectors(i, sorted(codes[i]))
+            yield f"d${name} <- {labels}[match(d${name}, {numbers})]"
+        elif i in steps and (formula := fit.table[i].formula):
+            text = f"as.numeric({write(formula)})" if formula.type is Type.TRUTH else write(formula)
+            yield f"d${name} <- {text}"
         elif unit := counted_in(fit.table[i]):
             yield f"# {name} counts {unit}."
+    for i, keys in fit.basis.levels.items():
+        numbers, labels = vectors(i, keys)
+        levels = labels if fit.table[i].kind is Kind.TEXT else f"{numbers}, {labels}"
+        yield f"d${names[i]} <- factor(d${names[i]}, {levels})"
 
 
 def _fit_lines(inference: Inference, formula: _Formula) -> Iterator[str]:

@@ -3,8 +3,11 @@
 from ...base.errors import InputError
 from ...base.formatting import SECONDS_PER_DAY, exact
 from ...base.messages import tr
+from ...data import computed
 from ...data.column import Column, Kind, Notation
 from ...design.terms import Variable
+from ...formulas.functions import Binding
+from ...formulas.write import Writer
 from ...methods.linear import LinearModel
 from .expression import Language
 
@@ -18,13 +21,33 @@ _SAME_MOMENT = 1e-8
 
 class _Spreadsheet(Language):
     power = "^"
-    log, exp = "LN", "EXP"
+    log, log10, exp = "LN", "LOG10", "EXP"
 
     def __init__(self, fit: LinearModel, decimal: str) -> None:
         self._decimal, self._separator = decimal, ";" if decimal == "," else ","
         self.cells = {column.id: f"{_letters(i)}2" for i, column in enumerate(fit.table.columns)}
         self.fit = fit
-        super().__init__(fit, {i: self._value(fit.table[i]) for i in fit.formula.predictor_columns})
+        self.inputs, self._steps = computed.steps_to(fit.table, fit.formula.predictor_columns)
+        super().__init__(fit, {i: self._value(fit.table[i]) for i in self.inputs})
+        write = Writer(self._operand, "sheet", self.number, _quoted, self._separator)
+        for column in (fit.table[i] for i in self._steps):
+            assert column.formula
+            as_number = "*1" if column.notation is Notation.BOOLEAN else ""
+            self.symbols[column.id] = _short_enough(f"({write(column.formula, Binding.ATOM)}{as_number})")
+
+    def _shows_labels(self, column: Column) -> bool:
+        is_labelled = bool(column.value_labels) and column.notation is not Notation.BOOLEAN
+        return is_labelled and column.id not in self._steps
+
+    def _operand(self, column_id: int) -> str:
+        """Return a column as a formula takes it, which for a labelled value is its number."""
+        column, symbol = self.fit.table[column_id], self.symbols[column_id]
+        if not self._shows_labels(column):
+            return symbol
+        for value, label in column.value_labels.items():
+            is_label = self.call("EXACT", self.cells[column_id], _quoted(label))
+            symbol = self.call("IF", is_label, self.number(value), symbol)
+        return symbol
 
     def call(self, function: str, *arguments: object) -> str:
         return f"{function}({self._separator.join(map(str, arguments))})"
@@ -52,7 +75,10 @@ class _Spreadsheet(Language):
 
     def _days_running(self, column: Column) -> str:
         """In a log of less than a day, a time before its start is one after midnight."""
-        cell, (low, high, *_) = self.cells[column.id], self.fit.survey.spreads[Variable(column.id)]
+        cell, (low, high, *_) = (
+            self.cells[column.id],
+            self.fit.survey.spreads.get(Variable(column.id), (0, 0)),
+        )
         if low < SECONDS_PER_DAY <= high < low + SECONDS_PER_DAY:
             turn = self.number((low + high - SECONDS_PER_DAY) / 2 / SECONDS_PER_DAY)
             return f"({cell}+({cell}*1<{turn}))"
@@ -60,7 +86,7 @@ class _Spreadsheet(Language):
 
     def is_level(self, column: Column, level: float) -> str:
         symbol = self.symbols[column.id]
-        if column.kind is Kind.TEXT or (column.value_labels and column.notation is not Notation.BOOLEAN):
+        if column.kind is Kind.TEXT or self._shows_labels(column):
             return self.call("EXACT", symbol, _quoted(column.name_of(level)))
         if column.kind is Kind.DATE or column.notation is Notation.DURATION:
             within = _SAME_MOMENT * (1 if column.kind is Kind.DATE else SECONDS_PER_DAY)
@@ -96,10 +122,14 @@ def spreadsheet_formula(fit: LinearModel, decimal: str = ".") -> str:
     elif response.notation is Notation.DURATION:
         text = f"{text}/{SECONDS_PER_DAY}"
     # A blank would count as 0. Dividing by FALSE gives an error instead, and takes no function.
-    text += "".join(f'/({language.cells[i]}<>"")' for i in fit.formula.predictor_columns)
+    text += "".join(f'/({language.cells[i]}<>"")' for i in language.inputs)
     for column, levels in fit.basis.levels.items():
         known = language.call("OR", *(language.is_level(fit.table[column], level) for level in levels))
         text = language.call("IF", known, text, "NA()")
+    return f"={_short_enough(text)}"
+
+
+def _short_enough(text: str) -> str:
     if len(text) >= _MOST_CHARACTERS:
         raise InputError(
             tr(
@@ -108,4 +138,4 @@ def spreadsheet_formula(fit: LinearModel, decimal: str = ".") -> str:
                 most=_MOST_CHARACTERS,
             )
         )
-    return f"={text}"
+    return text

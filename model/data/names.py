@@ -1,0 +1,18 @@
+"""Columns are matched by name, between tables and in what users type."""
+
+import unicodedata
+
+from .column import Column
+from .table import Table
+
+
+def match_name(table: Table, name: str) -> Column | None:
+    """Return the column of this name; failing that, the only one that differs in case or spacing."""
+
+    def folded(text: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+    if exact := table.named(name):
+        return exact
+    alike = [column for column in table.columns if folded(column.name) == folded(name)]
+    return alike[0] if len(alike) == 1 else None

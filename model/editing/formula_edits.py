@@ -1,0 +1,150 @@
+"""These make computed columns and conditions from the text of their formulas."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.errors import InputError
+from ..base.messages import tr
+from ..data import computed, edits
+from ..data.blocks import BLOCK
+from ..data.column import Column
+from ..data.formula_inputs import parsed, type_of, written
+from ..data.table import Flag, Table
+from ..design.terms import Category
+from ..formulas.tree import Call, Node, Reference, Type, columns_in
+from ..reading.notes import Note, note
+from ..workspace.document import Document
+from . import document_edits, spec_edits
+
+CALENDAR_LEVELS = {
+    "month": dict(enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)),  # noqa: SIM905
+    "weekday": dict(enumerate(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), 1)),
+    "hour": {hour: str(hour) for hour in range(24)},
+}
+_LONGEST_OWN_NAME = 40
+
+
+def can_take_formula(column: Column) -> bool:
+    """A formula never overwrites data."""
+    return column.formula is not None or not (column.values.parts or column.codes.parts)
+
+
+def with_formula(document: Document, column_id: int | None, name: str, text: str) -> Document:
+    """Give a column a formula. Without an id it is a new last column, named after its formula if need be."""
+    table = document.table
+    formula = parsed(text, table)
+    if column_id is None:
+        own = written(formula, table)
+        table = edits.insert_column(
+            table, len(table.columns), name=own if len(own) <= _LONGEST_OWN_NAME else ""
+        )
+        column_id = table.columns[-1].id
+    old = table[column_id]
+    if not can_take_formula(old):
+        raise InputError(tr("“{name}” holds data; give the formula another name.", name=old.name))
+    table = computed.with_formula(
+        table, column_id, formula, old.value_labels if formula == old.formula else None
+    )
+    document = (
+        retyped(document, table, column_id)
+        if type_of(old) is not formula.type
+        else document.with_table(table)
+    )
+    if name.strip():
+        document = document_edits.rename_column(document, column_id, name)
+    return (
+        document_edits.with_roles_filled(document, document.table)
+        if document.spec.response is None or not document.spec.terms
+        else document
+    )
+
+
+def as_values(document: Document, column_id: int) -> Document:
+    return document.with_table(document.table.with_column(replace(document.table[column_id], formula=None)))
+
+
+def retyped(document: Document, table: Table, column_id: int) -> Document:
+    """Take a table in which a column has another type, if all the formulas that use it still make sense."""
+
+    def again(formula: Node) -> Node:
+        try:
+            return parsed(written(formula, table), table, is_typed=False)
+        except InputError as error:
+            sentence = tr("That would break the formula {formula}. {reason}")
+            raise InputError(sentence.format(formula=written(formula, table), reason=error)) from error
+
+    changed = {column_id}
+    for column in (table[i] for i in computed.in_dependency_order(table)):
+        if column.formula and changed.intersection(columns_in(column.formula)):
+            table = computed.with_formula(table, column.id, again(column.formula), column.value_labels)
+            changed.add(column.id)
+    spec = document.spec
+    conditions = tuple(
+        _checked(again(c)) if changed.intersection(columns_in(c)) else c for c in spec.conditions
+    )
+    categories = tuple(Category(c.column) if c.column in changed else c for c in spec.categories)
+    return replace(document, table=table, spec=replace(spec, conditions=conditions, categories=categories))
+
+
+def condition(text: str, table: Table, *, is_typed: bool = True) -> Node:
+    return _checked(parsed(text, table, is_typed=is_typed))
+
+
+def _checked(formula: Node) -> Node:
+    if formula.type is not Type.TRUTH:
+        raise InputError(tr("A condition must be true or false in each row, as x > 0 is."))
+    return formula
+
+
+def with_condition(document: Document, text: str, instead_of: Node | None = None) -> Document:
+    """A blank text only takes the old condition away."""
+    table, spec = document.table, document.spec
+    gone = instead_of and written(instead_of, table)
+    conditions = [known for known in spec.conditions if written(known, table) != gone]
+    if text.strip():
+        conditions.append(condition(text, table))
+    return document.with_spec(replace(spec, conditions=tuple(dict.fromkeys(conditions))))
+
+
+def calendar_column(table: Table, part: str, dates: int) -> Column | None:
+    """Find the column that has the month, the weekday or the hour of these dates as levels."""
+    formula = Call(part, (Reference(dates, Type.DATE),), Type.NUMBER)
+    return next(
+        (column for column in table.computed if column.formula == formula and column.has_levels), None
+    )
+
+
+def with_calendar_column(table: Table, part: str, dates: int) -> tuple[Table, int]:
+    if known := calendar_column(table, part, dates):
+        return table, known.id
+    table = edits.insert_column(table, len(table.columns), name=f"{part}({table[dates].name})")
+    formula, column_id = Call(part, (Reference(dates, Type.DATE),), Type.NUMBER), table.columns[-1].id
+    levels = {float(value): name for value, name in CALENDAR_LEVELS[part].items()}
+    return computed.with_formula(table, column_id, formula, levels), column_id
+
+
+def gap_notes(table: Table, column: Column) -> list[Note]:
+    """Tell of the rows in which a column cannot be computed, though all of its sources have values."""
+    assert column.formula
+    count, first = 0, None
+    for index in table.blocks:
+        length = table.block_length(index)
+        gaps = np.isnan(column.values.read(index, length)) & (
+            table.flags.read(index, length) & Flag.DELETED == 0
+        )
+        for source in columns_in(column.formula, summaries=False) if gaps.any() else ():
+            gaps &= ~np.isnan(table[source].values.read(index, length))
+        count += int(np.count_nonzero(gaps))
+        if first is None and count:
+            first = index * BLOCK + int(gaps.argmax())
+    if first is None:
+        return []
+    row, reason = table.order.number_of(first), computed.why_gap(table, column.formula, first)
+    return [note("computed_gaps", column.id, name=column.name, count=count, row=row, reason=reason)]
+
+
+def with_calendar_term(document: Document, part: str, dates: int, *, used: bool) -> Document:
+    table, column_id = with_calendar_column(document.table, part, dates)
+    spec = spec_edits.with_predictor_columns(document.spec, [column_id], used=used)
+    return document.with_table(table).with_spec(spec)

@@ -1,0 +1,1 @@
+"""Formulas are parsed, evaluated, solved and written out here. They are never run as code."""
