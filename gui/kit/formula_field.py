@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QRect, QStringListModel, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from model.base.errors import InputError
 from model.formulas.completion import completions
@@ -16,6 +16,8 @@ from .live import Latest
 from .widgets import label, say
 
 _TAKING_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_LINES = 8
 _LEAST_UNDERLINE = 8
 
 
@@ -28,17 +30,19 @@ class FormulaField(QLineEdit):
         self.remark, self.problem = label(role="muted", wrap=True), label(role="error", wrap=True)
         self.problem.hide()
         self.fault: tuple[int, int] | None = None
-        self._session, self._start = session, 0
+        self._session, self._typed, self._start = session, "", 0
         self._latest = Latest(session.slow_worker, lambda: session.budget.rows)
         self.destroyed.connect(lambda _=None, latest=self._latest: session.slow_worker.withdraw(latest))
-        self.options = QStringListModel(self)
-        self._completer = QCompleter(self.options, self)
-        self._completer.setWidget(self)
-        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self._completer.activated.connect(self._complete)
-        self.popup = QListView()
-        self.popup.setAccessibleName(name)
-        self._completer.setPopup(self.popup)
+        # A popup window would take the keyboard away from the line.
+        self.options = QListWidget(self)
+        self.options.setAccessibleName(name)
+        self.options.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.options.itemPressed.connect(self._complete)
+        self.options.hide()
+        self.cursorPositionChanged.connect(
+            lambda: self._typed == self._around_cursor()[0] or self.options.hide()
+        )
         self.textEdited.connect(self._offer)
 
     def tell(self, job: Callable[[], str], work: int = 0) -> None:
@@ -64,34 +68,46 @@ class FormulaField(QLineEdit):
         return units[:place].decode("utf-16-le"), units[place:].decode("utf-16-le")
 
     def _offer(self) -> None:
-        names = [column.name for column in self._session.state.table.columns]
-        self._start, options = completions(self._around_cursor()[0], names)
-        self.options.setStringList(options)
-        if not options:
-            self.popup.hide()
-            return
-        width = max(map(self.fontMetrics().horizontalAdvance, options)) + 40
-        self._completer.complete(QRect(self.cursorRect().left(), 0, width, self.height() + 2))
-        self.popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
+        self._typed, listing = self._around_cursor()[0], self.options
+        self._start, options = completions(self._typed, [c.name for c in self._session.state.table.columns])
+        listing.setParent(window := self.window())
+        listing.clear()
+        listing.addItems(options)
+        listing.setCurrentRow(0)
+        corner = self.mapTo(window, QPoint(self.cursorRect().left(), self.height()))
+        width, height = (
+            listing.sizeHintForColumn(0) + 30,
+            listing.sizeHintForRow(0) * min(len(options), _LINES) + 6,
+        )
+        listing.resize(min(width, window.width()), min(height, window.height() - corner.y()))
+        listing.move(min(corner.x(), window.width() - listing.width()), corner.y())
+        listing.setVisible(bool(options))
+        listing.raise_()
 
-    def _complete(self, option: str) -> None:
-        before, after = self._around_cursor()
-        typed = before[self._start :]
-        if typed.startswith("[") and after.startswith("]"):
-            self.del_()
-        self.cursorBackward(True, len(typed))
-        self.insert(option)
-        self.popup.hide()
+    def _complete(self, option: QListWidgetItem) -> None:
+        text, begun = option.text(), self._typed[self._start :]
+        closed = begun.startswith("[") and self._around_cursor()[1].startswith("]")
+        self.cursorForward(False, int(closed))
+        self.cursorBackward(True, len(begun) + closed)
+        self.insert(text)
+        self.options.hide()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self.popup.isVisible():
-            if event.key() in _TAKING_KEYS:
-                self._complete(self.options.stringList()[max(self.popup.currentIndex().row(), 0)])
-                return True
-            if event.key() == Qt.Key.Key_Escape:
-                self.popup.hide()
-                return True
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
+            self.options.hide()
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self.options.isVisible():
+            return self._choose_by_key(event.key()) or super().event(event)
         return super().event(event)
+
+    def _choose_by_key(self, key: int) -> bool:
+        listing = self.options
+        if key in _TAKING_KEYS:
+            self._complete(listing.currentItem())
+        elif key in _STEPS:
+            listing.setCurrentRow((listing.currentRow() + _STEPS[key]) % listing.count())
+        elif key == Qt.Key.Key_Escape:
+            listing.hide()
+        return key in (*_TAKING_KEYS, *_STEPS, Qt.Key.Key_Escape)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

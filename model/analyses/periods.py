@@ -24,6 +24,7 @@ class Schedule:
     last: float
     step: float
     """This is the usual distance between values, on average."""
+    of_dates: bool = True
     months: int = 0
     """If it goes by the calendar, a step is this many months."""
     at_month_ends: bool = False
@@ -38,7 +39,7 @@ class Schedule:
         step = float(np.sort(steps)[(len(steps) - 1) // 2])
         if column.kind is not Kind.DATE:
             # Values such as 1959.083 are rounded, and their mean step is the truer one.
-            return Schedule(last, float(steps[np.abs(steps / step - 1) < 0.03].mean()))
+            return Schedule(last, float(steps[np.abs(steps / step - 1) < 0.03].mean()), of_dates=False)
         step = max(round(step * SECONDS_PER_DAY, 3), 0.001) / SECONDS_PER_DAY
         months = round(step / DAYS_PER["month"])
         ends = bool((calendar.months_of(values + 1) > calendar.months_of(values)).all())
@@ -47,7 +48,7 @@ class Schedule:
         )
         is_nearly = abs(step - months * DAYS_PER["month"]) < 3 and not (steps == steps[0]).all() and step % 7
         if step >= _SHORTEST_MONTH and (ends or same_day or is_nearly):
-            return Schedule(last, months * DAYS_PER["month"], months, ends)
+            return Schedule(last, months * DAYS_PER["month"], months=months, at_month_ends=ends)
         is_workdays = step == 1 and last - values[0] >= _TWO_WEEKS and calendar.weekday(values).max() <= 5
         return Schedule(last, 7 / 5 if is_workdays else step, skips_weekends=bool(is_workdays))
 
@@ -65,6 +66,8 @@ class Schedule:
         if self.skips_weekends:
             return np.asarray(self.last + counts + 2 * ((calendar.weekday(last) - 1 + counts) // 5))
         values = self.last + self.step * counts
+        if self.of_dates:
+            return np.asarray((values * SECONDS_PER_DAY).round(3) / SECONDS_PER_DAY)
         # 0.1 + 0.2 is to come out as 0.3.
         return np.asarray(values.round(14 - int(np.log10(np.abs(values).max(initial=self.step)))))
 

@@ -61,6 +61,8 @@ class Cleaning:
 
     missing_codes: tuple[str, ...] = ()
     renamed_levels: tuple[tuple[str, str], ...] = ()
+    name_in_file: str = ""
+    """A column that has been renamed had this name."""
 
 
 @dataclass(frozen=True, eq=False)

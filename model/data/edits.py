@@ -81,12 +81,16 @@ def revert(table: Table, slots: Ints | None = None) -> Table:
     return replace(table, columns=columns, flags=table.flags.put(slots, flags))
 
 
-def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: str = "") -> Table:
-    limits.check_table(table.size, len(table.columns) + 1)
-    number = len(table.columns) + 1
+def free_name(table: Table, wanted: str) -> str:
+    name, number = wanted, len(table.columns) + 1
     while not name or table.named(name):
         name, number = f"Column {number}", number + 1
-    column = Column(table.next_id, name, kind)
+    return name
+
+
+def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: str = "") -> Table:
+    limits.check_table(table.size, len(table.columns) + 1)
+    column = Column(table.next_id, free_name(table, name), kind)
     return replace(table, columns=(*table.columns[:position], column, *table.columns[position:]))
 
 
@@ -108,8 +112,11 @@ def rename_column(table: Table, column_id: int, name: str) -> Table:
         raise InputError(tr("A column needs a name."))
     if table.named(name) not in (None, table[column_id]):
         raise InputError(tr("Another column is already called “{name}”.", name=name))
-    columns = tuple(replace(c, name=name) if c.id == column_id else c for c in table.columns)
-    return replace(table, columns=columns)
+    column = table[column_id]
+    first = column.cleaning.name_in_file or (column.name if column.from_file else "")
+    return table.with_column(
+        replace(column, name=name, cleaning=replace(column.cleaning, name_in_file=first))
+    )
 
 
 def with_gaps_for(table: Table, code: str, only: Container[int] | None = None) -> Table:

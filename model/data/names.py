@@ -16,3 +16,9 @@ def match_name(table: Table, name: str) -> Column | None:
         return exact
     alike = [column for column in table.columns if folded(column.name) == folded(name)]
     return alike[0] if len(alike) == 1 else None
+
+
+def namesake(table: Table, known: Column) -> Column | None:
+    """Find a column in other data, by the name that it had in its file or else by its present one."""
+    first = known.cleaning.name_in_file
+    return (first and match_name(table, first)) or match_name(table, known.name)

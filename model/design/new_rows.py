@@ -10,7 +10,7 @@ from ..base.messages import tr
 from ..data import computed
 from ..data.cleaning import as_text, cleaned_like
 from ..data.column import NO_VALUES, Column, Kind
-from ..data.names import match_name
+from ..data.names import match_name, namesake
 from ..data.table import Table
 from .design import Design
 
@@ -47,7 +47,7 @@ def _is_given(known: Table, column: Column, new: Table) -> bool:
 
 
 def _input(known: Column, new: Table, is_required: bool) -> Column:
-    if (given := match_name(new, known.name)) is None:
+    if (given := match_name(new, known.name) or namesake(new, known)) is None:
         if not is_required:
             return Column(known.id, known.name, known.kind)
         names = listed([column.name for column in new.columns])

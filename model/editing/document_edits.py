@@ -8,7 +8,8 @@ from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr, trn
 from ..data import computed, edits
-from ..data.column import Kind
+from ..data.column import Column, Kind
+from ..data.formula_inputs import written
 from ..data.names import match_name
 from ..data.table import Flag, Table
 from ..design.terms import Category
@@ -16,6 +17,8 @@ from ..fitting.guess import guess_spec
 from ..reading.notes import Note
 from ..reading.values.missing_codes import likely_codes
 from ..workspace.document import Document, Pinned, SideTable
+
+_LONGEST_OWN_NAME = 40
 
 
 def insert_column(document: Document, position: int, kind: Kind) -> Document:
@@ -81,8 +84,26 @@ def rename_column(document: Document, column_id: int, name: str) -> Document:
         return document
     if (pinned := document.pinned) and column_id in pinned.table.by_id:
         pinned = replace(pinned, table=edits.rename_column(pinned.table, column_id, new))
-    return replace(
+    after = replace(
         document, table=table, test=renamed(document.test), new_rows=renamed(document.new_rows), pinned=pinned
+    )
+    for user in computed.dependents(document.table, column_id):
+        if is_named_after_formula(document.table, user):
+            after = named_after_formula(after, user.id)
+    return after
+
+
+def is_named_after_formula(table: Table, column: Column) -> bool:
+    return column.formula is not None and column.name == written(column.formula, table)
+
+
+def named_after_formula(document: Document, column_id: int) -> Document:
+    table = document.table
+    if (formula := table[column_id].formula) is None or is_named_after_formula(table, table[column_id]):
+        return document
+    own = written(formula, table)
+    return rename_column(
+        document, column_id, edits.free_name(table, own if len(own) <= _LONGEST_OWN_NAME else "")
     )
 
 

@@ -22,7 +22,6 @@ CALENDAR_LEVELS = {
     "weekday": dict(enumerate(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), 1)),
     "hour": {hour: str(hour) for hour in range(24)},
 }
-_LONGEST_OWN_NAME = 40
 
 
 def can_take_formula(column: Column) -> bool:
@@ -32,32 +31,26 @@ def can_take_formula(column: Column) -> bool:
 
 def with_formula(document: Document, column_id: int | None, name: str, text: str) -> Document:
     """Give a column a formula. Without an id it is a new last column, named after its formula if need be."""
-    table = document.table
-    formula = parsed(text, table)
-    if column_id is None:
-        own = written(formula, table)
-        table = edits.insert_column(
-            table, len(table.columns), name=own if len(own) <= _LONGEST_OWN_NAME else ""
-        )
-        column_id = table.columns[-1].id
-    old = table[column_id]
-    if not can_take_formula(old):
+    table, formula, name = document.table, parsed(text, document.table), name.strip()
+    if is_new := column_id is None:
+        table, column_id = edits.insert_column(table, len(table.columns)), table.next_id
+    assert column_id is not None
+    if not can_take_formula(old := table[column_id]):
         raise InputError(tr("“{name}” holds data; give the formula another name.", name=old.name))
+    was_own_name = document_edits.is_named_after_formula(table, old) and name in ("", old.name)
     table = computed.with_formula(
         table, column_id, formula, old.value_labels if formula == old.formula else None
     )
     document = (
-        retyped(document, table, column_id)
-        if type_of(old) is not formula.type
-        else document.with_table(table)
+        document.with_table(table) if type_of(old) is formula.type else retyped(document, table, column_id)
     )
-    if name.strip():
+    if was_own_name or (is_new and not name):
+        document = document_edits.named_after_formula(document, column_id)
+    elif name:
         document = document_edits.rename_column(document, column_id, name)
-    return (
-        document_edits.with_roles_filled(document, document.table)
-        if document.spec.response is None or not document.spec.terms
-        else document
-    )
+    if document.spec.response is None or not document.spec.terms:
+        return document_edits.with_roles_filled(document, document.table)
+    return document
 
 
 def as_values(document: Document, column_id: int) -> Document:

@@ -9,7 +9,7 @@ from ..data import computed
 from ..data.cleaning import cleaned_like
 from ..data.column import Column, Kind
 from ..data.formula_inputs import parsed, written
-from ..data.names import match_name
+from ..data.names import match_name, namesake
 from ..data.table import Table
 from ..design.terms import Category
 from ..fitting.guess import guess_spec
@@ -31,9 +31,12 @@ def lacking_columns(analysis: Document, table: Table) -> list[str]:
     """Name the columns that the analysis needs and the table lacks."""
     old, stacked = analysis.table, analysis.source.stacked
     needed = computed.with_sources(old, analysis.spec.columns)
-    names = [*stacked, *(column.name for column in old.columns if column.id in needed and not column.formula)]
+    data = (column for column in old.columns if column.id in needed and not column.formula)
     made = ("series", "value") if stacked else ()
-    return [name for name in names if name.rstrip("_") not in made and match_name(table, name) is None]
+    names = [column.cleaning.name_in_file or column.name for column in data if not namesake(table, column)]
+    return [
+        name for name in (*stacked, *names) if name.rstrip("_") not in made and not match_name(table, name)
+    ]
 
 
 def with_other_data(analysis: Document, data: Document) -> Document:
@@ -85,18 +88,19 @@ def _in_terms_of(
     old: Table, table: Table, needed: set[int], date_order: str | None
 ) -> tuple[Table, dict[int | None, int]]:
     """Give each column the id, the name, the type and the cleaning of its namesake."""
-    namesakes = {c.id: known for known in old.columns if (c := match_name(table, known.name))}
+    namesakes = {c.id: known for known in old.columns if (c := namesake(table, known))}
     columns, new_ids, next_id = [], dict[int | None, int](), old.next_id
     for column in table.columns:
         known = namesakes.get(column.id)
         if known is None:
             new_ids[column.id], next_id = next_id, next_id + 1
-            columns.append(replace(column, id=new_ids[column.id]))
+            name = f"{column.name} (2)" if old.named(column.name) else column.name
+            columns.append(replace(column, id=new_ids[column.id], name=name))
         elif not known.formula:  # An export has computed columns too, which are worked out afresh.
             typed = _of_kind(table, column, known, known.id in needed, date_order)
             cleaned = cleaned_like(replace(table, columns=(typed,)), column.id, known)[column.id]
             new_ids[column.id] = known.id
-            columns.append(replace(cleaned, id=known.id, name=known.name))
+            columns.append(replace(cleaned, id=known.id, name=known.name, cleaning=known.cleaning))
     return replace(table, columns=tuple(columns), retired_ids=next_id), new_ids
 
 

@@ -11,7 +11,7 @@ from ..base.errors import InputError
 from ..base.messages import tr
 from ..base.progress import checkpoint
 from ..data import computed
-from ..data.column import LAYERS, NO_CODES, NO_VALUES, Column, Kind
+from ..data.column import LAYERS, NO_CODES, NO_VALUES, Cleaning, Column, Kind
 from ..data.formula_inputs import with_summaries
 from ..data.labels import Labels
 from ..data.table import NO_FLAGS, Flag, Table
@@ -50,9 +50,9 @@ def stacked_table(table: Table, column_ids: Sequence[int]) -> Table:
         table.next_id, _free("series", taken), Kind.TEXT, NO_VALUES.holding(which), NO_CODES.holding(which)
     )
     series = replace(series, labels=Labels([part.name for part in parts]), from_file=table.from_file)
-    value = replace(
-        joined(parts[0], parts, Labels()), id=series.id + 1, name=_free("value", taken), formula=None
-    )
+    codes = dict.fromkeys(code for part in parts for code in part.cleaning.missing_codes)
+    value = replace(joined(parts[0], parts, Labels()), id=series.id + 1, name=_free("value", taken))
+    value = replace(value, formula=None, cleaning=Cleaning((*codes,)))
     columns = (*(joined(column, [column] * len(parts), column.labels) for column in others), series, value)
     repeated = NO_FLAGS.holding(np.tile(flags[slots], len(parts))) if table.flags.parts else NO_FLAGS
     return Table(columns, size, ((0, size),), repeated, table.measured, table.next_id)
@@ -111,7 +111,11 @@ def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: boo
         notes=tuple(
             note for note in source.notes if note.key != "replicates" and note.column not in column_ids
         ),
-        stacked=() if source.stacked else tuple(document.table[i].name for i in column_ids),
+        stacked=()
+        if source.stacked
+        else tuple(
+            c.cleaning.name_in_file or c.name for c in map(document.table.by_id.__getitem__, column_ids)
+        ),
         guessed=False,
         identity=object(),
     )

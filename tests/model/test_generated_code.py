@@ -16,8 +16,15 @@ from model.workspace.state import State
 from tests.conftest import converted_by_libreoffice, needs_libreoffice, needs_r
 from tests.model.helpers import spec_of, to_digits
 
-ROWS, SEEDS = 60, range(25)
+ROWS, SEEDS = 60, range(50)
 NUMBERS = ["a", "b", "log(a)", "sqrt(b)", "1/a", "clock", "share", "day", "stamp", "done"]
+FORMULAS = [
+    "(a - 32) * 5 / 9", "-a^2 + 2^-b", "exp(a / 9) - ln(b) * log10(a) / log2(b + 1)", "sqrt(abs(a - b))",
+    "sin(a) + cos(b) * tan(share) - asin(share) + acos(share) * atan(a)", "min(a, b, 5) - max(a, 2 * b)",
+    "round(a * 10) + round(b, 1)", 'if(g = "low" or a > b and not done, a, -b)', '(a > 5) = true', "(a - mean(a)) / sd(b)",
+    'if(g != "a ""b""", "one", "other")', "year(day) + month(stamp) * weekday(day) + hour(day + share)",
+    "day - date(2023, month(day), 1)", 'day >= "2023-09-01"', "clock / 3600",
+]  # fmt: skip
 
 
 def _records():
@@ -48,6 +55,18 @@ def random_model(seed):
     if seed == 0:
         return ["--y", "y", "--x", "a:b", "--x", "a:g"]
     chance = random.Random(seed)
+    if seed >= 25:
+        columns = [
+            "--column",
+            f"u={FORMULAS[seed % len(FORMULAS)]}",
+            "--column",
+            "v=a * b",
+            "--column",
+            "w=v^2",
+        ]
+        terms = ["u", *chance.sample(["w", "log10(v)", "day", "month(day)", "weekday(stamp)"], 2)]
+        per = chance.choice(["year", "month", "hour"])
+        return ["--y", chance.choice(["y", "log10(y)"]), *columns, *(f"--x={t}" for t in terms), "--per", per]
     terms = chance.sample([*NUMBERS, "g"], chance.randint(1, 3))
     terms += [
         ":".join(chance.sample(["a", "b", "g", "share", "done"], 2)) for _ in range(chance.randint(0, 2))
@@ -95,7 +114,7 @@ def test_the_spreadsheet_formula(written, predicted, tmp_path):
 
 @needs_r
 def test_the_r_script(written, predicted, tmp_path):
-    back = {"y": "identity", "log(y)": "exp", "1/y": "(function(v) 1 / v)"}
+    back = {"y": "identity", "log(y)": "exp", "1/y": "(function(v) 1 / v)", "log10(y)": "10^"}
     with (script := tmp_path / "all.R").open("w", encoding="utf-8") as file:
         for seed in SEEDS:
             fitted = f"{back[random_model(seed)[1]]}(fitted(fit))"

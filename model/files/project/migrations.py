@@ -110,7 +110,7 @@ def _from_2(old: Json) -> Json:
         return kept | {"terms": distinct, "method": {"key": "least-squares"}, "per": "day"}
 
     pinned = old["pinned"]
-    plain: Json = {"formula": None, "missing_codes": [], "renamed_levels": []}
+    plain: Json = {"formula": None, "missing_codes": [], "renamed_levels": [], "name_in_file": ""}
     return old | {
         "version": 3,
         "tables": [table | {"columns": [c | plain for c in table["columns"]]} for table in old["tables"]],

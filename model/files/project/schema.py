@@ -37,6 +37,7 @@ class Column(Part, frozen=True):
     formula: str | None
     missing_codes: tuple[str, ...]
     renamed_levels: tuple[tuple[str, str], ...]
+    name_in_file: str
 
 
 class Table(Part, frozen=True):

@@ -85,6 +85,7 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
                 written(column.formula, table) if column.formula else None,
                 column.cleaning.missing_codes,
                 column.cleaning.renamed_levels,
+                column.cleaning.name_in_file,
             )
         )
     return schema.Table(folder, table.size, table.runs, table.measured, table.retired_ids, tuple(columns))
@@ -120,7 +121,7 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
             from_file=c.from_file,
             notation=c.notation,
             value_labels=dict(c.value_labels),
-            cleaning=Cleaning(c.missing_codes, c.renamed_levels),
+            cleaning=Cleaning(c.missing_codes, c.renamed_levels, c.name_in_file),
         )
         values, codes, old_values, old_codes = (
             read_blocks(f"{c.id}/{name}", getattr(column, name))
