@@ -40,9 +40,7 @@ class FormulaField(QLineEdit):
         self.options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.options.itemPressed.connect(self._complete)
         self.options.hide()
-        self.cursorPositionChanged.connect(
-            lambda: self._typed == self._around_cursor()[0] or self.options.hide()
-        )
+        self.cursorPositionChanged.connect(self._follow_cursor)
         self.textEdited.connect(self._offer)
 
     def tell(self, job: Callable[[], str], work: int = 0) -> None:
@@ -83,6 +81,10 @@ class FormulaField(QLineEdit):
         listing.move(min(corner.x(), window.width() - listing.width()), corner.y())
         listing.setVisible(bool(options))
         listing.raise_()
+
+    def _follow_cursor(self) -> None:
+        if self._typed != self._around_cursor()[0]:
+            self.options.hide()
 
     def _complete(self, option: QListWidgetItem) -> None:
         text, begun = option.text(), self._typed[self._start :]

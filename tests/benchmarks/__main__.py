@@ -11,8 +11,8 @@ import re
 import subprocess
 import sys
 
-SECTIONS = ("dragging", "gestures", "views", "memory", "startup", "commands", "arrays", "methods", "features")
-WITH_WINDOW = SECTIONS[:4]
+WITH_WINDOW = ("dragging", "gestures", "views", "preparing", "memory")
+SECTIONS = (*WITH_WINDOW, "startup", "commands", "arrays", "methods", "features")
 
 
 def main():

@@ -69,13 +69,13 @@ def drag_frames(user, plot=None, start=None, frames=120):
     return float(np.median(times)), float(np.percentile(times, 95))
 
 
-def response(user, act):
-    """Milliseconds until the first paint, until all is exact, and of the longest stall."""
+def response(user, act, is_done=lambda: False):
+    """Milliseconds until the first paint, until all is exact or `is_done`, and of the longest stall."""
     begun = last = time.perf_counter()
     act()
     QApplication.processEvents()
     first = longest = (last := time.perf_counter()) - begun
-    while user.session.busy:
+    while user.session.busy and not is_done():
         time.sleep(0.0005)
         QApplication.processEvents()
         longest, last = max(longest, time.perf_counter() - last), time.perf_counter()

@@ -184,8 +184,8 @@ def test_a_formula_too_deep_or_too_long_is_refused(text):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_parser_only_ever_gives_a_formula_that_runs_or_a_place(seed):
     chance, accepted = random.Random(seed), 0
-    pieces = [*"()[],+-*/^=<>!\"'²;.\0\n é😀", "a", "g", "when", "1e999", "if(", "lag(", "mean(", "date(", "round(",
-              " and ", "not ", '"low"', '"2001-02-03"', '""', "1e308", "0"]  # fmt: skip
+    pieces = [*"()[],+-*/^=<>!\"'²;.\0\n é😀", "a", "g", "when", "1e999", "1e308", "0", " and ", "not "]
+    pieces += ["if(", "lag(", "mean(", "date(", "round(", '"low"', '"2001-02-03"', '""']
     for _ in range(1500):
         text = random_number(chance, 2)[0] if chance.random() < 0.7 else ""
         for _ in range(chance.randint(1, 4)):
@@ -194,7 +194,9 @@ def test_the_parser_only_ever_gives_a_formula_that_runs_or_a_place(seed):
         try:
             found = result(text)
         except FormulaError as error:
-            assert 0 <= error.start <= error.stop <= len(text), text
+            found = error
+        if isinstance(found, FormulaError):
+            assert 0 <= found.start <= found.stop <= len(text), text
         else:
             accepted += 1
             assert len(found) == len(ROWS) and not np.isinf(found).any(), text
@@ -266,9 +268,22 @@ def test_a_gap_has_a_reason():
 
 
 @pytest.mark.parametrize(
-    "text", ["(x - 32) * 5 / 9", "1 / x", "(x / 10)^2", "-x^3", "2^x", "log10(abs(x))", "sin(x)", "cos(x)", "tan(x)",
-             "exp(x) - mean(y)", "sqrt(9 - x)", "atan(x)"],
-)  # fmt: skip
+    "text",
+    [
+        "(x - 32) * 5 / 9",
+        "1 / x",
+        "(x / 10)^2",
+        "-x^3",
+        "2^x",
+        "log10(abs(x))",
+        "sin(x)",
+        "cos(x)",
+        "tan(x)",
+        "exp(x) - mean(y)",
+        "sqrt(9 - x)",
+        "atan(x)",
+    ],
+)
 def test_a_point_on_a_computed_axis_moves_its_source(text):
     before = document_with({"x": [-2.5], "y": [1]}, u=text, v="3 * u")
     table = canvas_edits.move_points(before.table, np.array([0]), {3: (0.01, 1e-10)}, rounded=True)

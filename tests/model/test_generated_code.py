@@ -19,12 +19,22 @@ from tests.model.helpers import spec_of, to_digits
 ROWS, SEEDS = 60, range(50)
 NUMBERS = ["a", "b", "log(a)", "sqrt(b)", "1/a", "clock", "share", "day", "stamp", "done"]
 FORMULAS = [
-    "(a - 32) * 5 / 9", "-a^2 + 2^-b", "exp(a / 9) - ln(b) * log10(a) / log2(b + 1)", "sqrt(abs(a - b))",
-    "sin(a) + cos(b) * tan(share) - asin(share) + acos(share) * atan(a)", "min(a, b, 5) - max(a, 2 * b)",
-    "round(a * 10) + round(b, 1)", 'if(g = "low" or a > b and not done, a, -b)', '(a > 5) = true', "(a - mean(a)) / sd(b)",
-    'if(g != "a ""b""", "one", "other")', "year(day) + month(stamp) * weekday(day) + hour(day + share)",
-    "day - date(2023, month(day), 1)", 'day >= "2023-09-01"', "clock / 3600",
-]  # fmt: skip
+    "(a - 32) * 5 / 9",
+    "-a^2 + 2^-b",
+    "exp(a / 9) - ln(b) * log10(a) / log2(b + 1)",
+    "sqrt(abs(a - b))",
+    "sin(a) + cos(b) * tan(share) - asin(share) + acos(share) * atan(a)",
+    "min(a, b, 5) - max(a, 2 * b)",
+    "round(a * 10) + round(b, 1)",
+    'if(g = "low" or a > b and not done, a, -b)',
+    "(a > 5) = true",
+    "(a - mean(a)) / sd(b)",
+    'if(g != "a ""b""", "one", "other")',
+    "year(day) + month(stamp) * weekday(day) + hour(day + share)",
+    "day - date(2023, month(day), 1)",
+    'day >= "2023-09-01"',
+    "clock / 3600",
+]
 
 
 def _records():

@@ -106,8 +106,13 @@ def test_replicates_are_pointed_out_and_stacked(slopewise, columns_file):
 
 @pytest.mark.parametrize(
     ("options", "unit", "days"),
-    [([], "day", 1), (["--per", "year"], "year", 365.25), (["--per", "week"], "week", 7), (["--per", "hour"], "hour", 1 / 24)],
-)  # fmt: skip
+    [
+        ([], "day", 1),
+        (["--per", "year"], "year", 365.25),
+        (["--per", "week"], "week", 7),
+        (["--per", "hour"], "hour", 1 / 24),
+    ],
+)
 def test_the_slope_on_a_date_is_per_the_chosen_unit(slopewise, columns_file, options, unit, days):
     steps, y = [0, 400, 900, 2000], [1, 3, 4, 9]
     path = columns_file(t=[date(2001, 1, 1) + timedelta(step) for step in steps], y=y)
@@ -131,11 +136,14 @@ def test_for_people_the_span_suggests_the_unit(slopewise, columns_file, hours, u
         (["2023-10-31", "2023-11-30", "2023-12-31"], ["2024-01-31", "2024-02-29"]),
         (["2023-07-01", "2023-01-01", "2023-04-01"], ["2023-10-01", "2024-01-01"]),
         (["2024-02-01", "2024-02-08", "2024-02-22"], ["2024-02-29", "2024-03-07"]),
-        (["2024-01-01 22:00", "2024-01-01 22:50", "2024-01-01 23:40"], ["2024-01-02 00:30:00", "2024-01-02 01:20:00"]),
+        (
+            ["2024-01-01 22:00", "2024-01-01 22:50", "2024-01-01 23:40"],
+            ["2024-01-02 00:30:00", "2024-01-02 01:20:00"],
+        ),
         ([f"2024-01-{d:02}" for d in range(1, 20) if d % 7 not in (6, 0)], ["2024-01-22", "2024-01-23"]),
         ([0.1, 0.2, 0.3], ["0.4", "0.5"]),
     ],
-)  # fmt: skip
+)
 def test_the_next_periods_keep_the_rhythm(slopewise, columns_file, given, following):
     path = columns_file(t=given, y=[i * i for i in range(len(given))])
     assert [row["t"] for row in slopewise.rows("predict", path, "--next", 2)] == following
