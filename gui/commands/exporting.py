@@ -16,7 +16,6 @@ from model.charts.figure import Figure
 from model.files.writing.exports import EXPORTS, Export, Request
 from model.files.writing.expression import python_function
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
-from model.methods.linear import as_linear
 from model.workspace.state import State
 
 from .context import Context
@@ -44,14 +43,14 @@ class Exporting:
     def _copy_formula(self) -> None:
         clipboard.copy(
             self._session,
-            lambda state: spreadsheet_formula(as_linear(state.shown().fit), clipboard.decimal_mark()),
+            lambda state: spreadsheet_formula(state.shown().fit, clipboard.decimal_mark()),
             tr("Copied the spreadsheet formula."),
         )
 
     def _copy_python(self) -> None:
         clipboard.copy(
             self._session,
-            lambda state: python_function(as_linear(state.shown().fit)),
+            lambda state: python_function(state.shown().fit),
             tr("Copied the Python function."),
         )
 

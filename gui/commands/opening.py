@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
@@ -15,6 +14,7 @@ from gui.kit.widgets import item
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.editing.other_data import options_for_other_file, with_other_data
+from model.editing.stacking import stacked_like
 from model.files.project.file import SUFFIX, ProjectFile, is_project
 from model.files.samples import open_sample
 from model.reading.options import Reading, ReadOptions
@@ -188,8 +188,15 @@ class Opening:
         session = self._session
 
         def use(path: Path, reading: Reading, _options: ReadOptions) -> None:
-            changes: dict[str, Any] = {field: SideTable.of(path, reading)}
-            session.edit(title, lambda document: replace(document, **changes))
+            def change(document: Document) -> Document:
+                side = SideTable.of(path, reading, document.table)
+                if field == "test":
+                    return replace(
+                        document, test=replace(side, table=stacked_like(document.source, side.table))
+                    )
+                return replace(document, new_rows=side)
+
+            session.edit(title, change, reading.table.size * len(session.document.source.stacked))
 
         def read(path: Path) -> None:
             options = ReadOptions(every_row=field == "new_rows")

@@ -19,6 +19,7 @@ from .context import Context
 _SWITCHES = {
     "confidence_band": (tr("&Confidence band"), "Ctrl+B"),
     "prediction_band": (tr("&Prediction band"), "Ctrl+Shift+B"),
+    "means": (tr("Replicates as &mean ± SD"), "Ctrl+M"),
     "locked": (tr("&Lock points"), "Ctrl+L"),
     "hide_fit": (tr("&Hide the best fit"), "Ctrl+Shift+H"),
 }

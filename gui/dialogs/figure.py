@@ -64,7 +64,12 @@ class FigureDialog(Dialog):
             count.offer(round(getattr(figure, field)))
         for field, title in (
             ("equation", tr("Equation")),
-            ("slope_error", tr("Slope ± standard error")),
+            (
+                "slope_error",
+                tr("Parameters ± standard error")
+                if state.document.spec.curve
+                else tr("Slope ± standard error"),
+            ),
             ("r_squared", "R²"),
             ("residual_marks", tr("Residual marks")),
             ("confidence_band", tr("Confidence band")),

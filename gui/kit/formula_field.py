@@ -29,8 +29,10 @@ class FormulaField(QLineEdit):
         self.setAccessibleName(name)
         self.remark, self.problem = label(role="muted", wrap=True), label(role="error", wrap=True)
         self.problem.hide()
+        self.names: Callable[[], list[str]] = lambda: [column.name for column in session.state.table.columns]
+        """These are offered for completion."""
         self.fault: tuple[int, int] | None = None
-        self._session, self._typed, self._start = session, "", 0
+        self._typed, self._start = "", 0
         self._latest = Latest(session.slow_worker, lambda: session.budget.rows)
         self.destroyed.connect(lambda _=None, latest=self._latest: session.slow_worker.withdraw(latest))
         # A popup window would take the keyboard away from the line.
@@ -67,7 +69,7 @@ class FormulaField(QLineEdit):
 
     def _offer(self) -> None:
         self._typed, listing = self._around_cursor()[0], self.options
-        self._start, options = completions(self._typed, [c.name for c in self._session.state.table.columns])
+        self._start, options = completions(self._typed, self.names())
         listing.setParent(window := self.window())
         listing.clear()
         listing.addItems(options)

@@ -155,6 +155,7 @@ QStatusBar {{ border-top: 1px solid {border} }}
 QStatusBar::item {{ border: 0 }}
 QLabel[role="muted"] {{ color: {muted} }}
 QLabel[role="heading"] {{ color: {muted}; font-weight: 600 }}
+QLabel[role="result"] {{ font-weight: 600 }}
 QLabel[role="error"] {{ color: {error}; background: {error_fill}; padding: 4px 7px; border-radius: 4px }}
 QFrame[role="notice"] {{ background: {selected} }}
 QFrame[role="bar"] {{ border-bottom: 1px solid {border} }}

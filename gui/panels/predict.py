@@ -30,9 +30,11 @@ class PredictPanel(SheetPanel):
         self._clear = link(
             tr("Clear"), lambda: session.edit(tr("Clear predictions"), partial(replace, new_rows=None))
         )
-        self.periods = Count(tr("Periods to forecast"), 1, limits.PERIODS.most, lambda _: self._forecast())
+        self.periods = Count(
+            tr("Periods to forecast"), 1, limits.PERIODS.most, lambda _: self._forecast(), tr(" periods")
+        )
         self.periods.offer(12)
-        self.forecast = link(tr("Forecast periods:"), self._forecast)
+        self.forecast = link(tr("Forecast"), self._forecast)
         super().__init__(
             session,
             row(

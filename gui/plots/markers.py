@@ -74,6 +74,7 @@ def _symbol(style: Style, size: float, theme: Theme) -> tuple[QPainterPath, QPen
         Marker.UNUSED: (_outline(0, 0, radius - 1), 1.2, None),
         Marker.EXCLUDED: (_cross(radius * 0.8), 1.8, None),
         Marker.HELD_OUT: (_outline(4, 45, radius * 1.1), 1.6, canvas),
+        Marker.REPLICATE: (_outline(0, 0, 2.2), 0.8, None),
         Marker.FITTED: (_outline(0, 0, 1.4), 0.8, colour),
         Marker.HANDLE: (_outline(0, 0, 7), 3, canvas),
         Marker.TARGET: (_outline(4, 0, 6), 1.5, colour),

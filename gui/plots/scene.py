@@ -37,6 +37,7 @@ def paint_scene(brush: Brushwork, scene: Scene, paint_cloud: Callable[[], None])
     painter.setOpacity(fit_opacity)
     brush.shapes(shape for shape in shapes if isinstance(shape, _UNDER_POINTS))
     if cloud:
+        brush.shapes(shape for bars in chart.bars(cloud.rows) for shape in bars.shapes(scene.viewport))
         painter.setOpacity(_STALE if scene.dim_points else 1)
         paint_cloud()
         brush.hollows(chart.discounted([layer.markers for layer in cloud.layers]), size)

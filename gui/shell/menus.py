@@ -68,7 +68,17 @@ class Menus:
 
         self._actions = actions = context.actions
         tabs, panels = ([name for name in actions if name.startswith(kind)] for kind in ("tab ", "panel "))
-        shown = ("confidence_band", "prediction_band", None, *INFLUENCE, None, *panels, None, "hide_fit")
+        shown = (
+            "confidence_band",
+            "prediction_band",
+            "means",
+            None,
+            *INFLUENCE,
+            None,
+            *panels,
+            None,
+            "hide_fit",
+        )
         submenus = {
             "recent": filled_on_demand(menu(window, tr("Open &recent")), opening.fill_recent),
             "samples": filled_on_demand(menu(window, tr("Sa&mples")), opening.fill_samples),

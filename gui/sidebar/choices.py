@@ -2,26 +2,23 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from gui.kit.widgets import STRETCH, Choice, column, form, label, link, menu_button, row, tooltip
-from model.base import limits
+from gui.kit.widgets import STRETCH, Choice, column, form, label, link, menu_button, row
+from model.base.formatting import listed
 from model.base.messages import tr
 from model.data.column import Kind
 from model.design.naming import transformed_name
 from model.editing import spec_edits
-from model.methods.catalogue import METHODS
-from model.methods.model import Method
+from model.editing.uncertainty_edits import likely_sds, with_likely_sds
 from model.workspace.session import Session
 from model.workspace.state import State
 
 from .changes import change_spec
+from .fit_choice import FitChoice
 from .options import Options
 from .predictors import Predictors
 from .term_menus import fill_response_menu
-
-_SHAPES = {1: tr("Line"), 2: tr("Quadratic"), 3: tr("Cubic")}
 
 
 class Choices(QWidget):
@@ -37,8 +34,12 @@ class Choices(QWidget):
         self._guess = QWidget()
         guess = label(tr("These columns are a guess."), "muted")
         self._guess.setLayout(row(guess, link(tr("Swap x and y"), self._swap), STRETCH, spacing=0))
-        self.shape = Choice(tr("Shape of the fit"), self._choose_degree)
-        self.method = Choice(tr("Method"), self._choose_method)
+        self.fit = FitChoice(session)
+        self.shape, self.method = self.fit.shape, self.fit.method
+        self._sds, self._sd_names = QWidget(), label(role="muted", wrap=True)
+        self.use_sds = link(tr("Use them"), self._use_sds)
+        self._sds.setLayout(offer := row(self._sd_names, self.use_sds, spacing=0))
+        offer.setStretch(0, 1)
         self.axis = Choice(tr("Predictor on the x axis"), lambda column_id: session.show(axis=column_id))
         self.group = Choice(
             tr("Category with a line for each level"), lambda column_id: session.show(group=column_id)
@@ -51,15 +52,14 @@ class Choices(QWidget):
         self._unfold(False)
 
     def _lay_out(self) -> QFormLayout:
-        fit = row(self.shape, self.method, spacing=3)
-        fit.setStretch(0, 2)
-        fit.setStretch(1, 3)
         lines = form(
             (tr("Response"), row(self.response, self.transform, self.swap, spacing=0)),
             (tr("Predictors"), self.predictors),
             self.predictors.chip_area,
             self._guess,
-            (tr("Fit"), fit),
+            (tr("Fit"), self.fit.line),
+            self.fit.settings,
+            self._sds,
             (tr("x axis"), self.axis),
             (tr("Lines by"), self.group),
         )
@@ -79,15 +79,8 @@ class Choices(QWidget):
     def _swap(self) -> None:
         change_spec(self._session, tr("Swap x and y"), spec_edits.swapped)
 
-    def _choose_degree(self, degree: int | None) -> None:
-        if degree is not None:
-            change_spec(self._session, tr("Change powers"), partial(spec_edits.with_degree, degree=degree))
-
-    def _choose_method(self, method: Method) -> None:
-        if not (errors := self._session.document.spec.errors).suits(method):
-            sentence = tr("This method has no {errors} errors, so they are now the classical ones.")
-            self._session.announced.emit(sentence.format(errors=errors.label))
-        change_spec(self._session, tr("Choose method"), lambda spec, _: spec.with_method(method))
+    def _use_sds(self) -> None:
+        self._session.edit(tr("Use uncertainties"), with_likely_sds, 10 * self._session.state.table.size)
 
     def refresh(self, state: State) -> None:
         document = state.document
@@ -99,8 +92,9 @@ class Choices(QWidget):
         self.predictors.refresh(state)
         self._guess.setVisible(document.source.guessed)
         self._offer_axes(state)
+        self._offer_sds(state)
         if not state.edits_waiting:  # Or else these controls are ahead of the document.
-            self._offer_fits(state)
+            self.fit.refresh(state)
 
     def _offer_response(self, state: State) -> None:
         spec = state.document.spec
@@ -114,20 +108,10 @@ class Choices(QWidget):
         )
         self.swap.setEnabled(spec_edits.swapped(spec, state.table) != spec)
 
-    def _offer_fits(self, state: State) -> None:
-        spec = state.document.spec
-        degrees = range(1, limits.DEGREE.most + 1)
-        shapes: list[tuple[str, int | None]] = [
-            (_SHAPES.get(degree, tr("Degree {degree}", degree=degree)), degree) for degree in degrees
-        ]
-        if (common := spec_edits.common_degree(spec, state.table)) is None:
-            shapes.insert(0, (tr("Mixed"), None))
-        self.shape.offer(shapes, common)
-        self.shape.setEnabled(bool(spec_edits.numeric_powers(spec, state.table)))
-        self.method.offer([(method.title, method) for method in METHODS.values()], spec.method)
-        self.method.setToolTip(tooltip(spec.method.description))
-        for index, method in enumerate(METHODS.values()):
-            self.method.setItemData(index, tooltip(method.description), Qt.ItemDataRole.ToolTipRole)
+    def _offer_sds(self, state: State) -> None:
+        names = [state.table[i].name for i in likely_sds(state.document).values()]
+        self._sds.setVisible(bool(names))
+        self._sd_names.setText(tr("Uncertainties found: {names}.", names=listed(names)))
 
     def _offer_axes(self, state: State) -> None:
         formula = state.formula

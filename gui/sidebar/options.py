@@ -15,6 +15,7 @@ from model.data.column import Kind
 from model.data.formula_inputs import written
 from model.design.naming import variable_name
 from model.design.terms import Variable
+from model.editing.uncertainty_edits import with_sd
 from model.formulas.tree import Node
 from model.uncertainty.catalogue import UNCERTAINTIES
 from model.workspace.session import Session
@@ -33,11 +34,19 @@ class Options(Live):
         self.intercept.setAccessibleName(tr("Intercept"))
         self.intercept.toggled.connect(partial(self._set, "intercept"))
         self.weights = Choice(tr("Weights"), partial(self._set, "weights"))
+        self.y_sd = Choice(tr("Uncertainty of the response"), self._set_sd)
+        self.x_sd = Choice(tr("Uncertainty of the predictor"), self._set_sd)
+        self.scaled = QCheckBox(tr("Scale the errors by √(χ²/df)"))
+        self.scaled.setAccessibleName(self.scaled.text())
+        self.scaled.toggled.connect(partial(self._set, "scales_errors"))
         self.errors = Choice(tr("Standard errors"), partial(self._set, "errors"))
         self.level = Choice(tr("Confidence level"), partial(self._set, "level"))
         self.filters = menu_button("", tr("Filter rows"), self._fill_filters)
         self._form = form(
             self.intercept,
+            (tr("σ of y"), self.y_sd),
+            (tr("σ of x"), self.x_sd),
+            self.scaled,
             (tr("Weights"), self.weights),
             (tr("Std. errors"), self.errors),
             (tr("Confidence"), self.level),
@@ -59,16 +68,40 @@ class Options(Live):
         ):
             return
         self._shown = shown
-        self.intercept.blockSignals(True)
-        self.intercept.setChecked(spec.intercept)
-        self.intercept.blockSignals(False)
+        for box, ticked in ((self.intercept, spec.intercept), (self.scaled, spec.scales_errors)):
+            box.blockSignals(True)
+            box.setChecked(ticked)
+            box.blockSignals(False)
+        self._form.setRowVisible(self.intercept, not spec.curve)
+        self._offer_sds(state)
         self.weights.offer(_weightings(state), spec.weights)
-        offered = [errors for errors in UNCERTAINTIES if errors.suits(spec.method) or errors == spec.errors]
+        method = state.fit.method if state.fit else spec.method
+        offered = [errors for errors in UNCERTAINTIES if errors.suits(method) or errors == spec.errors]
         self.errors.offer([(errors.title, errors) for errors in offered], spec.errors)
         self._form.setRowVisible(self.errors, len(offered) > 1)
         self.level.offer([(percent(level), level) for level in sorted({*_LEVELS, spec.level})], spec.level)
         filters = trn("{count} filter", "{count} filters", len(spec.conditions))
         self.filters.setText(f"{filters if spec.conditions else tr('All rows')} ▾")
+
+    def _set_sd(self, choice: tuple[int, int | None]) -> None:
+        change = partial(with_sd, column_id=choice[0], sd=choice[1])
+        self.session.edit(tr("Choose uncertainties"), change, 10 * self.session.state.table.size)
+
+    def _offer_sds(self, state: State) -> None:
+        spec, y = state.document.spec, state.document.spec.response and state.document.spec.response.column
+        x = min(spec.predictor_columns, key=lambda i: spec.sd_of(i) is None, default=None)
+        own = {y, *spec.predictor_columns}
+        others = [
+            c for c in state.table.columns if c.kind is Kind.NUMBER and c.id not in own and not c.has_levels
+        ]
+        for choice, owner in ((self.y_sd, y), (self.x_sd, x)):
+            options = [(tr("Not known"), (owner, None)), *((c.name, (owner, c.id)) for c in others)]
+            choice.offer(options, (owner, spec.sd_of(owner)))
+        has_sd, is_line = spec.sd_of(y) is not None, bool(state.formula and state.formula.has_one_slope)
+        self._form.setRowVisible(self.y_sd, y is not None)
+        self._form.setRowVisible(self.x_sd, (has_sd and is_line) or spec.sd_of(x) is not None)
+        self._form.setRowVisible(self.scaled, has_sd and not spec.method.makes.has_shares)
+        self._form.setRowVisible(self.weights, not has_sd or spec.weights is not None)
 
     def _fill_filters(self, offer: QMenu) -> None:
         document = self.session.document
@@ -101,10 +134,7 @@ def _weightings(state: State) -> list[tuple[str, Variable | None]]:
                 Variable(column.id, -2): f"1/{symbol}²{named}",
             }
         else:
-            options |= {
-                Variable(column.id): tr("Weights in {name}", name=column.name),
-                Variable(column.id, -2): tr("Standard deviations in {name}", name=column.name),
-            }
+            options[Variable(column.id)] = tr("Weights in {name}", name=column.name)
     if spec.weights not in options and spec.weights:
         options[spec.weights] = variable_name(table, spec.weights)
     return [(text, variable) for variable, text in options.items()]

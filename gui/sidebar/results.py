@@ -1,5 +1,6 @@
 """These are the equation, the four metrics and the coefficients."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -20,11 +21,15 @@ from model.uncertainty.inference import Inference
 from model.workspace.session import Session
 from model.workspace.state import State
 
+from .derived import DerivedValues
+
 _METRICS = {"r_squared": "R²", "rmse": tr("RMSE"), "mse": tr("MSE"), "mae": tr("MAE")}
+_WITH_SDS = ("r_squared", "chi_squared", "reduced_chi_squared", "chi_squared_p")
+"""With known uncertainties these take the four places."""
 _SHORT_EQUATION, _ONE_LINE = 30, 40
 _FEW_ESTIMATES, _LONG_EQUATION = 8, 110
 """Past either, the card shrinks to leave room for the table, which has them all."""
-_TERMS_WHEN_SHRUNK = 3
+_TERMS_WHEN_SHRUNK, _SHORT_NAME = 3, 7
 _AFTER_FIRST_PAINT_MS = 60
 
 
@@ -38,7 +43,9 @@ def _enlarged(widget: QLabel, factor: float) -> QLabel:
 
 
 def copy_coefficients(session: Session) -> None:
-    clipboard.copy(session, lambda s: coefficient_export(s.shown()), tr("Copied the coefficients."))
+    clipboard.copy(
+        session, lambda s: coefficient_export(s.shown(), s.document.derived), tr("Copied the coefficients.")
+    )
 
 
 class _Card(QFrame):
@@ -88,20 +95,24 @@ class _Card(QFrame):
             text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
         self.equation.setText(text)
         self.equation.setEnabled(state.fit_is_current)
-        metrics = metric_rows(inference, (*_METRICS,)) if inference else {}
+        keys = (*_METRICS,) if fit is None or math.isnan(fit.chi_squared) else _WITH_SDS
+        rows = [*metric_rows(inference, keys).values()] if inference else []
         if state.before_gesture is None:
             _enlarged(self.equation, 1.3 if len(text) <= _SHORT_EQUATION else 1 if is_long else 1.05)
             self.equation.setToolTip(tooltip(fit.equation(60)) if fit and is_long else "")
-            self._arrange(flat=is_long and all(name == _METRICS[key] for key, (name, _) in metrics.items()))
-        for key, value in self.values.items():
+            self._arrange(flat=is_long and all(len(name) <= _SHORT_NAME for name, _ in rows))
+        for place, (key, value, name_label) in enumerate(
+            zip(keys, self.values.values(), self.names.values(), strict=True)
+        ):
             if inference is None:
                 value.setText(DASH)
                 continue
-            name, figure = metrics[key]
-            self.names[key].setText(name)
+            name, figure = rows[place]
+            name_label.setText(name)
             value.setText("…" if key == "mae" and inference.row_sums is None else for_reading(figure))
             value.setEnabled(state.rows_are_current if key == "mae" else state.fit_is_current)
             if state.before_gesture is None:
+                value.setAccessibleName(name)
                 value.setToolTip(tooltip(f"{name}: {for_reading(figure, 15)} {inference.fit.why_undefined}"))
 
 
@@ -116,9 +127,13 @@ class Results(QWidget):
         self.notes = label(role="muted", wrap=True)
         self.notes.setAccessibleName(tr("Notes on the fit"))
         self._copy = link(tr("Copy"), partial(copy_coefficients, session), tr("Copy the coefficients"))
-        heading = row(label(tr("Coefficients"), "heading"), STRETCH, self._copy)
+        self.derived = DerivedValues(session)
+        self.derive = link(tr("Derive"), self.derived.toggle, tr("Work out a value from the estimates"))
+        heading = row(label(tr("Coefficients"), "heading"), STRETCH, self.derive, self._copy, spacing=0)
         self.setLayout(
-            layout := column(self.card, heading, self.coefficients, self.notes, STRETCH, spacing=3)
+            layout := column(
+                self.card, heading, self.coefficients, self.derived, self.notes, STRETCH, spacing=3
+            )
         )
         layout.setContentsMargins(12, 3, 12, 6)
         layout.setStretch(2, 1000)
@@ -147,9 +162,11 @@ class Results(QWidget):
         inference = state.inference if state.shown_fit else None
         with_p, in_gesture = distributions.is_loaded(), state.before_gesture is not None
         shown = (inference, state.problem, state.fit_is_current, state.rows_are_current, with_p, in_gesture)
-        if shown == self._shown:
+        if (shown, state.document.derived) == self._shown:
             return
-        self._shown = shown
+        self._shown = (shown, state.document.derived)
+        self.derived.refresh(state, inference)
+        self.derive.setEnabled(inference is not None)
         self.card.refresh(state, inference)
         self._copy.setEnabled(inference is not None)
         say(self.notes, "\n".join(model_notes(inference)) if inference else "")

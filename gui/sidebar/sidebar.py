@@ -47,7 +47,7 @@ class Sidebar(QWidget):
         wanted = wanted if wanted >= 0 else self.choices.sizeHint().height()
         spare = self.height() - self.results.heightForWidth(self.width())
         least = round(_LEAST_SHARES[self.choices.more.isChecked()] * self.height())
-        method = self.choices.method
+        method = self.choices.shape
         if (down_to_method := method.geometry().bottom() + 4) <= _METHOD_SHARE * self.height():
             least = max(least, down_to_method)
         height = min(wanted, max(spare, least))

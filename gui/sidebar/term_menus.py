@@ -111,11 +111,11 @@ class PredictorMenu:
                 tr("Transform predictor"), lambda spec, _: spec_edits.with_transform(spec, variable, power)
             )
 
-        for power in sorted({*_USUAL_POWERS, *powers}):
+        for power in () if self._spec.curve else sorted({*_USUAL_POWERS, *powers}):
             name = power_name(self._table, variable, power)
             tick = item(offer, name, partial(set_powers, powers ^ {power}), checked=power in powers)
             tick.setEnabled(powers != {power})
-        offer.addMenu(degrees := menu(offer, tr("Degree")))
+        offer.addMenu(degrees := menu(offer, tr("Degree"))).setVisible(not self._spec.curve)
         for degree in range(1, limits.DEGREE.most + 1):
             wanted = set(range(1, degree + 1))
             item(degrees, str(degree), partial(set_powers, wanted), checked=wanted == powers)

@@ -40,6 +40,9 @@ class FormulaBar(Bar):
             line.returnPressed.connect(self._apply)
         controls = row(self.name, label("="), self.field, self.button, self.closer)
         self.setLayout(column(controls, self.field.remark, self.field.problem, margin=(10, 5), spacing=3))
+        self.button.setAutoDefault(True)
+        self.setTabOrder(self.field, self.name)
+        self.setTabOrder(self.name, self.button)
         self._column_id: int | None = None
         self._seen = self.session.state
 

@@ -13,7 +13,7 @@ from ..design.naming import term_name
 from ..design.terms import Term
 from ..methods.least_squares.fit import LeastSquaresFit
 from ..methods.linear import NEGLIGIBLE_ALIAS
-from ..uncertainty.covariance import Covariance
+from ..uncertainty.inference import Inference
 
 
 class Source(NamedTuple):
@@ -41,10 +41,10 @@ def anova(fit: LeastSquaresFit) -> list[Source]:
     ]
 
 
-def overall_test(fit: LeastSquaresFit, covariance: Covariance) -> tuple[float, float]:
+def overall_test(fit: LeastSquaresFit, inference: Inference) -> tuple[float, float]:
     """Return F and p against every coefficient but the intercept being 0."""
-    f = covariance.wald(fit.solution.effects, int(fit.formula.intercept)) / fit.df_model
-    return f, distributions.upper_f(f, fit.df_model, fit.df_residual)
+    f = inference.covariance.wald(fit.solution.effects, int(fit.formula.intercept)) / fit.df_model
+    return f, distributions.upper_f(f, fit.df_model, inference.df)
 
 
 def _dropped(fit: LeastSquaresFit, term: Term) -> tuple[int, float]:

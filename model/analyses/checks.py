@@ -12,6 +12,8 @@ from ..base import distributions
 from ..base.arrays import NO_SLOTS, Floats, Ints, ratio
 from ..methods.model import HasInfluence
 from ..methods.residuals import Influence
+from .comparison import FTest
+from .replicates import lack_of_fit
 
 _NOTABLE_COOKS_DISTANCE = 0.5
 _OUTLIER_P = 0.05
@@ -44,6 +46,7 @@ class Checks:
     """These have a studentised residual that is significant after Bonferroni's correction."""
     deciding: Standouts = Standouts()
     """These have a leverage of 1."""
+    lack_of_fit: FTest | None = None
 
     @staticmethod
     def of(fit: HasInfluence) -> Checks:
@@ -79,6 +82,7 @@ class Checks:
             Standouts.of(influential),
             Standouts(far, Influence.at(fit, far).studentised),
             Standouts.of(deciding),
+            lack_of_fit(fit),
         )
 
 

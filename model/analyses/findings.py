@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import NO_SLOTS, Ints
+from ..base.arrays import NO_SLOTS, Ints, ratio
+from ..base.errors import InputError
 from ..base.formatting import listed, p_clause, short
 from ..base.messages import tr, trn
 from ..design.naming import term_name
@@ -34,11 +35,12 @@ def findings(inference: Inference, checks: Checks | None = None) -> list[Finding
     fit = inference.fit
     if not fit.sse:
         return [Finding(fit.why_undefined)]
-    collinear = [*map(Finding, _about_collinearity(fit))] if isinstance(fit, LinearModel) else []
+    general = [*map(Finding, _about_collinearity(fit))] if isinstance(fit, LinearModel) else []
+    general += map(Finding, _about_chi_squared(inference))
     if not isinstance(fit, HasInfluence):
-        return [*_about_shares(fit), *collinear] if fit.has_shares else collinear
+        return [*_about_shares(fit), *general] if fit.has_shares else general
     checks = checks or Checks.of(fit)
-    found = [*_about_rows(fit, checks), *map(Finding, _about_residuals(inference, checks)), *collinear]
+    found = [*_about_rows(fit, checks), *map(Finding, _about_residuals(inference, checks)), *general]
     return found or [
         Finding(tr("No single row drives the fit, and the tests find no pattern in the residuals."))
     ]
@@ -107,12 +109,22 @@ def _too_far(fit: Model, outliers: Standouts) -> str:
 def _its_effect(fit: HasInfluence, slot: int) -> str:
     """Describe it for the slope that it moves by the most standard errors, against the fit without it."""
     row, root = Influence.at(fit, np.array([slot])), fit.estimate_gradients.T
-    shifts = (root @ (row.weighted_gradients * row.weighted / row.slack))[:, 0]
-    first = int(fit.formula.intercept)
+    shifts, first = (
+        (root @ (row.weighted_gradients * row.weighted / row.slack))[:, 0],
+        int(fit.formula.intercept),
+    )
+    if fit.formula.curve:
+        try:
+            shifts, first = (
+                fit.estimates - fit.method.fit_like(fit.design.without(row.rows.slots), fit).estimates,
+                0,
+            )
+        except InputError:
+            return tr("Without row {row:,}, the curve cannot be fitted.", row=fit.table.order.number_of(slot))
     in_errors = np.abs(shifts) / np.hypot.reduce(root, axis=1, initial=1e-300)
     j = first + int(in_errors[first:].argmax())
     with_it, change = fit.estimates[j], fit.in_user_units(shifts)[j]
-    without, only_slope = with_it - change, len(fit.names) - first == 1
+    without, only_slope = with_it - change, len(fit.names) - first == 1 and not fit.formula.curve
     fields = {"row": fit.table.order.number_of(slot), "term": fit.names[j]}
     if abs(change) >= abs(without):
         fields |= {"old": short(0 if abs(without) < 1e-12 * abs(with_it) else without), "new": short(with_it)}
@@ -127,7 +139,14 @@ def _its_effect(fit: HasInfluence, slot: int) -> str:
 
 def _about_residuals(inference: Inference, checks: Checks) -> Iterator[str]:
     n = inference.fit.n
-    if checks.curvature_p < _NOTABLE_P:
+    if checks.lack_of_fit and checks.lack_of_fit.p < _NOTABLE_P:
+        yield tr(
+            "The means of the replicates depart from the fit ({p}): try another form.",
+            p=p_clause(checks.lack_of_fit.p),
+        )
+    elif checks.curvature_p < _NOTABLE_P and inference.fit.formula.curve:
+        yield tr("The residuals bend ({p}): try another curve.", p=p_clause(checks.curvature_p))
+    elif checks.curvature_p < _NOTABLE_P:
         yield tr(
             "The residuals bend ({p}): try a higher degree or a transform.", p=p_clause(checks.curvature_p)
         )
@@ -141,6 +160,20 @@ def _about_residuals(inference: Inference, checks: Checks) -> Iterator[str]:
             "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small.",
             value=short(checks.durbin_watson, 3),
         )
+
+
+def _about_chi_squared(inference: Inference) -> Iterator[str]:
+    fit = inference.fit
+    p, factor = fit.chi_squared_p, short(math.sqrt(ratio(fit.chi_squared, fit.df_residual)), 2)
+    if p < _NOTABLE_P:
+        yield tr(
+            "The scatter is {factor} times what the uncertainties allow ({p}): they are too small, "
+            "or the model is wrong.",
+            factor=factor,
+            p=p_clause(p),
+        )
+    elif p > 1 - _NOTABLE_P:
+        yield tr("The scatter is only {factor} times the uncertainties, which seem too large.", factor=factor)
 
 
 def _about_collinearity(fit: LinearModel) -> Iterator[str]:

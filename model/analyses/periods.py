@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..formulas import calendar
 
 _LATEST_VALUES = 400
 _SHORTEST_MONTH = 28
-_TWO_WEEKS = 14
+_LAST_DAY = 30
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,9 @@ class Schedule:
     """This is the usual distance between values, on average."""
     of_dates: bool = True
     months: int = 0
-    """If it goes by the calendar, a step is this many months."""
-    at_month_ends: bool = False
+    """If it goes by the calendar, it comes round again after this many months."""
+    days: tuple[float, ...] = ()
+    """These are then the days within a month, from 0. Those past a month's end stand for its last day."""
     skips_weekends: bool = False
 
     @staticmethod
@@ -41,28 +42,42 @@ class Schedule:
             # Values such as 1959.083 are rounded, and their mean step is the truer one.
             return Schedule(last, float(steps[np.abs(steps / step - 1) < 0.03].mean()), of_dates=False)
         step = max(round(step * SECONDS_PER_DAY, 3), 0.001) / SECONDS_PER_DAY
-        months = round(step / DAYS_PER["month"])
-        ends = bool((calendar.months_of(values + 1) > calendar.months_of(values)).all())
-        same_day = (
-            len({*(calendar.day_of(values) - calendar.start_of(calendar.months_of(values))).tolist()}) == 1
-        )
-        is_nearly = abs(step - months * DAYS_PER["month"]) < 3 and not (steps == steps[0]).all() and step % 7
-        if step >= _SHORTEST_MONTH and (ends or same_day or is_nearly):
-            return Schedule(last, months * DAYS_PER["month"], months=months, at_month_ends=ends)
-        is_workdays = step == 1 and last - values[0] >= _TWO_WEEKS and calendar.weekday(values).max() <= 5
-        return Schedule(last, 7 / 5 if is_workdays else step, skips_weekends=bool(is_workdays))
+        on_workdays = bool(calendar.weekday(values).max() <= 5)
+        if step == 1 and on_workdays and (steps == 3).any():
+            return Schedule(last, 7 / 5, skips_weekends=True)
+        return Schedule._by_calendar(values, step) or Schedule(last, step)
+
+    @staticmethod
+    def _by_calendar(values: Floats, step: float) -> Schedule | None:
+        """Take the first rule that gives the dates so far; failing that, whole months if they nearly are."""
+        last, months, steps = float(values[-1]), round(step / DAYS_PER["month"]), np.diff(values)
+        days = (calendar.day_of(values) - calendar.start_of(calendar.months_of(values))).tolist()
+        own, length = Schedule(last, months * DAYS_PER["month"], months=months, days=(days[-1],)), len(values)
+        rules = [replace(own, days=(_LAST_DAY,)), own, replace(own, days=(max(days),))]
+        rules += [replace(own, days=(day,), skips_weekends=True) for day in (_LAST_DAY, 0) if length > 2]
+        if step < _SHORTEST_MONTH:
+            twice = Schedule(last, DAYS_PER["month"] / 2, months=1)
+            pairs = ((min(days), max(days)), (min(days), _LAST_DAY)) if 10 < step < 20 and length > 3 else ()
+            rules = [replace(twice, days=pair) for pair in pairs]
+        for rule in rules:
+            if np.isin(calendar.day_of(values[-12:]), calendar.day_of(rule.at(np.arange(-36, 1)))).all():
+                return rule
+        is_nearly = abs(step - own.step) < 3 and (steps != steps[0]).any() and step % 7
+        return own if step >= _SHORTEST_MONTH and is_nearly else None
 
     def at(self, counts: Ints) -> Floats:
         """Return the values that lie so many periods after the last."""
         last = np.array([self.last])
         if self.months:
-            months = calendar.months_of(last) + self.months * counts
-            day, time = divmod(self.last - calendar.start_of(calendar.months_of(last))[0], 1)
-            month_ends = calendar.start_of(months + 1) - 1
-            days = (
-                month_ends if self.at_month_ends else np.minimum(calendar.start_of(months) + day, month_ends)
-            )
-            return np.asarray(days + time)
+            month = calendar.months_of(last)
+            is_second = len(self.days) > 1 and self.last - calendar.start_of(month)[0] >= self.days[0] + 1
+            rounds, which = np.divmod(counts + is_second, len(self.days))
+            starts, next_starts = (calendar.start_of(month + self.months * rounds + i) for i in (0, 1))
+            days = np.minimum(starts + np.take(self.days, which), next_starts - 1)
+            if self.skips_weekends:
+                weekday = calendar.weekday(days)
+                days += np.where(weekday > 5, (5 if self.days[0] else 8) - weekday, 0)
+            return np.asarray(days + self.last % 1)
         if self.skips_weekends:
             return np.asarray(self.last + counts + 2 * ((calendar.weekday(last) - 1 + counts) // 5))
         values = self.last + self.step * counts

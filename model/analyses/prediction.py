@@ -31,12 +31,15 @@ class Prediction(Fitted[Model]):
 
     @lazy
     def reading_error(self) -> Floats:
-        if self.fit.formula.weights is None:
-            return np.full(len(self.frame), self.fit.noise)
-        weights = np.full(len(self.frame), np.nan)
-        if self.fit.formula.weights.column in self.frame.columns:
-            weights = np.asarray(self.fit.basis.weights(self.frame))
-        return self.fit.noise / np.sqrt(np.where((weights > 0) & np.isfinite(weights), weights, np.nan))
+        formula, noise, frame = self.fit.formula, self.inference.errors.noise(self.fit), self.frame
+        if formula.weights is None or formula.weights.column not in frame.columns:
+            return np.full(len(frame), noise if formula.weights is None else np.nan)
+        if (
+            formula.weights.through
+        ):  # A new reading's uncertainty goes through the transform at its fitted value.
+            frame = Frame(frame.columns | {formula.response.column: self.values})
+        weights = np.asarray(self.fit.basis.weights(frame))
+        return noise / np.sqrt(np.where((weights > 0) & np.isfinite(weights), weights, np.nan))
 
     def confidence(self) -> tuple[Floats, Floats]:
         return self._interval(self.line_error)
@@ -87,5 +90,5 @@ def held_frame(fit: Model, varied: dict[int, Floats]) -> Frame:
 
 def median_of_column(fit: Model, column: int) -> float:
     """Return the median over the used rows."""
-    values = np.concatenate([block.used().columns[column] for block in fit.design.blocks()])
+    values = np.concatenate([fit.table[column].values.take(rows.slots) for rows in fit.design.used_rows()])
     return float(np.median(values, overwrite_input=True))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 import numpy as np
 
@@ -14,12 +15,13 @@ from ..data import edits
 from ..data.table import Flag, Table
 from ..design.new_rows import aligned
 from ..design.rows import Rows, Why
+from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence, Residuals
 from .score import Score
 
 MOST_REFITS = 500
-"""Leaving out one row at a time takes a fit for each, unless the model has measures of influence."""
+"""Leaving out one row at a time takes a fit for each, except for least squares on a linear model."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,17 @@ def score_on(fit: Model, test: Table) -> Score:
 
 
 def can_leave_one_out(fit: Model) -> bool:
-    return isinstance(fit, HasInfluence) or fit.n <= MOST_REFITS
+    return _has_shortcuts(fit) or fit.n <= MOST_REFITS
+
+
+def _has_shortcuts(fit: Model) -> TypeGuard[HasInfluence]:
+    """A curve's measures of influence are those of its tangent plane, and only near the truth."""
+    return isinstance(fit, HasInfluence) and isinstance(fit, LinearModel)
 
 
 def leave_one_out(fit: Model) -> Score:
     """The score is undefined if some row decides a coefficient alone."""
-    if isinstance(fit, HasInfluence):
+    if _has_shortcuts(fit):
         return _score(fit, ((r.rows, r.residuals / r.slack) for r in Influence.of_used_rows(fit)))
     return _cross_validated(fit, np.arange(fit.n), fit.n)
 
@@ -113,4 +120,4 @@ def _cross_validated(fit: Model, fold_by_row: Ints, folds: int) -> Score:
 
 def cross_validation_work(fit: Model) -> int:
     """Count it in values passed over. Fitting again and again is never quick."""
-    return 4 * fit.design.work if isinstance(fit, HasInfluence) else sys.maxsize
+    return 4 * fit.design.work if _has_shortcuts(fit) else sys.maxsize

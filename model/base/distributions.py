@@ -19,16 +19,18 @@ def is_loaded() -> bool:
     return hasattr(sys.modules.get("scipy.special"), "stdtr")
 
 
-def two_sided_t(t: ArrayLike, df: int) -> Floats:
+def two_sided_t(t: ArrayLike, df: float) -> Floats:
     return np.asarray(2 * load().stdtr(df, -np.abs(t)))
 
 
-def t_multiplier(level: float, df: int) -> float:
+def t_multiplier(level: float, df: float) -> float:
     """Return the standard errors on each side of a confidence interval."""
     return float(-load().stdtrit(df, (1 - level) / 2))
 
 
-def upper_f(f: float, df_top: int, df_bottom: int) -> float:
+def upper_f(f: float, df_top: int, df_bottom: float) -> float:
+    if df_bottom == np.inf:
+        return upper_chi_squared(f * df_top, df_top)
     return float(load().fdtrc(df_top, df_bottom, f))
 
 

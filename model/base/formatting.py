@@ -2,8 +2,10 @@
 
 import math
 import re
+import string
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +14,7 @@ from .messages import trn
 
 T = TypeVar("T")
 DASH = "—"
+SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 SECONDS_PER_DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
 
@@ -59,6 +62,30 @@ def p_clause(p: float) -> str:
 
 def percent(fraction: float, digits: int = 6) -> str:
     return f"{short(100 * fraction, digits)}%"
+
+
+def raised(exponent: str) -> str:
+    """Spell a whole exponent in superscript, and any other after a caret."""
+    if not re.fullmatch("-?[0-9]+", exponent):
+        return f"^{exponent}"
+    return exponent.translate(str.maketrans(f"-{string.digits}", SUPERSCRIPTS))
+
+
+def lowered(text: str) -> str:
+    return text.translate(str.maketrans(SUPERSCRIPTS, f"-{string.digits}"))
+
+
+def with_error(value: float, error: float) -> str:
+    """Give the error two digits if they are at most 35, and else one. The value is rounded to match."""
+    if not (math.isfinite(value) and 0 < error < math.inf):
+        return short(value, 6)
+    leading, power = f"{error:.2e}".split("e")
+    last = int(power) - (float(leading) < 3.545)
+    largest = math.floor(math.log10(max(abs(value), error)))
+    shift = largest if last > 2 or largest < -3 else 0
+    spelled = (f"{round(Decimal(v), -last).scaleb(-shift) + 0:f}" for v in (value, error))
+    text = " ± ".join(spelled)
+    return f"({text}) × 10{raised(str(shift))}" if shift else text
 
 
 def date_text(days: float) -> str:

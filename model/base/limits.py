@@ -30,6 +30,8 @@ SEED = Limit(2**53, tr("--seed is past the limit of {most:,} for the seed."))
 FORMULA_LENGTH = Limit(20_000, tr("The formula is past the limit of {most:,} characters."))
 FORMULA_DEPTH = Limit(40, tr("The formula is past the limit of {most} levels of brackets."))
 FORMULA_STEPS = Limit(120, tr("The formula is past the limit of {most} steps that build on one another."))
+PARAMETERS = Limit(30, tr("The curve is past the limit of {most} parameters."))
+DERIVED = Limit(20, tr("That is past the limit of {most} derived values."))
 PERIODS = Limit(100_000, tr("The forecast is past the limit of {most:,} periods."))
 UNPACKED_BYTES = Limit(8_000_000_000, tr("The file is past the limit of {most:,} bytes when unpacked."))
 

@@ -11,8 +11,12 @@ _ENGLISH = gettext.NullTranslations()
 _for_programs = ContextVar("for_programs", default=False)
 
 
+def is_for_programs() -> bool:
+    return _for_programs.get()
+
+
 def _catalogue() -> gettext.NullTranslations:
-    return _ENGLISH if _for_programs.get() else _CATALOGUE
+    return _ENGLISH if is_for_programs() else _CATALOGUE
 
 
 def tr(sentence: str, /, **fields: object) -> str:

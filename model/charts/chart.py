@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..base.arrays import Floats, Ints
 from ..data.column import Kind
 from ..design.rows import Rows
 from ..workspace.state import State
+from .error_bars import Bars
 from .geometry import BLANK_EXTENT, Extent, Viewport
 from .shapes import RINGS, Key, Points, Shape
 
@@ -48,6 +51,8 @@ class Chart:
     """While this stays the same, and is not None, only the live points move."""
     follows_fit = False
     """This says whether every point moves with the fit, so that old points must be dimmed."""
+    few_rows = 0
+    """A chart with error bars gives its count of rows, if that is small, so that the axes hold the bars."""
     quick_shapes = True
     """If not, `shapes` needs `prepare`, so the window draws them with the points."""
 
@@ -68,6 +73,8 @@ class Chart:
             if style not in RINGS:
                 box = Extent(float(x.min()), float(x.max()), float(y.min()), float(y.max()))
                 found = box if found is None else found.union(box)
+        for bars in self.bars(self.rows_at(np.arange(self.few_rows))) if self.few_rows else ():
+            found = bars.around(found)
         return found
 
     def frame(self, bounds: Extent | None) -> Extent:
@@ -79,6 +86,10 @@ class Chart:
         return None
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return []
+
+    def bars(self, rows: Rows | None) -> list[Bars]:
+        """Return the error bars of the points that are drawn as markers."""
         return []
 
     def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..analyses.prediction import held_frame
 from ..base import distributions
-from ..base.arrays import Floats, norm
+from ..base.arrays import Floats, Ints, norm
 from ..base.lazy import lazy
-from ..base.messages import tr
+from ..base.messages import in_english, tr
 from ..design.rows import Rows
 from ..methods.linear import LinearModel, as_linear
 from ..methods.model import HasInfluence, Model
@@ -20,9 +20,10 @@ from ..reports.row_figures import residual_name
 from ..workspace.document import View
 from ..workspace.state import State
 from .chart import Axis, Chart
+from .error_bars import Bars
 from .geometry import Extent, Viewport
 from .shapes import Ink, Key, Line, Points, Shape
-from .styling import Styling
+from .styling import MOST_LIVE_POINTS, Styling
 
 
 class Diagnostic(Chart):
@@ -43,6 +44,9 @@ class Diagnostic(Chart):
         self.waiting = not state.fit_is_current
         self.message = fit.why_undefined if self.needs_error and not fit.noise > 0 else ""
         self.x, self.y = self.axes()
+        self.few_rows = (
+            fit.table.size if fit.formula.sd is not None and fit.table.size <= MOST_LIVE_POINTS else 0
+        )
 
     def axes(self) -> tuple[Axis, Axis]:
         raise NotImplementedError
@@ -249,6 +253,18 @@ class Linearised(Diagnostic):
         with np.errstate(over="ignore"):
             return np.prod([rows.rows[v] for v in term], axis=0), rows.rows[self.fit.formula.response]
 
+    def rows_at(self, slots: Ints) -> Rows | None:
+        return (
+            None if self.fit.formula.sd is None else Rows.at(self.fit.table, self.fit.formula, slots).used()
+        )
+
+    def bars(self, rows: Rows | None) -> list[Bars]:
+        formula = self.fit.formula
+        if rows is None or formula.weights is None or rows.formula != formula:
+            return []
+        across = None if formula.x_sd is None else rows.sd_of_term()
+        return [Bars(*self.place(Residuals(self.fit, rows)), rows[formula.weights] ** -0.5, across)]
+
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         x, estimates = np.array(viewport.extent[:2]), self.fit.estimates
         return [Line(x, estimates[-1] * x + (estimates[0] if self.fit.formula.intercept else 0))]
@@ -271,9 +287,11 @@ def diagnostics_of(fit: Model) -> dict[str, tuple[str, type[Diagnostic], int]]:
         formula = fit.formula
         if len(formula.terms) == 1 and not formula.categories and not formula.is_straight_line:
             found["linearised"] = (Linearised.title, Linearised, 0)
+        with in_english():
+            keys = fit.design.names
         for j, name in enumerate(fit.design.names):
             if name and fit.space.kept[j]:
-                found[f"added-variable:{name}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
+                found[f"added-variable:{keys[j]}"] = (f"{AddedVariable.title}: {name}", AddedVariable, j)
         for column in (fit.table[i] for i in formula.predictor_columns if i not in fit.basis.levels):
             title = f"{PartialResidual.title}: {column.name}"
             found[f"partial-residual:{column.name}"] = (title, PartialResidual, column.id)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from ..analyses.derived import derived_values
 from ..base.formatting import share
 from ..data.selection import NOTHING
-from ..reports.coefficients import slope_with_error
-from ..reports.metrics import r_squared_name
+from ..reports.coefficients import results_with_errors
+from ..reports.metrics import metric_rows, r_squared_name
+from ..reports.sheet import for_reading
 from ..workspace.state import State
 from .catalogue import chart_named
 from .chart import Chart
@@ -48,12 +50,24 @@ class Figure:
     def captions(self, state: State) -> list[str]:
         if (fit := state.shown_fit) is None or self.plot not in CAPTIONED:
             return []
-        parts = {
-            fit.equation(_MOST_TERMS): self.equation,
-            slope_with_error(state.required()): self.slope_error,
-            f"{r_squared_name(fit)} = {share(fit.r_squared)}": self.r_squared,
-        }
-        return [part for part, wanted in parts.items() if wanted]
+        inference = state.required()
+        derived = [
+            value.statement
+            for value in derived_values(inference, state.document.derived)
+            if not value.problem
+        ]
+        goodness = [f"{r_squared_name(fit)} = {share(fit.r_squared)}"]
+        goodness += [
+            " = ".join(map(for_reading, row))
+            for row in metric_rows(inference, ("reduced_chi_squared",)).values()
+        ]
+        parts = (
+            ([fit.equation(_MOST_TERMS)], self.equation),
+            (results_with_errors(inference), self.slope_error),
+            (derived, self.equation or self.slope_error),
+            (goodness, self.r_squared),
+        )
+        return [text for texts, wanted in parts if wanted for text in texts]
 
 
 Draw = Callable[[Figure, State, str], bytes]

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..analyses.replicates import Means
 from ..base.arrays import NO_SLOTS, Floats, Ints
 from ..base.lazy import lazy
 from ..base.messages import tr
+from ..data.blocks import BLOCK
 from ..design.formula import Formula
 from ..design.rows import Rows, Why
 from ..methods.residuals import Fitted, Residuals
@@ -16,6 +18,7 @@ from ..reports.row_figures import residual_name
 from ..workspace.state import State
 from . import overlays, readings
 from .chart import Axis, Chart, Notice
+from .error_bars import Bars, known_sds
 from .geometry import BLANK_EXTENT, Extent, Viewport
 from .shapes import Ink, Key, Line, Marker, Marks, Points, Segments, Shape
 from .styling import MOST_LIVE_POINTS, Styling
@@ -39,6 +42,9 @@ class RowChart(Chart):
         self.subject = (state.scene, axis, formula.response.column)
         self.work = state.table.size * len(formula.variables)
         self.waiting = not state.fit_is_current
+        self.few_rows = (
+            self._table.size if formula.sd is not None and self._table.size <= MOST_LIVE_POINTS else 0
+        )
         if self.waiting and len(self.moving):
             self.backdrop = (state.inference, state.view, state.pinned_outcome, state.table.changes)
 
@@ -83,6 +89,45 @@ class FitChart(RowChart):
         if state.view.panel == "predict":
             self.data = (self.data, state.document.new_rows)
 
+        self.shows_means = state.view.means and state.table.size <= BLOCK
+        self.key, self.data = (self.key, self.shows_means), (self.data, self.shows_means)
+        self.few_rows = state.table.size * self.shows_means or self.few_rows
+
+    def points(self) -> Iterator[Points]:
+        """Behind their means the replicates are faint, but can still be dragged."""
+        for points in super().points():
+            yield (
+                points._replace(style=Marker.REPLICATE)
+                if self.shows_means and isinstance(points.style, int)
+                else points
+            )
+
+    @lazy
+    def _means(self) -> list[Bars]:
+        rows, group = Rows.of_block(self.state.table, self.formula, 0).used(), self.styling.group
+        if not len(rows):
+            return []
+        (x, y), levels = self.place(rows), np.zeros(len(rows)) if group is None else rows.columns[group]
+        firsts, means, sds = Means.of(y, [x, levels])
+        series = (
+            {0.0: 0}
+            if group is None
+            else {level: self.styling.series_of(level) for level in self.styling.levels}
+        )
+        chosen = ((levels[firsts] == level, colour) for level, colour in series.items())
+        return [Bars(x[firsts][own], means[own], sds[own], colour=colour) for own, colour in chosen]
+
+    def bars(self, rows: Rows | None) -> list[Bars]:
+        if self.shows_means and self.state.table.size:
+            return self._means
+        sd, x_sd = self.formula.sd, self.formula.x_sd
+        parts = [] if sd is None else self.marked_rows(rows)
+        return [
+            Bars(*self.place(p), p.columns[sd], None if x_sd is None else p.columns[x_sd])
+            for p in parts
+            if sd is not None
+        ]
+
     @lazy
     def _predictions(self) -> readings.Predictions | None:
         return readings.Predictions.of(self.state)
@@ -109,17 +154,21 @@ class FitChart(RowChart):
         if fit := state.shown_fit:
             shapes += overlays.curves(state, viewport, self.styling) + readings.unknowns(state, viewport)
             shapes += self._predictions.shapes() if self._predictions else []
-            for part in self.marked_rows(rows):
+            has_bars = self.shows_means or self.formula.sd is not None  # Residuals would be taken for them.
+            for part in () if has_bars else self.marked_rows(rows):
                 x, y = self.place(part)
                 fitted = Fitted(fit, part).values
                 shapes.append(Segments(x, y, x, fitted, opacity=1 if len(part) < 200 else 0.45))
                 if overlays.held_columns(state):
                     shapes.append(Marks(x, fitted, Marker.FITTED))
+        for means in self.bars(None) if self.shows_means else ():
+            shapes.append(Marks(means.x, means.y, means.colour if isinstance(means.colour, int) else 0))
         return shapes
 
     def legend(self) -> list[Key]:
         forecast = self._predictions.legend(self.state.document.spec.level) if self._predictions else []
-        return overlays.legend(self.state) + forecast + self.styling.legend()
+        means = [Key(tr("mean ± SD"), 0), Key(tr("replicate"), Marker.REPLICATE)] if self.shows_means else []
+        return overlays.legend(self.state) + forecast + means + self.styling.legend()
 
 
 class ResidualChart(RowChart):
@@ -143,7 +192,12 @@ class ResidualChart(RowChart):
         return super().points() if self.fit else iter(())
 
     def rows_at(self, slots: Ints) -> Rows | None:
-        return None
+        return None if self.formula.sd is None else super().rows_at(slots)
+
+    def bars(self, rows: Rows | None) -> list[Bars]:
+        if (fit := self.fit) is None or self.formula.sd is None:
+            return []
+        return [Bars(*self.place(part), known_sds(fit, part)) for part in self.marked_rows(rows)]
 
     def frame(self, bounds: Extent | None) -> Extent:
         left, right, bottom, top = bounds or BLANK_EXTENT._replace(top=0)

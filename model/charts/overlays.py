@@ -15,6 +15,8 @@ from ..base.messages import tr
 from ..data.column import Kind
 from ..data.table import Table
 from ..design.rows import Frame
+from ..design.terms import Variable
+from ..methods.errors_in_x import DemingFit
 from ..methods.model import Model
 from ..methods.residuals import Fitted
 from ..workspace.state import State
@@ -49,6 +51,8 @@ def _sweep(
         following = followers(fit.table, fit.formula, axis)
         is_bent = bent or following or axis in fit.formula.bent_columns
         x = values = np.linspace(*viewport.extent[:2], samples if is_bent else 2)
+        if axis in fit.formula.bent_columns and fit.survey.spreads[Variable(axis)].low >= 0:
+            x = values = _with_small_doses(x)
         if following and fit.table[axis].kind is Kind.DATE:
             x = values = _through_time(fit.table, axis, viewport, min(_MOST_PERIODS, 25 * samples))
     if group not in fit.basis.levels or group is None:
@@ -59,6 +63,12 @@ def _sweep(
         held_frame(fit, {axis: np.tile(values, len(levels)), group: np.repeat(levels, len(values))}),
         levels,
     )
+
+
+def _with_small_doses(x: Floats) -> Floats:
+    """A curve of doses may begin at 0 and do most of its bending within the first step."""
+    step = x[1] - x[0]
+    return np.union1d(x, np.append(0, step * np.geomspace(1e-6, 4, 24))) if x[0] <= 0 < x[-1] else x
 
 
 def _through_time(table: Table, axis: int, viewport: Viewport, most: int) -> Floats:
@@ -78,6 +88,11 @@ def _unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int) -
         y[:, 1:][np.diff(np.sign(at.on_model_scale.reshape(count, -1))) != 0] = np.nan
     if any(variable.column == axis and variable.power < 0 for variable in fit.formula.predictors):
         y[:, 1:][:, np.diff(np.sign(x)) != 0] = np.nan
+    if fit.formula.curve and len(x) > 3:  # At a pole, one long step goes against those on both sides.
+        steps = np.diff(y)
+        before, own, after = np.sign(steps[:, :-2]), steps[:, 1:-1], np.sign(steps[:, 2:])
+        span = fit.survey.spreads[fit.formula.response.plain]
+        y[:, 2:-1][(before == after) & (own * before < span.low - span.high)] = np.nan
     return y
 
 
@@ -130,6 +145,10 @@ def _other_fits(state: State) -> list[tuple[Model, Key]]:
     return others
 
 
+def _compares_methods(state: State) -> bool:
+    return isinstance(fit := state.shown_fit, DemingFit) and fit.formula.is_straight_line
+
+
 def ghosts(state: State, viewport: Viewport) -> list[Shape]:
     axis, shapes = state.axis, list[Shape]()
     assert axis is not None
@@ -141,6 +160,8 @@ def ghosts(state: State, viewport: Viewport) -> list[Shape]:
         lines = _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
         width = 1 if len(levels) > _FEW_LINES or key.dashed else 3
         shapes.append(Line(x, lines, key.line or Ink.FAINT, width, key.dashed))
+    if _compares_methods(state):
+        shapes.append(Line(viewport.extent[:2], viewport.extent[:2], Ink.GUIDE, 1, dashed=True))
     return shapes
 
 
@@ -164,6 +185,8 @@ def legend(state: State) -> list[Key]:
         keys.append(Key(tr("{level} prediction", level=level), line=colour, dashed=True))
     elif state.view.prediction_band:
         keys.append(Key(tr("no prediction band without a weight")))
+    if _compares_methods(state):
+        keys.append(Key("y = x", line=Ink.GUIDE, dashed=True))
     return keys + [key for _, key in _other_fits(state)]
 
 

@@ -28,9 +28,9 @@ def unknowns(state: State, viewport: Viewport) -> list[Shape]:
     shown = [unknown for unknown in state.document.unknowns[:_MOST_UNKNOWNS] if unknown.readings]
     if state.view.panel != "calibrate" or not shown:
         return []
-    y, (left, _, bottom, _) = np.array([np.mean(unknown.readings) for unknown in shown]), viewport.extent
+    left, _, bottom, _ = viewport.extent
     try:
-        x = Calibration(state.required()).x_at(y)
+        x, y = Calibration(state.required(), shown).places
     except InputError:
         return []  # Their table says what is wrong.
     names = [Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120) for a, b, u in zip(x, y, shown, strict=True)]

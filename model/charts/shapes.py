@@ -27,6 +27,7 @@ class Marker(Enum):
     UNUSED = auto()
     EXCLUDED = auto()
     HELD_OUT = auto()
+    REPLICATE = auto()
     FITTED = auto()
     HANDLE = auto()
     TARGET = auto()

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -63,6 +64,7 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
+    from ..design.named_curves import NAMED_CURVES
     from ..design.terms import DAYS_PER
     from ..methods.catalogue import METHODS
     from ..uncertainty.catalogue import ROBUST_KINDS
@@ -81,6 +83,27 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     add("--per", type=str.lower, choices=DAYS_PER, help=tr("the unit of the slope on a date"))
     add("--method", type=str.lower, choices=METHODS, help=tr("how to fit (default least-squares)"))
+    for method in METHODS.values():
+        for setting in fields(method):
+            add(
+                f"--{setting.name}",
+                metavar="VALUE",
+                type=float,
+                help=f"{method.key}: {setting.metadata['description']}",
+            )
+    curves = tr("one of {names}, or a formula with parameters", names=", ".join(NAMED_CURVES))
+    add("--curve", metavar="NAME|FORMULA", help=curves)
+    add("--start", metavar="NAME=VALUE", action="append", help=tr("where to start a curve's parameter"))
+    add("--fix", metavar="NAME=VALUE", action="append", help=tr("hold a curve's parameter at this value"))
+    add("--sd", metavar="COLUMN", help=tr("the known uncertainties of the response"))
+    add("--x-sd", metavar="COLUMN", help=tr("those of the predictor too, for York's line"))
+    add("--scale-errors", action="store_true", help=tr("scale the errors from --sd by sqrt(chi-squared/df)"))
+    add(
+        "--derive",
+        metavar="NAME=FORMULA",
+        action="append",
+        help=tr("a value that follows from the estimates"),
+    )
     add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
     add("--level", type=share, help=tr("confidence level (default 0.95)"))
     add(
@@ -97,8 +120,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         "--unknown",
         metavar="READINGS",
         action="append",
-        help=tr("read x off the line for these readings of y"),
+        help=tr("read x off the fit for these readings of y"),
     )
+    add("--limit-sd", choices=("residual", "intercept", "blanks"), help=tr("the SD of the detection limit"))
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
@@ -141,7 +165,12 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         for text in ("title", "x-label", "y-label"):
             figure(f"--{text}", metavar="TEXT")
         figure("--no-equation", action="store_true", help=tr("leave out the equation and R²"))
-        figure("--slope-error", action="store_true", help=tr("add the slope ± its standard error"))
+        figure(
+            "--slope-error",
+            action="store_true",
+            help=tr("add the slope, or the parameters, ± standard error"),
+        )
+        figure("--means", action="store_true", help=tr("show replicates as their mean ± SD"))
         figure("--bands", action="store_true", help=tr("draw confidence and prediction bands"))
     if name != "fit":
         add(

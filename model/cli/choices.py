@@ -3,57 +3,66 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..analyses.calibration import Unknown
+from ..analyses.calibration import LimitSd, Unknown
+from ..analyses.derived import Derived
 from ..analyses.scoring import HoldOut
 from ..base import limits
 from ..base.errors import InputError
 from ..base.messages import tr
+from ..data.entry import typed_number
 from ..data.names import match_name
 from ..data.table import Table
 from ..design.parsing import parse_column, parse_term, parse_variable
 from ..design.terms import Category, Variable
 from ..editing import document_edits, spec_edits
+from ..editing.derived_edits import with_derived
+from ..editing.uncertainty_edits import with_sd
 from ..editing.unknown_entries import parse_readings
 from ..fitting.guess import guess_spec, is_obvious
 from ..fitting.spec import Spec
 from ..methods.catalogue import METHODS
 from ..uncertainty.robust import Robust
 from ..workspace.document import Document
-from .preparing import assignment, level_value
+from .preparing import assignment, level_value, showing_where
 
 
 def with_choices(document: Document, arguments: Namespace) -> Document:
     table, spec = document.table, document.spec
-    if arguments.method:
-        spec = spec.with_method(METHODS[arguments.method])
     spec = replace(
         spec,
         response=spec.response if arguments.y is None else parse_variable(table, arguments.y),
         terms=tuple(parse_term(table, x) for x in arguments.x or ()) or spec.terms,
         intercept=spec.intercept and not arguments.no_intercept,
         per=arguments.per or spec.per,
-        errors=Robust(arguments.robust) if arguments.robust else spec.errors,
+        scales_errors=spec.scales_errors or arguments.scale_errors,
         level=arguments.level or spec.level,
     )
+    sd, x_sd = (
+        None if name is None else parse_column(table, name).id for name in (arguments.sd, arguments.x_sd)
+    )
     guessed = spec.response is None or not spec.terms
-    spec = _completed(table, spec, arguments.weights)
+    spec = _completed(table, spec, arguments.weights, {i for i in (sd, x_sd) if i is not None})
     for text in arguments.category or ():
         column, level = (parse_column(table, text), "") if table.named(text) else assignment(table, text)
         spec = spec.with_category(
             column.id, Category(column.id, level_value(column, level) if level else None)
         )
-    source = replace(document.source, guessed=guessed and not is_obvious(table, spec))
     if arguments.degree:
         raised = spec_edits.with_powers_added if arguments.x else spec_edits.with_degree
         spec = raised(spec, table, arguments.degree)
+    spec = _with_method(_with_curve(spec, table, arguments), arguments)
+    document = _with_sds(replace(document, spec=spec), sd, x_sd, arguments)
+    source = replace(document.source, guessed=guessed and not is_obvious(table, spec))
+    for text in arguments.derive or ():
+        document = with_derived(document, Derived.of(text))
     unknowns = [
         Unknown(tr("Unknown {number}", number=number), parse_readings(text))
         for number, text in enumerate(arguments.unknown or (), 1)
     ]
     document = replace(
         document,
-        spec=spec,
         source=source,
+        limit_sd=LimitSd(arguments.limit_sd or document.limit_sd),
         folds=arguments.folds or document.folds,
         unknowns=tuple(unknowns) or document.unknowns,
     )
@@ -64,9 +73,59 @@ def with_choices(document: Document, arguments: Namespace) -> Document:
     return replace(document, hold_out=replace(document.hold_out, seed=seed))
 
 
-def _completed(table: Table, given: Spec, weights: str | None) -> Spec:
+def _with_method(spec: Spec, arguments: Namespace) -> Spec:
+    method = METHODS[arguments.method] if arguments.method else spec.method
+    names = {name for known in METHODS.values() for name in vars(known)}
+    given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if stray := given.keys() - vars(method).keys():
+        raise InputError(
+            tr("--{name} is not a setting of the method {key}.", name=min(stray), key=method.key)
+        )
+    spec = spec.with_method(replace(method, **given))
+    return replace(spec, errors=Robust(arguments.robust)) if arguments.robust else spec
+
+
+def _with_curve(spec: Spec, table: Table, arguments: Namespace) -> Spec:
+    if arguments.curve is not None:
+        if arguments.degree or arguments.no_intercept:
+            raise InputError(tr("A curve has no degree and no intercept; hold a parameter with --fix."))
+        with showing_where("--curve", arguments.curve):
+            given, spec = spec, spec_edits.with_typed_curve(spec, table, arguments.curve)
+        if arguments.x and not {*given.terms} <= {*spec.terms}:
+            raise InputError(tr("The curve does not use every --x; name those columns in its formula."))
+    starts, fixed = (dict(map(_value_of, texts or ())) for texts in (arguments.start, arguments.fix))
+    if spec.curve:
+        return replace(
+            spec,
+            curve=spec.curve.with_values(dict(spec.curve.starts) | starts, dict(spec.curve.fixed) | fixed),
+        )
+    if starts or fixed:
+        raise InputError(tr("--start and --fix are for the parameters of a --curve."))
+    return spec
+
+
+def _value_of(text: str) -> tuple[str, float]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise InputError(tr("Write “{text}” as NAME=VALUE.", text=text))
+    return name.strip(), typed_number(value)
+
+
+def _with_sds(document: Document, sd: int | None, x_sd: int | None, arguments: Namespace) -> Document:
+    spec = document.spec
+    assert spec.response
+    if sd is not None and arguments.weights:
+        raise InputError(tr("The uncertainties set the weights, so leave out one or the other."))
+    for column, own in ((spec.response.column, sd), (spec.predictor_columns[0], x_sd)):
+        document = document if own is None else with_sd(document, column, own)
+    if arguments.scale_errors and document.spec.sd_of(spec.response.column) is None:
+        raise InputError(tr("--scale-errors is for the errors that follow from --sd."))
+    return document
+
+
+def _completed(table: Table, given: Spec, weights: str | None, sds: set[int]) -> Spec:
     """A column of weights or standard deviations is not guessed as x or y, though 1/x may weigh x."""
-    spec = guess_spec(table, given)
+    spec = guess_spec(table, given, sds)
     if weights and spec.response and spec.terms:
         variable = _weights(table, spec, weights)
         is_x_or_y = variable.column in spec.predictor_columns or table[variable.column].name.lower() == "y"

@@ -4,6 +4,7 @@ import locale
 import re
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 
 from ..base.errors import InputError
 from ..base.formatting import listed
@@ -21,6 +22,7 @@ def export(arguments: Namespace, draw: Draw) -> None:
     with suppress(locale.Error):
         locale.setlocale(locale.LC_NUMERIC, "")  # A spreadsheet formula takes the user's decimal mark.
     state = running.solved(arguments)
+    state = replace(state, view=replace(state.view, means=state.view.means or arguments.means))
     EXPORTS[arguments.what].run(Request(state, arguments.output, draw, _figure(arguments, state.view)))
     running.tell_notes(state)
 

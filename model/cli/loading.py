@@ -12,6 +12,7 @@ from ..data import computed
 from ..data.names import match_name
 from ..editing import other_data
 from ..editing.formula_edits import gap_notes
+from ..editing.stacking import stacked_like
 from ..files.project.file import ProjectFile, is_project
 from ..fitting.spec import Spec
 from ..reading.notes import Note, note
@@ -53,7 +54,8 @@ def load(arguments: Namespace) -> Project:
     if reading:
         document = _with_notes(document, path, reading)
     if arguments.test:
-        document = replace(document, test=side_table(arguments.test, arguments, document))
+        test = side_table(arguments.test, arguments, document)
+        document = replace(document, test=replace(test, table=stacked_like(document.source, test.table)))
     return replace(project, document=document)
 
 
@@ -123,8 +125,9 @@ def side_table(path: Path, arguments: Namespace, document: Document, *, every_ro
     )
     reading = read_table(path, options)
     names = _names_in_use(document, document.spec.formula(document.table).columns)
-    notes = _notes_with_doubts(path, reading, reading.notes, names)
-    return replace(SideTable.of(path, reading), notes=tuple(map(_with_remedy, notes)))
+    side = SideTable.of(path, reading, document.table)
+    notes = _notes_with_doubts(path, reading, side.notes, names)
+    return replace(side, notes=tuple(map(_with_remedy, notes)))
 
 
 def _notes_with_doubts(

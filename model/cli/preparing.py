@@ -22,13 +22,10 @@ from ..editing.column_types import with_kind
 from ..editing.finding import Search, replaced
 from ..editing.levels import with_level_names
 from ..editing.stacking import stacked
-from ..formulas.tokens import FormulaError
+from ..formulas.tokens import FormulaError, split_definition
 from ..workspace.document import Document
 
 _CALENDAR_TERM = re.compile(r"(?:^|:)\s*(?P<whole>(?P<part>month|weekday|hour)\((?P<dates>.+?)\))\s*(?=:|$)")
-_DEFINITION = re.compile(
-    r"\s*(?:\[(?P<bracketed>.+?)\]\s*|(?P<name>[^=<>!]+))=(?!=)(?P<formula>.*)", re.DOTALL
-)
 _SHOWN_AROUND_A_FAULT = 40
 
 
@@ -47,7 +44,7 @@ def prepared(document: Document, arguments: Namespace) -> Document:
             document = _with_calendar_column(document, match)
     table, spec, found = document.table, document.spec, []
     for text in arguments.where or ():
-        with _showing_where("--where", text):
+        with showing_where("--where", text):
             found.append(formula_edits.condition(text, table))
     found += [
         formula_edits.condition(_filter(table, f), table, is_typed=False) for f in arguments.filter or ()
@@ -83,14 +80,12 @@ def _stacked(document: Document, names: list[str]) -> Document:
 
 
 def _with_column(document: Document, text: str) -> Document:
-    if (
-        not (match := _DEFINITION.fullmatch(text))
-        or not (name := match["bracketed"] or match["name"]).strip()
-    ):
+    name, formula = split_definition(text)
+    if not name:
         raise InputError(tr("Write --column as NAME=FORMULA, such as t=t10/10."))
-    known = document.table.named(name.strip())
-    with _showing_where(f"--column {name.strip()}", match["formula"]):
-        new = formula_edits.with_formula(document, known.id if known else None, name, match["formula"])
+    known = document.table.named(name)
+    with showing_where(f"--column {name}", formula):
+        new = formula_edits.with_formula(document, known.id if known else None, name, formula)
     return new if document.spec.terms else replace(new, spec=document.spec)
 
 
@@ -103,7 +98,7 @@ def _with_calendar_column(document: Document, match: re.Match[str]) -> Document:
 
 
 @contextmanager
-def _showing_where(option: str, formula: str) -> Iterator[None]:
+def showing_where(option: str, formula: str) -> Iterator[None]:
     try:
         yield
     except FormulaError as error:

@@ -14,12 +14,14 @@ from typing import BinaryIO
 import numpy as np
 
 from ..analyses.calibration import Calibration
+from ..analyses.derived import Derived, derived_values
 from ..base.errors import InputError, about_file
-from ..base.formatting import printable
+from ..base.formatting import listed, printable
 from ..base.messages import in_english, tr, trn
 from ..design.naming import term_name
 from ..design.new_rows import aligned
 from ..editing.new_row_entries import with_next_periods
+from ..editing.uncertainty_edits import likely_sds
 from ..files.atomic import writing
 from ..files.project.file import is_project
 from ..files.writing import sheets
@@ -77,6 +79,14 @@ def solved(arguments: Namespace) -> State:
         inference = state.required()
         if arguments.unknown:
             Calibration(inference)
+        for definition, value in zip(
+            document.derived, derived_values(inference, document.derived), strict=True
+        ):
+            if value.problem and definition in map(Derived.of, arguments.derive or ()):
+                raise InputError(tr("--derive {name}: {problem}", name=value.name, problem=value.problem))
+        if arguments.next and len(inputs := input_columns(inference.fit)) > 1:
+            sentence = tr("--next can carry on only one of {names}; give their future values in a table.")
+            raise InputError(sentence.format(names=listed([document.table[i].name for i in inputs])))
         if arguments.next:
             document = with_next_periods(
                 document, [document.table[i] for i in input_columns(inference.fit)], arguments.next
@@ -99,6 +109,9 @@ def tell_notes(state: State) -> None:
                 x=term_name(fit.table, fit.formula.terms[0]),
             )
         )
+    if sds := likely_sds(state.document):
+        column, sd = (state.table[i].name for i in next(iter(sds.items())))
+        note(tr("“{sd}” looks like the uncertainty of “{name}”; use it with --sd.", sd=sd, name=column))
     for text in all_notes(inference, state.document):
         note(text)
 
@@ -110,7 +123,7 @@ def fit(arguments: Namespace) -> None:
         text = as_json(state, details=arguments.details)
     elif arguments.format == "csv":
         with in_english():
-            text = sheets.delimited(coefficient_export(inference))
+            text = sheets.delimited(coefficient_export(inference, state.document.derived))
     else:
         heading = printable(f"{inference.fit.equation()}\n{summary.account(inference.fit)}\n")
         text = "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=arguments.details))])

@@ -29,11 +29,11 @@ def type_of(column: Column) -> Type:
 
 
 class TableScope:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, *, is_strict: bool) -> None:
+        self._table, self.is_strict = table, is_strict
         self.names = [column.name for column in table.columns]
 
-    def find(self, name: str) -> Reference | None:
+    def find(self, name: str, *, is_bare: bool) -> Node | None:
         column = match_name(self._table, name)
         return Reference(column.id, type_of(column)) if column else None
 
@@ -47,7 +47,7 @@ class TableScope:
 
 
 def parsed(text: str, table: Table, *, is_typed: bool = True) -> Node:
-    return with_summaries(parse(text, TableScope(table), is_typed=is_typed), table)
+    return with_summaries(parse(text, TableScope(table, is_strict=is_typed), is_typed=is_typed), table)
 
 
 def written(node: Node, table: Table) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
-from ..base.messages import tr
+from ..base.messages import is_for_programs, tr
 from ..data import edits
 from ..data.table import Flag, Table
 from .basis import Basis
@@ -75,10 +75,16 @@ class Design:
         kept = self._sums.basis.kept_for(self.table, self.survey) if self._sums else None
         return kept or Basis.of(self.formula, self.table, self.survey)
 
-    @lazy
+    @property
     def names(self) -> list[str]:
         """These name the columns of the basis. The intercept's name is empty."""
-        return [regressor.name(self.table) for regressor in self.basis.regressors]
+        if (readers := is_for_programs()) not in self._names:
+            self._names[readers] = [regressor.name(self.table) for regressor in self.basis.regressors]
+        return self._names[readers]
+
+    @lazy
+    def _names(self) -> dict[bool, list[str]]:
+        return {}
 
     @lazy
     def usual_values(self) -> dict[int, float]:
@@ -106,6 +112,10 @@ class Design:
         survey, table = self.survey, self.table
         if survey.negative_weight is not None:
             row = table.order.number_of(survey.negative_weight)
+            if self.formula.sd is not None:
+                raise InputError(
+                    tr("Row {row:,} has a negative uncertainty; correct it or exclude the row.", row=row)
+                )
             raise InputError(tr("Row {row:,} has a negative weight; correct it or exclude the row.", row=row))
         if survey.n == 0 and table.order.count:
             reason = max(

@@ -8,6 +8,7 @@ from ..base.lazy import lazy
 from ..data import computed
 from ..data.table import Table
 from ..formulas.tree import Node
+from .curve import Curve
 from .terms import Category, Term, Variable
 
 
@@ -19,6 +20,15 @@ class Formula:
     categories: tuple[Category, ...] = ()
     weights: Variable | None = None
     conditions: tuple[Node, ...] = ()
+    x_sd: int | None = None
+    """This column has the known uncertainties of the predictor."""
+    curve: Curve | None = None
+    """With a curve, the terms are only its predictors."""
+
+    @property
+    def sd(self) -> int | None:
+        """This column has the known uncertainties of the response, from which the weights follow."""
+        return self.weights.column if self.weights and self.weights.through else None
 
     @lazy
     def predictors(self) -> tuple[Variable, ...]:
@@ -36,7 +46,8 @@ class Formula:
     def variables(self) -> tuple[Variable, ...]:
         """A row needs all of these in order to be used."""
         weights = () if self.weights is None else (self.weights,)
-        return tuple(dict.fromkeys((*self.predictors, self.response, *weights)))
+        x_sd = () if self.x_sd is None else (Variable(self.x_sd),)
+        return tuple(dict.fromkeys((*self.predictors, self.response, *weights, *x_sd)))
 
     @lazy
     def columns(self) -> tuple[int, ...]:
@@ -45,7 +56,7 @@ class Formula:
     @lazy
     def bent_columns(self) -> set[int]:
         """Against these predictors, the fit is not a straight line."""
-        if self.response.power != 1:
+        if self.response.power != 1 or self.curve:
             return {*self.predictor_columns}
         repeated = (term for term in self.terms if len(term) > 1)
         twice = {v.column for term in repeated for v in term if [w.column for w in term].count(v.column) > 1}
@@ -59,7 +70,11 @@ class Formula:
         return table.changed_blocks(earlier, self.columns).union(*of_conditions)
 
     @property
+    def has_one_slope(self) -> bool:
+        """This says whether the model is a straight line once its variables are transformed."""
+        return len(self.terms) == len(self.predictors) == 1 and not self.categories and not self.curve
+
+    @property
     def is_straight_line(self) -> bool:
         """This says whether this is y = a·x + b, or y = a·x, in the data's own units."""
-        plain = self.response.power == 1 and not self.categories
-        return plain and self.terms == ((self.predictors[0]._replace(power=1),),)
+        return self.has_one_slope and not self.bent_columns

@@ -1,18 +1,27 @@
-"""Variables and terms are named here, for every table and export."""
+"""Variables and terms are named here, for every table and export. People get x², and programs x^2."""
 
+import re
 from collections import Counter
 
-from ..base.formatting import exact
+from ..base import units
+from ..base.formatting import exact, raised
+from ..base.messages import is_for_programs
 from ..data.table import Table
 from .terms import LOG, LOG10, Term, Variable
 
-_FORMS = {1.0: "{}", LOG: "log({})", LOG10: "log10({})", 0.5: "sqrt({})", -1.0: "1/{}"}
+_FORMS = {1.0: "{}", LOG: "log({})", LOG10: "log10({})", 0.5: "sqrt({})"}
 
 
 def transformed_name(name: str, power: float) -> str:
     if power in _FORMS:
         return _FORMS[power].format(name)
-    return f"1/{name}^{exact(-power)}" if power < 0 else f"{name}^{exact(power)}"
+    if is_for_programs():
+        return f"1/{name}" if power == -1 else f"{'1/' if power < 0 else ''}{name}^{exact(abs(power))}"
+    symbol, unit = units.split_unit(name)
+    symbol = f"({symbol})" if re.search("[-+*/^²³]", symbol) else symbol
+    symbol = symbol if power == -1 else symbol + raised(exact(abs(power)))
+    unit = unit and units.unit_text(units.times({}, units.unit_of(unit), power))
+    return f"{'1/' if power < 0 else ''}{symbol}{f' ({unit})' if unit else ''}"
 
 
 def variable_name(table: Table, variable: Variable) -> str:
@@ -20,10 +29,13 @@ def variable_name(table: Table, variable: Variable) -> str:
 
 
 def power_name(table: Table, variable: Variable, times: int) -> str:
+    if variable.power == 1:
+        return transformed_name(table[variable.column].name, times)
     name = variable_name(table, variable)
     if times == 1:
         return name
-    return f"{name}^{times}" if variable.power in (1, LOG, LOG10, 0.5) else f"({name})^{times}"
+    power = f"^{times}" if is_for_programs() else raised(str(times))
+    return name + power if variable.power in _FORMS else f"({name}){power}"
 
 
 def term_name(table: Table, term: Term) -> str:

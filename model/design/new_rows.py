@@ -10,8 +10,10 @@ from ..base.messages import tr
 from ..data import computed
 from ..data.cleaning import as_text, cleaned_like
 from ..data.column import NO_VALUES, Column, Kind
+from ..data.missing_codes import with_likely_gaps
 from ..data.names import match_name, namesake
 from ..data.table import Table
+from ..formulas import calendar
 from .design import Design
 
 UNKNOWN_LEVEL = -np.inf
@@ -27,6 +29,7 @@ def aligned(design: Design, new: Table, needed: tuple[int, ...], *, strict: bool
     given = [column.id for column in known.computed if _is_given(known, column, new)]
     inputs, steps = computed.steps_to(known, design.formula.columns, given)
     required = computed.steps_to(known, needed, given)[0]
+    new = with_likely_gaps(new, known)
     columns = [_input(known[i], new, i in required) for i in inputs]
     table = replace(new, columns=(*columns, *(Column(i, known[i].name) for i in steps)))
     for step in (known[i] for i in steps):
@@ -64,6 +67,8 @@ def _input(known: Column, new: Table, is_required: bool) -> Column:
     if given.kind is Kind.TEXT and known.value_labels:
         by_label = {label: value for value, label in known.value_labels.items()}
         values[present] = [by_label.get(given.text(slot), UNKNOWN_LEVEL) for slot in present.tolist()]
+    elif len(present) and given.kind is Kind.NUMBER and (days := calendar.from_years(values)) is not None:
+        values = days
     elif len(present):
         sentence = (
             tr("Row {row:,} of the new rows has “{text}” as {name}, not a date.")

@@ -49,6 +49,7 @@ def _variable(table: Table, text: str) -> Variable | None:
     text = text.strip()
     if column := _find(table, text):
         return Variable(column.id)
+    text = re.sub("[²³]$", lambda found: {"²": "^2", "³": "^3"}[found[0]], text)
     for pattern, power in _FORMS:
         if (match := pattern.fullmatch(text)) and (column := _find(table, match["name"].strip())):
             exponent = float(match.groupdict().get("power") or 1)

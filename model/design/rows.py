@@ -92,7 +92,11 @@ class Frame:
         if variable.power == 1 and variable.per == "day":
             return self.columns[variable.column]
         if variable not in self._transformed:
-            self._transformed[variable] = variable.apply(self.columns[variable.column])
+            values = self.columns[variable.column]
+            if response := variable.through:
+                with np.errstate(all="ignore"):
+                    values = values * response.stretch(self.columns[response.column])
+            self._transformed[variable] = variable.apply(values)
         return self._transformed[variable]
 
 
@@ -139,6 +143,14 @@ class Rows(Frame):
     def slots(self) -> Ints:
         start = self._place
         return np.arange(start, start + len(self)) if isinstance(start, int) else start
+
+    def sd_of_term(self) -> Floats:
+        """Return the known uncertainty of the predictor, carried through to the model's one term."""
+        assert self.formula.x_sd is not None
+        variable, times = self.formula.predictors[0], len(self.formula.terms[0])
+        with np.errstate(all="ignore"):
+            stretch = times * self[variable] ** (times - 1) * variable.stretch(self.columns[variable.column])
+            return np.abs(self.columns[self.formula.x_sd] * stretch)
 
     def _obstacles(self) -> Iterator[tuple[Reason, Mask]]:
         if self.flags is not None:

@@ -75,6 +75,8 @@ class Survey:
         signed = weights if weights.column in formula.predictor_columns else weights.plain
         if spreads[signed].low < 0 and (negative := rows[signed] < 0).any():
             return Survey(len(rows), unused, spreads, levels, 0, int(rows.slots[negative.argmax()]))
+        if formula.x_sd is not None and (negative := rows.columns[formula.x_sd] < 0).any():
+            return Survey(len(rows), unused, spreads, levels, 0, int(rows.slots[negative.argmax()]))
         return Survey(len(rows), unused, spreads, levels, float(np.log(np.abs(rows[weights])).sum()))
 
     def __add__(self, other: Survey) -> Survey:

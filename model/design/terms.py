@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats
+from ..formulas.tree import Node, Reference, Type, applied, number
 
 LOG = 0.0
 """The natural logarithm takes the place of power 0 on the ladder of powers."""
@@ -27,6 +28,26 @@ class Variable(NamedTuple):
     power: float = 1.0
     per: str = "day"
     """A plain date is counted in this unit, so that its slope is per year, say."""
+    through: Variable | None = None
+    """For the known uncertainties of the response, this is that response. They go through its transform."""
+
+    @property
+    def formula(self) -> Node:
+        column = Reference(self.column, Type.NUMBER)
+        if self.power in (LOG, LOG10):
+            return applied("ln" if self.power == LOG else "log10", column)
+        if self.power == 1:
+            return column if self.per == "day" else applied("/", column, number(DAYS_PER[self.per]))
+        return applied("^", column, number(self.power))
+
+    def stretch(self, values: Floats) -> Floats | float:
+        """Return how much the transform magnifies a small error at these values."""
+        if self.power == 1:
+            return 1 / DAYS_PER[self.per]
+        with np.errstate(all="ignore"):
+            if self.power in (LOG, LOG10):
+                return 1 / (values * (1 if self.power == LOG else math.log(10)))
+            return np.abs(self.power * values ** (self.power - 1))
 
     @property
     def plain(self) -> Variable:

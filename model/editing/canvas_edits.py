@@ -98,8 +98,6 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
     values: dict[int, float] = {}
     if fit:
         values |= fit.design.usual_values
-    if formula.weights and formula.weights.column not in (*formula.predictor_columns, response):
-        values[formula.weights.column] = median_of_column(fit, formula.weights.column) if fit else 1.0
     if axis in formula.category_columns:
         known = state.survey.levels.get(axis, ()) if state.survey else ()
         values[axis] = min(known, key=lambda level: abs(level - x), default=math.nan)
@@ -111,6 +109,13 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
         frame = held_frame(fit, {state.group: levels, axis: np.full(len(levels), values[axis])})
         values[state.group] = levels[np.nan_to_num(abs(Fitted(fit, frame).values - y), nan=np.inf).argmin()]
     values = _in_sources(table, values, {axis: pixel[0], response: pixel[1]})
+    for column_id in computed.steps_to(table, formula.columns)[0]:  # What is left is a weight or a σ.
+        if (
+            column_id not in values
+            and not table[column_id].formula
+            and column_id not in formula.predictor_columns
+        ):
+            values[column_id] = median_of_column(fit, column_id) if fit else 1.0
     if fit and formula.conditions:  # The new point must not be filtered out for lack of a value.
         slot = int(next(fit.design.used_rows()).slots[0])
         named = computed.steps_to(

@@ -10,30 +10,44 @@ from ..base.messages import tr
 from ..data.cleaning import as_text
 from ..data.column import NO_CODES, NO_EDITS, NO_TEXT, NO_VALUES, UNEDITED, Column, Kind, Notation
 from ..data.edits import check_not_computed, set_flag
+from ..data.formula_inputs import written
 from ..data.table import Flag, Table
 from ..formulas import calendar
+from ..formulas.tree import columns_in
 from ..reading.options import ReadOptions
 from ..workspace.document import Document
 from .formula_edits import retyped
 
-_YEARS = (1000, 3000)
-
 
 def with_kind(document: Document, column_id: int, kind: Kind) -> Document:
-    """Edited cells stay marked, but can no longer be reverted."""
-    table, old = document.table, document.table[column_id]
+    table, old, order = document.table, document.table[column_id], document.source.date_order
     check_not_computed(old)
     if old.kind is kind and not old.value_labels:
         return document
-    edited = np.flatnonzero(old.old_codes.whole(table.size) != UNEDITED)
-    table = set_flag(
-        table.with_column(converted(table, old, kind, document.source.date_order)),
-        edited,
-        Flag.EDITED_BEFORE,
-        True,
-    )
+    formulas = (*(column.formula for column in table.computed), *document.spec.conditions)
+    user = next((formula for formula in formulas if formula and column_id in columns_in(formula)), None)
+    if user and {old.kind, kind} == {Kind.NUMBER, Kind.DATE}:
+        sentence = tr("That would change the meaning of {formula}; remove it first.")
+        raise InputError(sentence.format(formula=written(user, table)))
+    table = _with_edits_kept(table, old, converted(table, old, kind, order), order)
     notes = tuple(note for note in document.source.notes if note.column != column_id)
     return retyped(replace(document, source=replace(document.source, notes=notes)), table, column_id)
+
+
+def _with_edits_kept(table: Table, old: Column, new: Column, date_order: str | None) -> Table:
+    """What edited cells held at first is converted too. Where it cannot be, they only stay marked."""
+    if not len(edited := np.flatnonzero(old.old_codes.whole(table.size) != UNEDITED)):
+        return table.with_column(new)
+    try:
+        first = converted(table, old.reverted(edited), new.kind, date_order)
+    except InputError:
+        return set_flag(table.with_column(new), edited, Flag.EDITED_BEFORE, True)
+    values, codes = first.values.take(edited), first.codes.take(edited).tolist()
+    codes = np.array([code if code == NO_TEXT else new.labels.code_of(first.labels[code]) for code in codes])
+    values = np.where(np.isnan(values), values, codes) if new.kind is Kind.TEXT else values
+    return table.with_column(
+        replace(new, old_values=NO_VALUES.put(edited, values), old_codes=NO_EDITS.put(edited, codes))
+    )
 
 
 def converted(table: Table, column: Column, kind: Kind, date_order: str | None) -> Column:
@@ -86,11 +100,5 @@ def _as_dates(numbers: Floats) -> Floats | None:
     """Read years such as 1959 or 1959.083, numbers such as 20240131, or a spreadsheet's day numbers."""
     from ..reading.values.dates import compact_days, serial_days
 
-    if not _YEARS[0] <= np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) < _YEARS[1]:
-        compact = compact_days(numbers)
-        return serial_days(numbers) if compact is None else compact
-    months = (numbers - 1970) * 12
-    if np.fmax.reduce(np.abs(months - np.rint(months))) < 0.07:
-        return calendar.start_of(np.rint(months))
-    start, end = (calendar.start_of((np.floor(numbers) - 1970 + later) * 12) for later in (0, 1))
-    return np.asarray(np.rint((start + numbers % 1 * (end - start)) * 86_400) / 86_400)
+    found = (read(numbers) for read in (calendar.from_years, compact_days, serial_days))
+    return next((days for days in found if days is not None), None)

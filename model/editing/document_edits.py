@@ -10,13 +10,14 @@ from ..base.messages import tr, trn
 from ..data import computed, edits
 from ..data.column import Column, Kind
 from ..data.formula_inputs import written
+from ..data.missing_codes import likely_codes
 from ..data.names import match_name
 from ..data.table import Flag, Table
 from ..design.terms import Category
 from ..fitting.guess import guess_spec
 from ..reading.notes import Note
-from ..reading.values.missing_codes import likely_codes
 from ..workspace.document import Document, Pinned, SideTable
+from .derived_edits import with_column_renamed
 
 _LONGEST_OWN_NAME = 40
 
@@ -87,6 +88,8 @@ def rename_column(document: Document, column_id: int, name: str) -> Document:
     after = replace(
         document, table=table, test=renamed(document.test), new_rows=renamed(document.new_rows), pinned=pinned
     )
+    if not document.spec.curve:
+        after = replace(after, derived=tuple(with_column_renamed(d, old, new) for d in document.derived))
     for user in computed.dependents(document.table, column_id):
         if is_named_after_formula(document.table, user):
             after = named_after_formula(after, user.id)
@@ -111,7 +114,7 @@ def clear(document: Document) -> Document:
     """Keep the columns' names and the model, and nothing that was measured."""
     categories = tuple(Category(category.column) for category in document.spec.categories)
     spec = replace(document.spec, conditions=(), categories=categories)
-    return Document(edits.cleared(document.table), spec, folds=document.folds)
+    return Document(edits.cleared(document.table), spec, folds=document.folds, derived=document.derived)
 
 
 def heed_missing_code(document: Document, note: Note) -> Document:

@@ -12,10 +12,11 @@ from ..data.column import Column
 from ..data.formula_inputs import parsed, type_of, written
 from ..data.table import Flag, Table
 from ..design.terms import Category
-from ..formulas.tree import Call, Node, Reference, Type, columns_in
+from ..formulas.tree import Call, Node, Reference, Text, Type, columns_in, nodes_in
 from ..reading.notes import Note, note
 from ..workspace.document import Document
 from . import document_edits, spec_edits
+from .uncertainty_edits import carried_again
 
 CALENDAR_LEVELS = {
     "month": dict(enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)),  # noqa: SIM905
@@ -31,7 +32,8 @@ def can_take_formula(column: Column) -> bool:
 
 def with_formula(document: Document, column_id: int | None, name: str, text: str) -> Document:
     """Give a column a formula. Without an id it is a new last column, named after its formula if need be."""
-    table, formula, name = document.table, parsed(text, document.table), name.strip()
+    earlier = table = document.table
+    formula, name = parsed(text, table), name.strip()
     if is_new := column_id is None:
         table, column_id = edits.insert_column(table, len(table.columns)), table.next_id
     assert column_id is not None
@@ -44,6 +46,7 @@ def with_formula(document: Document, column_id: int | None, name: str, text: str
     document = (
         document.with_table(table) if type_of(old) is formula.type else retyped(document, table, column_id)
     )
+    document = carried_again(document, earlier)
     if was_own_name or (is_new and not name):
         document = document_edits.named_after_formula(document, column_id)
     elif name:
@@ -81,7 +84,15 @@ def retyped(document: Document, table: Table, column_id: int) -> Document:
 
 
 def condition(text: str, table: Table, *, is_typed: bool = True) -> Node:
-    return _checked(parsed(text, table, is_typed=is_typed))
+    """A misspelled level would keep every row or none, so a typed one must be known."""
+    formula = _checked(parsed(text, table, is_typed=is_typed))
+    for node in nodes_in(formula) if is_typed else ():
+        match node:
+            case Call("=" | "!=", (Reference(i), Text(level)) | (Text(level), Reference(i))):
+                if table[i].labels.find(level) is None:
+                    sentence = tr("“{column}” has no level “{name}”; check its spelling.")
+                    raise InputError(sentence.format(column=table[i].name, name=level))
+    return formula
 
 
 def _checked(formula: Node) -> Node:

@@ -1,6 +1,7 @@
 """These take in the rows to predict, as they are typed or pasted."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -82,6 +83,21 @@ def with_next_periods(document: Document, inputs: Sequence[Column], count: int) 
     rows, slots = edits.add_rows(side.table, count)
     rows = edits.set_cells(rows, slots, {_own_column(rows, clock).id: Cells(future)})
     return replace(document, new_rows=replace(side, table=rows))
+
+
+def with_forecast_renewed(document: Document, earlier: Document) -> Document:
+    """Rows that were the next periods of the earlier data become those of the present data."""
+    if (side := earlier.new_rows) is None or side.name:
+        return document
+    inputs = [column for own in side.table.columns if (column := earlier.table.named(own.name))]
+    with suppress(InputError):
+        count = side.table.order.count
+        forecast = with_next_periods(earlier, inputs, count).new_rows
+        assert forecast
+        ours, theirs = ([c.values.whole(count) for c in rows.table.columns] for rows in (side, forecast))
+        if np.array_equal(ours, theirs, equal_nan=True) and all(c.id in document.table.by_id for c in inputs):
+            return with_next_periods(document, inputs, count)
+    return document
 
 
 def remove_new_rows(document: Document, rows: Sequence[int]) -> Document:

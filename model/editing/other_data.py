@@ -9,17 +9,19 @@ from ..data import computed
 from ..data.cleaning import cleaned_like
 from ..data.column import Column, Kind
 from ..data.formula_inputs import parsed, written
+from ..data.missing_codes import with_likely_gaps
 from ..data.names import match_name, namesake
 from ..data.table import Table
 from ..design.terms import Category
-from ..fitting.guess import guess_spec
+from ..fitting.guess import guess_spec, likely_replicates
 from ..formulas.tree import columns_in
-from ..reading.notes import note
+from ..reading.notes import Note, missing_code_notes, note
 from ..reading.options import ReadOptions
 from ..workspace.document import Document
 from .column_types import converted
 from .formula_edits import condition
-from .stacking import stacked_table
+from .new_row_entries import with_forecast_renewed
+from .stacking import stacked_like
 
 
 def options_for_other_file(document: Document) -> ReadOptions:
@@ -58,19 +60,16 @@ def with_other_data(analysis: Document, data: Document) -> Document:
             others=listed([column.name for column in table.columns], 12),
         )
         raise InputError(sentence)
-    if source.stacked:
-        table = stacked_table(table, [c.id for name in source.stacked if (c := match_name(table, name))])
     needed = computed.with_sources(old, analysis.spec.columns)
-    table, new_ids = _in_terms_of(old, table, needed, source.date_order)
-    table, dropped = _with_formulas(old, table)
-    heeded = {code for column in table.columns for code in column.cleaning.missing_codes}
-    notes = [
-        replace(given, column=new_ids.get(given.column))
-        for given in source.notes
-        if given.key != "replicates" and not (given.key == "missing_code" and given.fields["code"] in heeded)
+    table, new_ids = _in_terms_of(old, read := stacked_like(source, table), needed, source.date_order)
+    table = with_likely_gaps(table, old)
+    table = _with_formulas(old, table)
+    notes = [*missing_code_notes(table), *_differences(analysis, data, read, table)]
+    notes += [
+        replace(n, column=new_ids.get(n.column))
+        for n in source.notes
+        if n.key not in ("replicates", "missing_code")
     ]
-    if dropped:
-        notes.append(note("dropped_formulas", names=listed(dropped)))
     if any(unknown.readings for unknown in analysis.unknowns):
         notes.append(note("old_readings"))
     spec = replace(
@@ -79,9 +78,19 @@ def with_other_data(analysis: Document, data: Document) -> Document:
         categories=tuple(_category(category, old, table) for category in analysis.spec.categories),
     )
     table = analysis.hold_out.applied_to(table) if analysis.hold_out.share else table
-    return replace(
-        analysis, table=table, spec=spec, source=replace(source, notes=tuple(notes), guessed=False)
-    )
+    source = replace(source, notes=tuple(notes), guessed=False)
+    return with_forecast_renewed(replace(analysis, table=table, spec=spec, source=source), analysis)
+
+
+def _differences(analysis: Document, data: Document, read: Table, table: Table) -> list[Note]:
+    old, stacked = analysis.table, analysis.source.stacked
+    fellows = likely_replicates(data.table, data.spec) if stacked else []
+    names = {
+        "dropped_columns": [column.name for column in old.columns if column.id not in table.by_id],
+        "recomputed_columns": [column.name for column in table.computed if match_name(read, column.name)],
+        "unstacked_columns": [column.name for column in fellows if column.id in read.by_id],
+    }
+    return [note(key, names=listed(found)) for key, found in names.items() if found]
 
 
 def _in_terms_of(
@@ -113,18 +122,15 @@ def _of_kind(table: Table, column: Column, known: Column, is_needed: bool, date_
         return column
 
 
-def _with_formulas(old: Table, table: Table) -> tuple[Table, list[str]]:
-    """Return the table with each computed column that it has the sources of, and the names of the others."""
-    dropped = []
+def _with_formulas(old: Table, table: Table) -> Table:
+    """Give the table each computed column that it has the sources of."""
     for known in (old[i] for i in computed.in_dependency_order(old)):
         assert known.formula
         if all(i in table.by_id and table[i].kind is old[i].kind for i in columns_in(known.formula)):
             formula = parsed(written(known.formula, old), table, is_typed=False)
             table = replace(table, columns=(*table.columns, Column(known.id, known.name)))
             table = computed.with_formula(table, known.id, formula, known.value_labels)
-        else:
-            dropped.append(known.name)
-    return table, dropped
+    return table
 
 
 def _category(category: Category, old: Table, table: Table) -> Category:
@@ -144,5 +150,5 @@ def analysis_of(document: Document) -> Document:
 
 def is_worked_on(document: Document) -> bool:
     """Tell whether the user has chosen more than what opening the data gives."""
-    has_more = document.table.computed or document.unknowns or document.source.stacked
+    has_more = document.table.computed or document.unknowns or document.derived or document.source.stacked
     return bool(has_more) or document.spec != guess_spec(document.table)

@@ -1,13 +1,19 @@
 """These change the response and the predictors in such a way that the model stays sensible."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..base import limits
+from ..base.errors import InputError
+from ..base.messages import tr
 from ..data.table import Table
+from ..design.curve import Curve, typed_curve
+from ..design.named_curves import NAMED_CURVES
 from ..design.terms import Category, Term, Variable, power_term
 from ..fitting.guess import guess_spec
 from ..fitting.spec import Spec
+from ..formulas.write import bracketed
+from ..methods.catalogue import USUAL_METHOD
 
 
 def grouped_terms(spec: Spec) -> list[list[Term]]:
@@ -44,7 +50,45 @@ def with_powers(spec: Spec, powers: dict[Variable, Collection[int]]) -> Spec:
 
 
 def with_degree(spec: Spec, table: Table, degree: int) -> Spec:
-    return with_powers(spec, dict.fromkeys(numeric_powers(spec, table), _powers_up_to(degree)))
+    return with_powers(
+        replace(spec, curve=None), dict.fromkeys(numeric_powers(spec, table), _powers_up_to(degree))
+    )
+
+
+def x_of(spec: Spec, table: Table) -> Variable | None:
+    """Return the variable that x stands for in a curve."""
+    return next(iter(numeric_powers(spec, table)), None)
+
+
+def with_curve(spec: Spec, table: Table, curve: Curve, columns: Sequence[int | None] = (None,)) -> Spec:
+    """`columns` are the curve's predictors, where None is the present x. Each keeps its transform."""
+    present: dict[int | None, Variable | None] = {v.column: v for v in numeric_powers(spec, table)}
+    present[None] = x_of(spec, table)
+    variables = [present.get(i) if i is None or i in present else Variable(i) for i in columns]
+    if None in variables:
+        raise InputError(tr("A curve needs a numeric predictor."))
+    spec = _with_terms(spec, ((variable,) for variable in variables if variable))
+    categories = tuple(category for category in spec.categories if category.column not in columns)
+    return replace(spec, curve=curve, method=USUAL_METHOD, categories=categories)
+
+
+def curve_text(spec: Spec, table: Table) -> str:
+    """Write the spec's curve as it would be typed, with x for a lone predictor."""
+    names = [bracketed(table[i].name) for i in spec.predictor_columns]
+    if spec.curve is None or len(names) != len(spec.curve.inputs) > 1:
+        return ""
+    is_x = len(spec.curve.inputs) == 1 and not (table.named("x") and names)
+    return spec.curve.written(lambda place: "x" if is_x else names[place])
+
+
+def with_typed_curve(spec: Spec, table: Table, text: str) -> Spec:
+    """The text is a named curve's key, or a formula. One that spells out a named curve becomes that curve."""
+    if named := NAMED_CURVES.get(text.strip().lower()):
+        return with_curve(spec, table, named.curve)
+    x = x_of(spec, table)
+    curve, columns = typed_curve(text, table, spec.response and spec.response.column, x and x.column)
+    known = (named.curve for named in NAMED_CURVES.values() if named.curve.formula == curve.formula)
+    return with_curve(spec, table, next(known, curve), columns)
 
 
 def with_powers_added(spec: Spec, table: Table, degree: int) -> Spec:
@@ -152,4 +196,6 @@ def _without_forms(spec: Spec, column_id: int) -> Spec:
 
 
 def straight_line(spec: Spec, x: int, y: int) -> Spec:
-    return replace(_with_terms(spec, [(Variable(x),)]), response=Variable(y), intercept=True, categories=())
+    return replace(
+        _with_terms(spec, [(Variable(x),)]), response=Variable(y), intercept=True, categories=(), curve=None
+    )

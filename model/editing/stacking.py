@@ -12,12 +12,15 @@ from ..base.messages import tr
 from ..base.progress import checkpoint
 from ..data import computed
 from ..data.column import LAYERS, NO_CODES, NO_VALUES, Cleaning, Column, Kind
-from ..data.formula_inputs import with_summaries
+from ..data.formula_inputs import with_summaries, written
 from ..data.labels import Labels
+from ..data.names import match_name
 from ..data.table import NO_FLAGS, Flag, Table
 from ..design.terms import Variable
 from ..fitting.guess import guess_spec
-from ..workspace.document import Document
+from ..formulas.tree import columns_in
+from ..reading.notes import missing_code_notes
+from ..workspace.document import Document, Source
 from . import spec_edits
 
 
@@ -97,6 +100,9 @@ def _free(name: str, taken: set[str]) -> str:
 def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: bool = False) -> Document:
     """The stacked values become the response. The rows are new ones, so this counts as other data."""
     table, spec, source = stacked_table(document.table, column_ids), document.spec, document.source
+    if user := next((c for c in spec.conditions if set(column_ids).intersection(columns_in(c))), None):
+        sentence = tr("The filter {condition} names a column to be stacked; remove it first.")
+        raise InputError(sentence.format(condition=written(user, document.table)))
     *_, series, value = table.columns
     power = spec.response.power if spec.response and spec.response.column in column_ids else 1
     for column_id in column_ids:
@@ -108,8 +114,11 @@ def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: boo
         spec = spec_edits.with_more_terms(spec, [each, *(term + each for term in spec.terms)])
     source = replace(
         source,
-        notes=tuple(
-            note for note in source.notes if note.key != "replicates" and note.column not in column_ids
+        notes=missing_code_notes(table)
+        + tuple(
+            note
+            for note in source.notes
+            if note.key not in ("replicates", "missing_code") and note.column not in column_ids
         ),
         stacked=()
         if source.stacked
@@ -120,3 +129,9 @@ def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: boo
         identity=object(),
     )
     return replace(document, table=table, spec=spec, source=source, pinned=None)
+
+
+def stacked_like(source: Source, table: Table) -> Table:
+    """Stack other rows as a document's own were, if they have those columns."""
+    columns = [match_name(table, name) for name in source.stacked]
+    return stacked_table(table, [c.id for c in columns if c]) if columns and all(columns) else table

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..data.table import Table
 from ..design.parsing import parse_term, parse_variable
+from ..editing.spec_edits import with_typed_curve
 from ..fitting.spec import Spec
 from ..reading.reader import read_table
 from ..workspace.document import Document, Origin, Source
@@ -23,4 +24,5 @@ def open_sample(key: str = FIRST_EXAMPLE) -> Document:
         )
     sample = SAMPLES[key]
     spec = Spec(parse_variable(table, sample.y), tuple(parse_term(table, x) for x in sample.x))
+    spec = with_typed_curve(spec, table, sample.curve) if sample.curve else spec
     return Document(table, spec, Source(Origin.SAMPLE, key))

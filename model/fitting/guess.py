@@ -12,6 +12,7 @@ from ..data.column import NO_TEXT, Column, Kind, Notation
 from ..data.table import Table
 from ..design.terms import Variable
 from .spec import Spec
+from .uncertainties import is_named_as_uncertainty
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|code|zip)$|^id[\W_])|[a-z]I[Dd]$")
 _INDEX_NAME = re.compile(r"(?i)__index_level_\d+__|unnamed: 0(\.\d)?|level_0|row_?(names?|id|nr|index)")
@@ -24,11 +25,6 @@ _COUNTER_NAME = re.compile(
 _YEAR_NAME = re.compile(r"(?i)(^|[\W_])(year|yr|jahr|année|año|anno|ano)($|[\W_])")
 _TIME_NAME = re.compile(r"(?i)(t|time|zeit|temps|tiempo|tempo|elapsed|时间|時間)\s*([(\[/].*|_\w{1,3})?")
 _X_NAME = re.compile(r"(?i)x\s*([(\[/].*)?")
-_UNCERTAINTY_NAME = re.compile(
-    r"(?i)uncert|unsicher|incert|±|\+/-|σ|^u[(_]|^[dδ][xy]$|[xy]_?err"
-    r"|(?<![a-z])(err(or)?|fehler|unc|s\.?d|s\.?e\.?m?|std|st(d|andard)?[. _]*(dev|err)\w*|sigma|ci"
-    r"|moe)(?![a-z])"
-)
 _REPEATED = re.compile(r" \([2-9]\)$")
 _REPLICATE_MARK = re.compile(
     r"[\s_.#-]*(?:\([0-9]{1,2}\)|(?<![0-9])[0-9]{1,2}|(?<=[\s_.-])[A-Ha-h])(?=\s*(?:[(\[][^0-9]*)?$)"
@@ -37,10 +33,15 @@ _MOST_REPLICATES = 12
 _UNNAMED = re.compile(r"Column \d+")
 
 
-def guess_spec(table: Table, spec: Spec | None = None) -> Spec:
+def guess_spec(table: Table, spec: Spec | None = None, spared: Collection[int] = ()) -> Spec:
     """Fill whichever of the two roles `spec` leaves open."""
     spec = spec or Spec()
-    taken = {*spec.predictor_columns, *(v.column for v in (spec.response, spec.weights) if v)}
+    taken = {
+        *spared,
+        *(sd for _, sd in spec.sds),
+        *spec.predictor_columns,
+        *(v.column for v in (spec.response, spec.weights) if v),
+    }
     free = [c for c in table.columns if c.kind is not Kind.TEXT and c.id not in taken]
     x = None if spec.terms else _called("x", free)
     y = None if spec.response else _called("y", free)
@@ -129,7 +130,7 @@ def _is_namesake(column: Column, _values: Floats) -> bool:
 
 
 def _is_uncertainty(column: Column, values: Floats) -> bool:
-    return bool(_UNCERTAINTY_NAME.search(column.name)) and not (values < 0).any()
+    return is_named_as_uncertainty(column) and not (values < 0).any()
 
 
 def _is_time(column: Column, values: Floats) -> bool:

@@ -10,7 +10,9 @@ from ..base.messages import tr
 from ..data.table import Table
 from ..design.design import Design
 from ..design.effort import Effort
-from ..methods.model import Model
+from ..methods.catalogue import method_for
+from ..methods.model import Method, Model
+from ..uncertainty.covariance import Uncertainty
 from ..uncertainty.inference import Inference
 from .spec import Spec
 
@@ -36,7 +38,7 @@ class Outcome:
 
     def inference(self) -> Inference:
         """Return the fit with the spec's errors, before any pass over the rows."""
-        return Inference(self.required(), self.spec.errors, self.spec.level)
+        return Inference(fit := self.required(), self.spec.errors_of(fit), self.spec.level)
 
 
 def refit(
@@ -52,21 +54,21 @@ def refit(
     previous = previous or Outcome(table, spec)
     try:
         design = Design.of(table, spec.formula(table), previous.design, effort)
-        _check_errors(spec)
+        _check_errors(spec.errors, method := method_for(design.formula, spec.method))
         fit = previous.fit if previous.fit and previous.fit.formula == design.formula else None
-        if fit is None or fit.design is not design or fit.method != spec.method or previous.rough:
-            fit = spec.method.fit(design, fit, effort)
+        if fit is None or fit.design is not design or fit.method != method or previous.rough:
+            fit = method.fit(design, fit, effort)
     except InputError as problem:
         return Outcome(table, spec, design, problem=str(problem))
     return Outcome(table, spec, design, fit, rough=effort.cut_corners)
 
 
-def _check_errors(spec: Spec) -> None:
-    if not spec.errors.suits(spec.method):
+def _check_errors(errors: Uncertainty, method: Method) -> None:
+    if not errors.suits(method):
         raise InputError(
             tr(
                 "The method “{method}” has no {errors} errors; use the classical ones, or least squares.",
-                method=spec.method.title,
-                errors=spec.errors.label,
+                method=method.title,
+                errors=errors.label,
             )
         )

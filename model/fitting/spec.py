@@ -9,17 +9,19 @@ import numpy as np
 from ..base import limits
 from ..base.errors import InputError
 from ..base.lazy import lazy
-from ..base.messages import tr
+from ..base.messages import tr, trn
 from ..data.column import Column, Kind
 from ..data.table import Table
+from ..design.curve import Curve
 from ..design.formula import Formula
 from ..design.naming import term_name
 from ..design.terms import Category, Term, Variable
 from ..formulas.tree import Node, columns_in
 from ..methods.catalogue import USUAL_METHOD
-from ..methods.model import Method
+from ..methods.model import Method, Model
 from ..uncertainty.classical import Classical
 from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.known import Known
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Spec:
     intercept: bool = True
     categories: tuple[Category, ...] = ()
     weights: Variable | None = None
+    sds: tuple[tuple[int, int], ...] = ()
+    """Each pair is a column, and the column of its known uncertainties."""
+    scales_errors: bool = False
+    """This scales the errors that follow from known uncertainties by √(χ²/df)."""
+    curve: Curve | None = None
     conditions: tuple[Node, ...] = ()
     """A row is used only if all of these hold."""
     per: str | None = None
@@ -46,7 +53,20 @@ class Spec:
         """These are all the columns that the spec names."""
         parts = (self.response, self.weights, *self.categories)
         in_conditions = (column for condition in self.conditions for column in columns_in(condition))
-        return {*self.predictor_columns, *(part.column for part in parts if part), *in_conditions}
+        return {*self.predictor_columns, *(part.column for part in parts if part), *in_conditions}.union(
+            *self.sds
+        )
+
+    def sd_of(self, column: int | None) -> int | None:
+        return next((sd for owner, sd in self.sds if owner == column), None)
+
+    def with_sd(self, column: int, sd: int | None) -> Spec:
+        others = tuple(pair for pair in self.sds if pair[0] != column)
+        return replace(self, sds=others if sd is None else (*others, (column, sd)))
+
+    def errors_of(self, fit: Model) -> Uncertainty:
+        are_known = fit.has_chi_squared and fit.formula.sd is not None and not self.scales_errors
+        return Known() if are_known and self.errors == Classical() else self.errors
 
     def is_category(self, table: Table, column: int) -> bool:
         return table[column].has_levels or any(category.column == column for category in self.categories)
@@ -85,8 +105,35 @@ class Spec:
             _check(term, table, categories)
         counted = {Variable(i): Variable(i, per=unit) for i, unit in units.items() if i not in categories}
         terms = tuple(tuple(counted.get(variable, variable) for variable in term) for term in terms)
-        return Formula(
+        formula = Formula(
             self.response, terms, self.intercept, (*categories.values(),), self.weights, self.conditions
+        )
+        return self._with_uncertainties(_as_curve(formula, self.curve) if self.curve else formula, table)
+
+    def _with_uncertainties(self, formula: Formula, table: Table) -> Formula:
+        sd = self.sd_of(formula.response.column)
+        x_sds = [found for i in formula.predictor_columns if (found := self.sd_of(i)) is not None]
+        for column in (table[i] for i in (sd, *x_sds) if i is not None):
+            if column.kind is not Kind.NUMBER or column.id in (
+                formula.response.column,
+                *formula.predictor_columns,
+            ):
+                raise InputError(
+                    tr("“{name}” cannot be the uncertainty; choose other numbers.", name=column.name)
+                )
+        if x_sds and (sd is None or not formula.has_one_slope):
+            raise InputError(
+                tr(
+                    "Uncertainties in x need a line with one slope, and uncertainties in y too. "
+                    "Else leave them out."
+                )
+            )
+        if sd is None:
+            return formula
+        if self.weights:
+            raise InputError(tr("The uncertainties set the weights, so leave out one or the other."))
+        return replace(
+            formula, weights=Variable(sd, -2, through=formula.response), x_sd=next(iter(x_sds), None)
         )
 
     def with_method(self, method: Method) -> Spec:
@@ -101,6 +148,7 @@ class Spec:
             self,
             response=kept(self.response),
             weights=kept(self.weights),
+            sds=tuple(pair for pair in self.sds if column not in pair),
             terms=tuple(term for term in self.terms if all(map(kept, term))),
             categories=tuple(c for c in self.categories if c.column != column),
             conditions=tuple(c for c in self.conditions if column not in columns_in(c)),
@@ -109,6 +157,17 @@ class Spec:
     def with_category(self, column: int, category: Category | None) -> Spec:
         others = tuple(c for c in self.categories if c.column != column)
         return replace(self, categories=others if category is None else (*others, category))
+
+
+def _as_curve(formula: Formula, curve: Curve) -> Formula:
+    if formula.categories or [*map(len, formula.terms)] != [1] * len(curve.inputs):
+        sentence = trn(
+            "This curve takes {count} numeric predictor, without powers or products.",
+            "This curve takes {count} numeric predictors, without powers or products.",
+            len(curve.inputs),
+        )
+        raise InputError(sentence)
+    return replace(formula, intercept=True, curve=curve)
 
 
 def _suggested_unit(table: Table, dates: Column) -> str:

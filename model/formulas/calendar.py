@@ -54,3 +54,14 @@ def date(years: Floats, months: Floats, days: Floats) -> Floats:
     found = start_of(count) + days - 1
     whole = (years % 1 == 0) & (months % 1 == 0) & (days % 1 == 0)
     return np.where(whole & (months >= 1) & (months <= 12) & (months_of(found) == count), found, np.nan)
+
+
+def from_years(years: Floats) -> Floats | None:
+    """Read numbers such as 1959.083 as dates, if all can be years. Twelfths of a year are months."""
+    if not 1000 <= np.fmin.reduce(years) <= np.fmax.reduce(years) < 3000:
+        return None
+    months = (years - 1970) * 12
+    if np.fmax.reduce(np.abs(months - np.rint(months))) < 0.07:
+        return start_of(np.rint(months))
+    start, end = (start_of((np.floor(years) - 1970 + later) * 12) for later in (0, 1))
+    return np.asarray(np.rint((start + years % 1 * (end - start)) * 86_400) / 86_400)

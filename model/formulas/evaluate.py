@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from .functions import FUNCTIONS
-from .tree import Call, Lag, Node, Number, Reference, Summary, Text, Type, children
+from .tree import Call, Lag, Node, Number, Parameter, Reference, Summary, Text, Type, children
 
 Numbering = Callable[[str], float]
 """This gives each text a number, by which it is stored or compared."""
@@ -57,6 +57,8 @@ def _value(node: Node, inputs: Inputs, numbering: Numbering) -> Any:
             return np.array(numbers, float)[places]
         case Reference():
             return inputs.values(node.column)
+        case Parameter():
+            return np.float64(np.nan)
         case Lag():
             earlier, exists = inputs.earlier(node.rows)
             return np.where(exists, _value(node.operand, earlier, numbering), np.nan)

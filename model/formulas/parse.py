@@ -13,7 +13,7 @@ from ..base.messages import tr
 from . import typing_rules
 from .functions import FUNCTIONS, NAMES, Binding
 from .tokens import FormulaError, Token, tokens_of
-from .tree import Node, Number, Reference, Text, Type
+from .tree import Node, Number, Parameter, Text, Type
 
 CONSTANTS = {
     "pi": Number(math.pi, "pi"),
@@ -30,7 +30,21 @@ class Scope(typing_rules.Literals, Protocol):
     @property
     def names(self) -> Sequence[str]: ...
 
-    def find(self, name: str) -> Reference | None: ...
+    def find(self, name: str, *, is_bare: bool) -> Node | None:
+        """Return None for a column that is not there. Any other fault is an `InputError`."""
+
+
+class Parameters:
+    """In this scope every name is a parameter. Others add to it."""
+
+    names: Sequence[str] = ()
+    is_strict = True
+
+    def find(self, name: str, *, is_bare: bool) -> Node | None:
+        return Parameter(name)
+
+    def value_of(self, text: str, beside: Node) -> tuple[float, bool]:
+        raise InputError(tr("Text and numbers cannot be mixed here."))
 
 
 def parse(formula: str, scope: Scope, *, is_typed: bool = True) -> Node:
@@ -176,9 +190,11 @@ class _Parser:
                 raise InputError(tr("“{text}” is too large a number.", text=token.text))
             return Number(value, token.text)
         constant = CONSTANTS.get(token.text.lower()) if token.kind == "word" else None
+        if token[:2] == ("word", "e") and self._next.text == "^":
+            constant = Number(math.e, "e")
         if constant and token.text not in self._scope.names:
             return constant
-        if found := self._scope.find(token.text):
+        if found := self._scope.find(token.text, is_bare=token.kind == "word"):
             return found
         raise InputError(self._unknown(token.text))
 

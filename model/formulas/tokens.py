@@ -75,3 +75,11 @@ def _why_not(character: str) -> str:
     return tr(
         "“{mark}” has no meaning in a formula; put a name with such a sign in [brackets].", mark=character
     )
+
+
+def split_definition(text: str) -> tuple[str, str]:
+    """Part NAME = FORMULA. Without a name, the first is blank."""
+    found = re.fullmatch(r"\s*(?:\[(.+?)\]\s*|([^=<>!]+))=(?!=)(.*)", text, re.DOTALL)
+    if found is None or (found[2] or "").count("(") != (found[2] or "").count(")"):
+        return "", text
+    return (found[1] or found[2]).strip(), found[3]

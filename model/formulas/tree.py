@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+
+from ..base.formatting import exact
 
 
 class Type(Enum):
@@ -37,6 +39,14 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class Parameter:
+    """This is a number that is given a value later: a curve's parameter, or an estimate."""
+
+    name: str
+    type: Type = Type.NUMBER
+
+
+@dataclass(frozen=True)
 class Call:
     """This is a function or an operator, by its key in `functions.FUNCTIONS`."""
 
@@ -62,7 +72,7 @@ class Lag:
     type: Type
 
 
-Node = Number | Text | Reference | Call | Summary | Lag
+Node = Number | Text | Reference | Parameter | Call | Summary | Lag
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -85,6 +95,10 @@ def columns_in(node: Node, *, summaries: bool = True) -> list[int]:
     return [*dict.fromkeys(found)]
 
 
+def parameters_in(node: Node) -> list[str]:
+    return [*dict.fromkeys(part.name for part in nodes_in(node) if isinstance(part, Parameter))]
+
+
 def has(node: Node, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in nodes_in(node))
 
@@ -96,3 +110,20 @@ def rebuilt(node: Node, change: Callable[[Node], Node]) -> Node:
     elif isinstance(node, Summary | Lag):
         node = replace(node, operand=rebuilt(node.operand, change))
     return change(node)
+
+
+def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    """Put other nodes in the place of some columns or parameters."""
+    return rebuilt(
+        node, lambda part: replacements.get(part, part) if isinstance(part, Reference | Parameter) else part
+    )
+
+
+def number(value: float, spelling: str = "") -> Node:
+    """A negative number gets a sign of its own, as the parser would give it."""
+    size = Number(abs(value), (spelling or exact(value)).lstrip("-"))
+    return applied("negative", size) if value < 0 else size
+
+
+def applied(name: str, *arguments: Node) -> Node:
+    return Call(name, arguments, Type.NUMBER)

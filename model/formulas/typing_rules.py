@@ -13,6 +13,9 @@ _MOST_LAG = 10**9
 
 
 class Literals(Protocol):
+    is_strict: bool
+    """What the program wrote may compare a date with its count of days. From a user that is a slip."""
+
     def value_of(self, text: str, beside: Node) -> tuple[float, bool]:
         """Read a text that is compared with a date or a number, and tell whether it names a whole day."""
 
@@ -81,6 +84,8 @@ def _comparison(name: str, left: Node, right: Node, literals: Literals) -> Node:
         left, right = _constant(left, right, literals)
     if (left.type is Type.TEXT) != (right.type is Type.TEXT):
         raise InputError(tr('Text can be compared only with text; put a level in "quotes".'))
+    if literals.is_strict and {left.type, right.type} == {Type.DATE, Type.NUMBER}:
+        raise InputError(tr('A date cannot be compared with a number; write "1980-01-01", or use year( ).'))
     if left.type is Type.TEXT and name not in ("=", "!="):
         raise InputError(tr("Text can be compared only by = and !=."))
     return Call(name, (left, right), Type.TRUTH)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..base.formatting import exact
+from ..base.formatting import exact, raised
 from .functions import FUNCTIONS, Binding
 from .tokens import BARE_NAME, KEYWORDS
-from .tree import Call, Lag, Node, Number, Reference, Summary, Text, Type
+from .tree import Call, Lag, Node, Number, Parameter, Reference, Summary, Text, Type, applied, rebuilt
 
 
 def quoted(text: str) -> str:
@@ -30,6 +30,7 @@ class Writer:
     number: Callable[[float], str] = exact
     text: Callable[[str], str] = quoted
     comma: str = ", "
+    parameter: Callable[[str], str] = bracketed
 
     def __call__(self, node: Node, least: int = 0) -> str:
         """Write a node, in brackets if it binds less tightly than `least`."""
@@ -42,6 +43,8 @@ class Writer:
                 return self._call(node)
             case Reference():
                 text = self.symbol(node.column)
+            case Parameter():
+                text = self.parameter(node.name)
             case Text():
                 text = self.text(node.text)
             case Number() | Summary() if self.language:
@@ -67,6 +70,8 @@ class Writer:
             )
         if self.language == "sheet":
             pattern = _in_a_sheet(call) or pattern
+        if self.language == "python" and name == "^" and not _is_whole(arguments[1]):
+            pattern = "math.pow({all})"  # The operator would give a complex number.
         if "{" in pattern:
             parts = [self(argument) for argument in arguments]
             return pattern.replace(", ", self.comma).format(*parts, all=self.comma.join(parts)), Binding.ATOM
@@ -78,6 +83,10 @@ class Writer:
         return f" {pattern} ".join([first, *(self(other, binding + 1) for other in arguments[1:])]), binding
 
 
+def _is_whole(node: Node) -> bool:
+    return isinstance(node, Number) and node.value % 1 == 0
+
+
 def _in_a_sheet(call: Call) -> str | None:
     """A spreadsheet's = ignores case, its TRUE does not equal 1, and its ROUND needs the places."""
     types = {argument.type for argument in call.arguments}
@@ -86,3 +95,32 @@ def _in_a_sheet(call: Call) -> str | None:
     if Type.TEXT in types:
         return "EXACT({all})" if call.name == "=" else "NOT(EXACT({all}))"
     return f"(({{0}})*1{FUNCTIONS[call.name].sheet}({{1}})*1)" if Type.TRUTH in types else None
+
+
+def as_mathematics(formula: Node, symbol: Callable[[int], str]) -> str:
+    """Write a formula tightly, for reading: 2·exp(-x/3), with no plus before a minus."""
+
+    def tidied(node: Node) -> Node:
+        match node:
+            case Call("+" | "-" as sign, (left, right)) if positive := _without_sign(right):
+                return applied("-" if sign == "+" else "+", left, positive)
+            case Call("negative", (inner,)) if positive := _without_sign(inner):
+                return positive
+            case Call("*" | "/" as name, (left, Call("negative", (right,)))):
+                return applied(name, tidied(applied("negative", left)), right)
+        return node
+
+    marked = Writer(lambda column: f"{{{column}}}")(rebuilt(formula, tidied))
+    tight = marked.replace(" * ", "·").replace(" / ", "/")
+    tight = re.sub(r"\bpi\b", "π", re.sub(r"\^([23])(?![\w.])", lambda found: raised(found[1]), tight))
+    return re.sub(r"\{(\d+)\}", lambda found: symbol(int(found[1])), tight)
+
+
+def _without_sign(node: Node) -> Node | None:
+    """Return the opposite of a node that begins with a minus sign."""
+    match node:
+        case Call("negative", (inner,)):
+            return inner
+        case Call("*" | "/" as name, (left, right)) if positive := _without_sign(left):
+            return applied(name, positive, right)
+    return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import compress, starmap
 
 import numpy as np
@@ -16,10 +17,11 @@ from ..base.lazy import lazy
 from ..base.messages import tr, trn
 from ..base.pairs import Pair, in_cache_sizes
 from ..design.rows import Frame, Rows
-from .model import Model
+from ..design.terms import Variable
+from ..formulas.tree import Node, applied, number
+from .model import Model, digits_to_reproduce
 
 NEGLIGIBLE_ALIAS = 1e-9
-_FEWEST_DIGITS = 4
 _NEAR_PERFECT = 300
 """Past this much cancellation, residuals taken in plain doubles would have under 13 digits."""
 
@@ -136,7 +138,6 @@ class LinearModel(Model):
 
     @lazy
     def needed_digits(self) -> int:
-        """Rounding the estimates must move the line by less than a thousandth of the response's range."""
         spreads = self.survey.spreads
         reach = {v: max(abs(spread.low), abs(spread.high)) for v, spread in spreads.items()}
         sizes = [
@@ -144,11 +145,20 @@ class LinearModel(Model):
             for r, estimate in zip(self.basis.regressors, self.estimates.tolist(), strict=True)
             if not math.isnan(estimate)
         ]
-        response = spreads[self.formula.response]
-        if not (span := response.high - response.low):
-            return 15
-        cancellation = np.nan_to_num(sum(sizes) / span, nan=1e20).clip(1, 1e20)
-        return max(_FEWEST_DIGITS, min(17, math.ceil(math.log10(cancellation) + 2.7)))
+        return digits_to_reproduce(self, sum(sizes))
+
+    def expression(self) -> Node:
+        def scaled(variable: Variable) -> Node:
+            scale = self.basis.scales[variable]
+            return applied("/", applied("-", variable.formula, number(scale.centre)), number(scale.unit))
+
+        total = number(self.basis.response_scale.scaled_centre)
+        for regressor, coefficient in zip(
+            self.basis.regressors, self.coefficients.high.tolist(), strict=True
+        ):
+            factors = (scaled(factor.variable) for factor in regressor.factors)
+            total = applied("+", total, reduce(partial(applied, "*"), factors, number(coefficient)))
+        return applied("*", total, number(self.unit))
 
     def equation(self, most_terms: int | None = None) -> str:
         def written(estimate: float, name: str) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 import numpy as np
 
+from ..base import distributions
 from ..base.arrays import Array, Floats, Mask, ratio
 from ..base.errors import InputError
 from ..base.messages import tr
@@ -21,14 +22,21 @@ from ..design.formula import Formula
 from ..design.naming import transformed_name, variable_name
 from ..design.rows import Frame, Rows
 from ..design.survey import Survey
+from ..formulas.tree import Node
 
+_FEWEST_DIGITS = 4
 Misses = Iterator[tuple[Rows, Floats]]
 """These are rows, each with its observed value minus a prediction, on the model's scale."""
 
 
+def setting(default: float, title: str, description: str) -> Any:
+    """The sidebar, the command line and projects take a method's setting from its field."""
+    return field(default=default, metadata={"title": title, "description": description})
+
+
 @dataclass(frozen=True)
 class Method(ABC):
-    """A subclass has its settings as fields, and is listed in `catalogue.py`."""
+    """A subclass is listed in `catalogue.py`. It may have one field, a number made by `setting`."""
 
     key: ClassVar[str]
     """The command line, JSON and projects use this, so it never changes."""
@@ -39,6 +47,10 @@ class Method(ABC):
     @abstractmethod
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> Model:
         """Fit the design, or raise `InputError`. `previous` may be a start. Any thread may call this."""
+
+    def fit_like(self, design: Design, model: Model) -> Model:
+        """Fit a part of the rows that a model was fitted to, as for one fold."""
+        return self.fit(design, model, Effort())
 
     @abstractmethod
     def in_r(self, arguments: str) -> str:
@@ -66,6 +78,8 @@ class Model(ABC):
     noise_name: ClassVar[str] = tr("Residual SD")
     has_shares: ClassVar[bool] = False
     """A model whose `shares` can be below 1 says so, and they are then shown."""
+    has_chi_squared: ClassVar[bool] = False
+    """With known uncertainties, the sum of squares of such a model is χ², and its errors follow from them."""
 
     @property
     @abstractmethod
@@ -104,6 +118,19 @@ class Model(ABC):
     def equation(self, most_terms: int | None = None) -> str:
         """Write the model out. An ellipsis stands for the terms beyond `most_terms`."""
 
+    @abstractmethod
+    def expression(self) -> Node:
+        """Return the fit of a model without categories as a formula of its columns, on the model's scale."""
+
+    @property
+    def error_shape(self) -> Floats | None:
+        """The effects' classical covariance is this times `error_scale` squared. None is the identity."""
+        return None
+
+    def weights(self, rows: Rows) -> Floats | None:
+        """These are scaled."""
+        return self.basis.weights(rows)
+
     def breaks_a_tie(self, frame: Frame) -> Mask:
         """Tell which rows lack a relation that all the data has, and on which the fit relies."""
         return np.zeros(len(frame), bool)
@@ -129,7 +156,7 @@ class Model(ABC):
             design = self.design.without(slots)
             rows = Rows.at(design.table, self.formula, slots)
             try:
-                others = self.method.fit(design, self, Effort())
+                others = self.method.fit_like(design, self)
             except InputError:
                 others = None
             if others is None or others.rank < self.rank:
@@ -196,6 +223,22 @@ class Model(ABC):
         return self.noise * math.sqrt(self.basis.weight_scale.unit) * self.unit
 
     @property
+    def chi_squared(self) -> float:
+        return (
+            self.sum_of_squares(self.sse)
+            if self.has_chi_squared and self.formula.sd is not None
+            else math.nan
+        )
+
+    @property
+    def chi_squared_p(self) -> float:
+        return (
+            distributions.upper_chi_squared(self.chi_squared, self.df_residual)
+            if self.df_residual
+            else math.nan
+        )
+
+    @property
     def r_squared(self) -> float:
         return ratio(self.explained, self.explained + self.sse)
 
@@ -216,6 +259,39 @@ class Model(ABC):
 class HasInfluence(Model):
     """Such a model has the least sum of squares, so the textbook measures of influence hold for it."""
 
+    has_chi_squared = True
+
     @property
     def variance(self) -> float:
         return ratio(self.sse, self.df_residual)
+
+    @property
+    def adj_r_squared(self) -> float:
+        total_variance = ratio(self.explained + self.sse, self.n - self.formula.intercept)
+        return 1 - ratio(self.variance, total_variance)
+
+    @property
+    def log_likelihood(self) -> float:
+        if not self.sse:
+            return math.nan
+        log_variance = (
+            math.log(self.sse / self.n) + math.log(self.basis.weight_scale.unit) + 2 * math.log(self.unit)
+        )
+        return (self.survey.log_weight - self.n * (math.log(2 * math.pi) + 1 + log_variance)) / 2
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.rank + 1) - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood
+
+
+def digits_to_reproduce(fit: Model, size: float) -> int:
+    """Rounding the estimates, whose parts of the fit add up to `size`, may move it by 0.1% of its range."""
+    response = fit.survey.spreads[fit.formula.response]
+    if not (span := response.high - response.low):
+        return 15
+    cancellation = np.nan_to_num(size / span, nan=1e20).clip(1, 1e20)
+    return max(_FEWEST_DIGITS, min(17, math.ceil(math.log10(cancellation) + 2.7)))

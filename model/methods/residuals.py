@@ -69,7 +69,7 @@ class Residuals(Fitted[M]):
 
     @lazy
     def weights(self) -> Floats | None:
-        return self.fit.basis.weights(self.rows)
+        return self.fit.weights(self.rows)
 
     def times_weight(self, values: Floats, power: float = 1) -> Floats:
         if self.weights is None:

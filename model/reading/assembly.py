@@ -8,20 +8,18 @@ import numpy as np
 
 from ..base.arrays import Mask
 from ..base.errors import InputError
-from ..base.formatting import listed
 from ..base.formula_guard import GUARDED, unguarded
 from ..base.messages import tr
 from ..data import edits
 from ..data.column import Column, Kind
 from ..data.table import NO_FLAGS, Flag, Table
-from .notes import Note, capped, note, start_of
+from .notes import Note, capped, missing_code_notes, note, start_of
 from .options import NO_HEADER, STATUS_COLUMN, Reading, ReadOptions
 from .structure.grid import Grid
 from .structure.layout import Layout
 from .structure.sideways import may_lie_sideways
 from .structure.trimming import Trimmer
 from .values.columns import Typed, type_columns
-from .values.missing_codes import likely_codes
 from .values.raw import RawColumn
 from .values.spellings import VALUES, classify
 
@@ -79,12 +77,8 @@ def finish(typed: Typed, excluded: Mask, options: ReadOptions) -> Reading:
     table = Table(data, size, ((0, size),), NO_FLAGS.holding(flags) if flags.any() else NO_FLAGS, True)
     for code in options.missing:
         table = edits.with_gaps_for(table, code)
-    warnings = [
-        note("missing_code", code=code, names=listed([f"“{column.name}”" for column in found], 3))
-        for code, found in likely_codes(table).items()
-    ]
     found = replace(options, decimal=typed.decimal, date_order=typed.date_order)
-    return Reading(table, found, capped([*warnings, *typed.notes]), tuple(typed.doubts))
+    return Reading(table, found, capped([*missing_code_notes(table), *typed.notes]), tuple(typed.doubts))
 
 
 def _status_flags(columns: list[Column]) -> list[int] | None:

@@ -9,7 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from ..base.formatting import listed
 from ..base.messages import later, trn
+from ..data.missing_codes import likely_codes
+from ..data.table import Table
 
 _MOST_ALIKE = 6
 _SENTENCES = {
@@ -71,7 +74,9 @@ _SENTENCES = {
     "unread_column": later("“{name}” holds neither numbers, dates nor text, and is left blank."),
     "missing_code": later("{code} in {names} looks like a code for a missing value, but counts as a number."),
     "replicates": later("{names} look like replicates, but only one of them is fitted."),
-    "dropped_formulas": later("{names} could not be computed from this data, and are left out."),
+    "dropped_columns": later("This data lacks these columns, which are left out: {names}."),
+    "recomputed_columns": later("These columns come from their formulas, and not from the file: {names}."),
+    "unstacked_columns": later("These columns look like further replicates, but are not stacked: {names}."),
     "old_readings": later("The unknowns still have the readings that went with the earlier data."),
     "computed_gaps": later(
         "“{name}” cannot be computed in {count} row. In row {row:,}: {reason}",
@@ -121,3 +126,10 @@ def start_of(text: str) -> str:
     """Shorten a cell or a line for quoting."""
     text = " ".join(text.split())
     return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def missing_code_notes(table: Table) -> tuple[Note, ...]:
+    return tuple(
+        note("missing_code", code=code, names=listed([f"“{column.name}”" for column in found], 3))
+        for code, found in likely_codes(table).items()
+    )

@@ -1,9 +1,11 @@
 """These lay out the estimates with their errors, for people and for programs."""
 
 import math
+from collections.abc import Sequence
 
-from ..base.formatting import percent, short
-from ..base.messages import tr
+from ..analyses.derived import Derived, DerivedValue, derived_values, estimates_as_results
+from ..base.formatting import p_clause, percent, short
+from ..base.messages import in_english, tr
 from ..design.rows import Why
 from ..methods.catalogue import USUAL_METHOD
 from ..uncertainty.inference import Inference
@@ -32,9 +34,28 @@ def _headers(inference: Inference) -> tuple[str, ...]:
     return tr("Term"), tr("Estimate"), with_errors(tr("SE"), inference)
 
 
-def coefficients_table(inference: Inference) -> Sheet:
-    headers = (*_headers(inference), "t", "p", *interval_headers(inference))
-    return Sheet(tr("Coefficients"), headers, coefficient_rows(inference))
+def _all_headers(inference: Inference) -> tuple[str, ...]:
+    return *_headers(inference), "z" if inference.df == math.inf else "t", "p", *interval_headers(inference)
+
+
+def derived_rows(inference: Inference, derived: Sequence[Derived]) -> list[tuple[Entry, ...]]:
+    return [(*v[:4], PValue(v.p), v.ci_low, v.ci_high) for v in derived_values(inference, derived)]
+
+
+def coefficients_table(inference: Inference, derived: Sequence[Derived] = ()) -> Sheet:
+    rows = coefficient_rows(inference) + derived_rows(inference, derived)
+    return Sheet(tr("Coefficients"), _all_headers(inference), rows)
+
+
+def derived_table(inference: Inference, derived: Sequence[Derived]) -> Sheet:
+    notes = [
+        f"{value.name}: {value.problem}"
+        if value.problem
+        else tr("{result}, from {formula}.", result=value.statement, formula=definition.formula)
+        for value, definition in zip(derived_values(inference, derived), derived, strict=True)
+    ]
+    headers = (tr("Name"), *_all_headers(inference)[1:])
+    return Sheet(tr("Derived values"), headers, derived_rows(inference, derived), notes)
 
 
 def brief_coefficients(inference: Inference, *, with_p: bool) -> Sheet:
@@ -44,35 +65,45 @@ def brief_coefficients(inference: Inference, *, with_p: bool) -> Sheet:
     return Sheet(tr("Coefficients"), (*_headers(inference), "p"), [*rows])
 
 
-def coefficient_export(inference: Inference) -> Sheet:
+def coefficient_export(inference: Inference, derived: Sequence[Derived] = ()) -> Sheet:
     """This is for programs. Its headers are fixed, and every row says what the estimates rest on."""
-    fit = inference.fit
+    with in_english():
+        fit, response = inference.fit, inference.fit.response_name
+        figures = coefficient_rows(inference) + derived_rows(inference, derived)
     account: dict[str, Entry] = {
-        "response": fit.response_name,
+        "response": response,
         "n": fit.n,
         "rows_edited": fit.table.changes.rows,
         "rows_excluded": fit.survey.count(Why.EXCLUDED),
     }
-    if fit.method != USUAL_METHOD:
+    if fit.method.key != USUAL_METHOD.key:
         account["method"] = fit.method.key
     if (units := date_units(fit)) not in ("", "day"):
         account["per"] = units
-    rows = [(*row, *account.values()) for row in coefficient_rows(inference)]
+    rows = [(*row, *account.values()) for row in figures]
     return Sheet(tr("Coefficients"), (*COEFFICIENT_KEYS, *account), rows)
 
 
-def slope_with_error(inference: Inference) -> str:
-    """Give the first term's error to two digits, and its estimate to the same place."""
-    fit = inference.fit
-    first = int(fit.formula.intercept)
-    estimate, error = float(fit.estimates[first]), float(inference.std_errors[first])
-    value, spread = short(estimate, 6), short(error, 2)
-    if 1e-7 < error < 1e9:
-        places = 1 - math.floor(math.log10(error))
-        value, spread = (f"{round(v, places):.{max(places, 0)}f}" for v in (estimate, error))
-        value = value if float(value) else short(estimate, 1)
-    if len(fit.names) == first + 1:
-        return tr("slope = {value} ± {error} (SE)", value=value, error=spread)
+def interval_and_test(value: DerivedValue, inference: Inference) -> str:
+    if not value.std_error > 0:
+        return inference.why_undefined
+    digits = 2 + max(math.floor(math.log10(max(abs(value.estimate) / value.std_error, 1))), 1)
+    low, high = (short(end, min(digits, 15)) for end in (value.ci_low, value.ci_high))
     return tr(
-        "coefficient of {term} = {value} ± {error} (SE)", term=fit.names[first], value=value, error=spread
+        "{level}: {low} to {high}; {p}",
+        level=percent(inference.level),
+        low=low,
+        high=high,
+        p=p_clause(value.p),
     )
+
+
+def results_with_errors(inference: Inference) -> list[str]:
+    """Give a curve's parameters, or else the first term's coefficient, as a lab writes them."""
+    fit, results = inference.fit, estimates_as_results(inference)
+    if fit.formula.curve:
+        return [result.statement for result in results]
+    first = results[int(fit.formula.intercept)]
+    if first is results[-1]:
+        return [tr("slope = {result} (SE)", result=first.result)]
+    return [tr("coefficient of {term} = {result} (SE)", term=first.name, result=first.result)]

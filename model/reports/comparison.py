@@ -7,13 +7,12 @@ from ..analyses.scoring import held_out_score
 from ..base.formatting import p_clause, short
 from ..base.messages import tr
 from ..design.rows import Why
-from ..methods.least_squares.fit import LeastSquaresFit
-from ..methods.model import Model
+from ..methods.model import HasInfluence, Model
 from ..uncertainty.inference import Inference
 from .metrics import metric_rows
 from .sheet import Entry, Sheet
 
-_COMPARED = ("r_squared", "adj_r_squared", "rmse", "mae", "residual_sd", "aic", "bic")
+_COMPARED = ("r_squared", "adj_r_squared", "rmse", "mae", "residual_sd", "reduced_chi_squared", "aic", "bic")
 _MOST_TERMS = 12
 
 
@@ -37,7 +36,7 @@ def comparison_table(pinned: Model, live: Inference) -> Sheet:
 def _verdict(pinned: Model, live: Inference) -> list[str]:
     if reason := obstacle(pinned, live.fit):
         return [reason]
-    if isinstance(pinned, LeastSquaresFit) and isinstance(live.fit, LeastSquaresFit):
+    if isinstance(pinned, HasInfluence) and isinstance(live.fit, HasInfluence):
         verdict = [_f_test(pinned, live.fit, live.level)]
     else:
         verdict = [
@@ -48,7 +47,7 @@ def _verdict(pinned: Model, live: Inference) -> list[str]:
     return verdict
 
 
-def _f_test(pinned: LeastSquaresFit, live: LeastSquaresFit, level: float) -> str:
+def _f_test(pinned: HasInfluence, live: HasInfluence, level: float) -> str:
     if (test := nested_test(pinned, live)) is None:
         return tr("Neither model extends the other, so there is no F test; the lower AIC is better.")
     if not test.df:

@@ -1,13 +1,15 @@
 """Each metric is listed here, with its JSON key and what it needs of a model."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..analyses.anova import overall_test
+from ..base.arrays import ratio
 from ..base.messages import tr
 from ..methods.least_squares.fit import LeastSquaresFit
-from ..methods.model import Model
+from ..methods.model import HasInfluence, Model
 from ..uncertainty.inference import Inference
 from .sheet import Entry, PValue, Share, Sheet
 
@@ -18,6 +20,7 @@ class Metric:
     value: Callable[[Any, Inference], Entry]
     """This is given the fit, which is of the type that it needs, and the inference."""
     needs: type = Model
+    needs_sd: bool = False
 
 
 def _of_scale(name: str, fit: Model) -> str:
@@ -49,23 +52,24 @@ METRICS = {
     "adj_r_squared": Metric(
         lambda i: _of_scale(_if_uncentred(tr("Adjusted R²"), i.fit), i.fit),
         lambda fit, _: Share(fit.adj_r_squared),
-        LeastSquaresFit,
+        HasInfluence,
     ),
     "residual_sd": Metric(lambda i: _of_scale(i.fit.noise_name, i.fit), lambda fit, _: fit.residual_sd),
     "df_residual": Metric(lambda _: tr("Residual df"), lambda fit, _: fit.df_residual),
     "f_statistic": Metric(
         lambda i: with_errors(_if_uncentred("F", i.fit), i),
-        lambda fit, i: overall_test(fit, i.covariance)[0],
+        lambda fit, i: overall_test(fit, i)[0],
         LeastSquaresFit,
     ),
-    "f_p": Metric(
-        lambda _: tr("p of F"), lambda fit, i: PValue(overall_test(fit, i.covariance)[1]), LeastSquaresFit
+    "f_p": Metric(lambda _: tr("p of F"), lambda fit, i: PValue(overall_test(fit, i)[1]), LeastSquaresFit),
+    "log_likelihood": Metric(lambda _: tr("Log-likelihood"), lambda fit, _: fit.log_likelihood, HasInfluence),
+    "aic": Metric(lambda _: tr("AIC"), lambda fit, _: fit.aic, HasInfluence),
+    "bic": Metric(lambda _: tr("BIC"), lambda fit, _: fit.bic, HasInfluence),
+    "chi_squared": Metric(lambda _: "χ²", lambda fit, _: fit.chi_squared, needs_sd=True),
+    "reduced_chi_squared": Metric(
+        lambda _: tr("χ²/df"), lambda fit, _: ratio(fit.chi_squared, fit.df_residual), needs_sd=True
     ),
-    "log_likelihood": Metric(
-        lambda _: tr("Log-likelihood"), lambda fit, _: fit.log_likelihood, LeastSquaresFit
-    ),
-    "aic": Metric(lambda _: tr("AIC"), lambda fit, _: fit.aic, LeastSquaresFit),
-    "bic": Metric(lambda _: tr("BIC"), lambda fit, _: fit.bic, LeastSquaresFit),
+    "chi_squared_p": Metric(lambda _: tr("p of χ²"), lambda fit, _: PValue(fit.chi_squared_p), needs_sd=True),
 }
 
 
@@ -76,6 +80,7 @@ def metric_rows(inference: Inference, keys: tuple[str, ...] = (*METRICS,)) -> di
         key: (metric.name(inference), metric.value(fit, inference))
         for key in keys
         if isinstance(fit, (metric := METRICS[key]).needs)
+        and not (metric.needs_sd and math.isnan(fit.chi_squared))
     }
 
 
@@ -84,5 +89,7 @@ def metrics_table(inference: Inference) -> Sheet:
 
 
 def metrics_record(inference: Inference) -> dict[str, Entry | None]:
-    """Every key is there for every method, so that a script need not ask."""
-    return dict.fromkeys(METRICS) | {key: value for key, (_, value) in metric_rows(inference).items()}
+    """Every key is there for every method, so that a script need not ask. χ² comes with uncertainties."""
+    return {key: None for key, metric in METRICS.items() if not metric.needs_sd} | {
+        key: value for key, (_, value) in metric_rows(inference).items()
+    }

@@ -29,7 +29,9 @@ MOST_SHOWN = 500
 def input_columns(fit: Model) -> list[int]:
     """Return what a new row must give: its predictors, and for a prediction interval its weight."""
     formula = fit.formula
-    return computed.steps_to(fit.table, (i for i in formula.columns if i != formula.response.column))[0]
+    return computed.steps_to(
+        fit.table, (i for i in formula.columns if i not in (formula.response.column, formula.x_sd))
+    )[0]
 
 
 class Predictor:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..base.messages import in_english
 from ..design.rows import Why
+from ..formulas.write import bracketed
 from ..uncertainty.inference import Inference
 from ..uncertainty.robust import Robust
 from ..workspace.document import Document
@@ -42,6 +43,11 @@ def as_json(state: State, *, details: bool = False) -> str:
         "level": inference.level,
         "notes": all_notes(inference, state.document),
     }
+    record |= vars(fit.method)
+    if curve := fit.formula.curve:
+        record["curve"] = curve.key or curve.written(
+            lambda i: bracketed(fit.table[fit.formula.predictors[i].column].name)
+        )
     if units := summary.date_units(fit):
         record["per"] = units
     for result in subject.results():

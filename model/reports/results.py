@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..analyses.calibration import Calibration
 from ..analyses.checks import Checks
 from ..analyses.findings import findings
 from ..base.errors import InputError
@@ -18,12 +17,12 @@ from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..workspace.state import State
 from . import predictions, statistics
-from .coefficients import COEFFICIENT_KEYS, coefficients_table
+from .coefficients import COEFFICIENT_KEYS, coefficients_table, derived_table
 from .comparison import comparison_table
 from .metrics import metrics_record, metrics_table
 from .scores import scores_table, unseen_scores
 from .sheet import Sheet
-from .unknowns import calibration_record, calibration_tables
+from .unknowns import calibration_of, calibration_record, calibration_tables
 
 
 class Subject:
@@ -86,14 +85,16 @@ def _new_rows(subject: Subject) -> list[Sheet]:
 
 
 def _calibration(subject: Subject) -> list[Sheet]:
-    unknowns = subject.document.unknowns
-    return _or_why_not(tr("Unknowns"), lambda: calibration_tables(Calibration(subject.inference), unknowns))
+    return _or_why_not(
+        tr("Unknowns"), lambda: calibration_tables(calibration_of(subject.inference, subject.document))
+    )
 
 
 def _calibration_record(subject: Subject) -> dict[str, object]:
-    if not subject.fit.formula.is_straight_line:
+    try:
+        return {"calibration": calibration_record(calibration_of(subject.inference, subject.document))}
+    except InputError:
         return {}
-    return {"calibration": calibration_record(Calibration(subject.inference), subject.document.unknowns)}
 
 
 def _scores_record(subject: Subject) -> dict[str, object]:
@@ -104,6 +105,12 @@ def _scores_record(subject: Subject) -> dict[str, object]:
 RESULTS = (
     _table(
         "coefficients", COEFFICIENT_KEYS, lambda s: coefficients_table(s.inference), wanted=lambda _: True
+    ),
+    _table(
+        "derived",
+        ("name", *COEFFICIENT_KEYS[1:]),
+        lambda s: derived_table(s.inference, s.document.derived),
+        wanted=lambda s: s.document.derived,
     ),
     Result(
         lambda s: [metrics_table(s.inference)],

@@ -41,7 +41,8 @@ def test_notes(inference: Inference, document: Document) -> list[str]:
         unscored,
         name=test.name,
     )
-    return [*test.sentences, sentence] if unscored else test.sentences
+    unfiltered = [tr("Filters do not apply to {name}.", name=test.name)] if document.spec.conditions else []
+    return [*test.sentences, *unfiltered, *([sentence] if unscored else [])]
 
 
 def scores_table(inference: Inference, document: Document, *, cross_validate: bool = True) -> Sheet:
@@ -60,7 +61,7 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
     except InputError as error:
         notes.append(str(error))
     if cross_validate and not scoring.can_leave_one_out(fit):
-        sentence = tr("With this method, leave-one-out takes a fit for each row, so it stops at {most} rows.")
+        sentence = tr("With this fit, leave-one-out takes a fit for each row, so it stops at {most} rows.")
         notes.append(sentence.format(most=scoring.MOST_REFITS))
     if any(math.isnan(score.mse) for score in scores.values()):
         notes.append(tr("A score is undefined when its rows cannot be predicted from the others."))

@@ -14,6 +14,7 @@ from ..methods.linear import LinearModel
 from ..methods.model import Model
 from ..uncertainty.classical import Classical
 from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.known import Known
 from .sheet import Entry, PValue, Sheet
 
 
@@ -26,7 +27,9 @@ def anova_table(fit: LeastSquaresFit, errors: Uncertainty) -> Sheet:
         notes.append(tr("Without an intercept, the sums and F are uncentred."))
     if fit.redundant:
         notes.append(tr("What other terms repeat cannot be tested, and counts for no df."))
-    if errors != Classical():
+    if isinstance(errors, Known):
+        notes.append(tr("These tests take the scatter from the residuals, and not from the uncertainties."))
+    elif errors != Classical():
         notes.append(tr("These tests are classical, not robust."))
     headers = (tr("Source"), tr("df"), tr("Sum of squares"), tr("Mean square"), "F", "p")
     return Sheet(tr("ANOVA"), headers, rows, notes)
@@ -51,12 +54,15 @@ def assumptions(checks: Checks) -> Sheet:
         (tr("Breusch-Pagan"), checks.breusch_pagan, df, p),
         (tr("Durbin-Watson"), checks.durbin_watson, "", ""),
     ]
+    if test := checks.lack_of_fit:
+        rows.append((tr("Lack of fit"), test.f, f"{test.df:,}, {test.df_residual:,}", PValue(test.p)))
     return Sheet(tr("Assumptions"), (tr("Test"), tr("Statistic"), tr("df"), "p"), rows)
 
 
 def assumptions_record(checks: Checks) -> dict[str, object]:
     test = {"statistic": checks.breusch_pagan, "df": checks.breusch_pagan_df, "p": checks.breusch_pagan_p}
-    return {"breusch_pagan": test, "durbin_watson": checks.durbin_watson}
+    lack = checks.lack_of_fit and checks.lack_of_fit._asdict()
+    return {"breusch_pagan": test, "durbin_watson": checks.durbin_watson, "lack_of_fit": lack}
 
 
 def outliers(fit: Model, checks: Checks) -> Sheet:

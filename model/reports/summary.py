@@ -1,5 +1,6 @@
 """These sentences say what a fit rests on: its rows, its weights and its scale."""
 
+from ..base.formatting import listed
 from ..base.messages import later, tr, trn
 from ..data import computed
 from ..data.column import Kind
@@ -12,6 +13,7 @@ from ..design.terms import Variable
 from ..formulas.tree import columns_in
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
+from ..uncertainty.known import Known
 
 _SLOPE_NOTES = {
     "year": later("The slope is per year: {name} counts years of 365.25 days since 1970-01-01."),
@@ -68,10 +70,22 @@ def _formula_notes(fit: Model) -> list[str]:
     ]
 
 
+def _uncertainty_note(inference: Inference, name: str) -> str:
+    fit = inference.fit
+    names = listed([name, *([] if fit.formula.x_sd is None else [fit.table[fit.formula.x_sd].name])])
+    if isinstance(inference.errors, Known):
+        return tr("The errors follow from {names} alone.", names=names)
+    if fit.has_chi_squared and not inference.errors.label:
+        return tr("The errors follow from {names}, scaled by √(χ²/df).", names=names)
+    return tr("The weights follow from {names}.", names=names)
+
+
 def model_notes(inference: Inference) -> list[str]:
     fit = inference.fit
     notes = [*fit.notes, inference.why_undefined, *_date_notes(fit), *scale_notes(fit)]
-    if fit.formula.weights:
+    if fit.formula.sd is not None:
+        notes.append(_uncertainty_note(inference, fit.table[fit.formula.sd].name))
+    elif fit.formula.weights:
         notes.append(tr("Weighted by {weights}.", weights=variable_name(fit.table, fit.formula.weights)))
     notes += _formula_notes(fit)
     return [note for note in notes if note]

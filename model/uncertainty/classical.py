@@ -16,7 +16,7 @@ class Classical(Uncertainty):
         return tr("Classical")
 
     def covariance(self, fit: Model) -> Covariance:
-        return Covariance(fit.error_scale)
+        return Covariance(fit.error_scale, fit.error_shape)
 
     def in_r(self) -> str:
         return "vcov(fit)"

@@ -72,6 +72,14 @@ class Uncertainty(ABC):
     def suits(self, method: Method) -> bool:
         return issubclass(method.makes, self.needs)
 
+    def df(self, fit: Model) -> float:
+        """Return the degrees of freedom of tests and intervals, which are infinite for normal ones."""
+        return fit.df_residual
+
+    def noise(self, fit: Model) -> float:
+        """Return the scaled standard deviation of a new reading of weight 1."""
+        return fit.noise
+
     @abstractmethod
     def covariance(self, fit: Model) -> Covariance: ...
 

@@ -54,6 +54,10 @@ class Inference:
     def mae(self) -> float:
         return self.row_sums.mae if self.row_sums else math.nan
 
+    @property
+    def df(self) -> float:
+        return self.errors.df(self.fit)
+
     @lazy
     def covariance(self) -> Covariance:
         if not self.errors.passes_over_rows:
@@ -70,11 +74,11 @@ class Inference:
 
     @lazy
     def p(self) -> Floats:
-        return distributions.two_sided_t(self.t, self.fit.df_residual)
+        return distributions.two_sided_t(self.t, self.df)
 
     @lazy
     def multiplier(self) -> float:
-        return distributions.t_multiplier(self.level, self.fit.df_residual)
+        return distributions.t_multiplier(self.level, self.df)
 
     @property
     def ci_low(self) -> Floats:
@@ -86,6 +90,8 @@ class Inference:
 
     @lazy
     def why_undefined(self) -> str:
+        if self.df == math.inf and not self.fit.sse and self.fit.explained:
+            return ""
         if self.fit.why_undefined or not self.errors.passes_over_rows or not self.row_sums:
             return self.fit.why_undefined
         if math.isnan(self.covariance.wald(np.ones(self.fit.rank), int(self.fit.formula.intercept))):

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
-from ..analyses.calibration import Unknown
+from ..analyses.calibration import LimitSd, Unknown
+from ..analyses.derived import Derived
 from ..analyses.scoring import HoldOut
 from ..base.formatting import listed, printable
 from ..base.messages import tr
 from ..data import computed
 from ..data.column import NO_CODES, Column, Kind
+from ..data.missing_codes import heeded_codes
 from ..data.table import Flag, Table
 from ..fitting.guess import guess_spec, is_obvious, likely_replicates
 from ..fitting.spec import Spec
@@ -69,8 +71,11 @@ class SideTable:
     notes: tuple[Note, ...] = ()
 
     @staticmethod
-    def of(path: Path, reading: Reading) -> SideTable:
-        return SideTable(printable(path.name), reading.table, reading.notes)
+    def of(path: Path, reading: Reading, data: Table) -> SideTable:
+        """A code that is a gap in the data is one here too, and needs no warning."""
+        heeded = heeded_codes(data)
+        notes = (n for n in reading.notes if n.key != "missing_code" or n.fields["code"] not in heeded)
+        return SideTable(printable(path.name), reading.table, (*notes,))
 
     @property
     def sentences(self) -> list[str]:
@@ -107,6 +112,8 @@ class Document:
     new_rows: SideTable | None = None
     unknowns: tuple[Unknown, ...] = ()
     pinned: Pinned | None = None
+    derived: tuple[Derived, ...] = ()
+    limit_sd: LimitSd = LimitSd.RESIDUAL
 
     @staticmethod
     def blank() -> Document:
@@ -182,6 +189,8 @@ class View:
     diagnostics: tuple[str, ...] = ("residuals-fitted", "qq", "scale-location", "leverage")
     extent: tuple[float, float, float, float] | None = None
     """These are left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
+    means: bool = False
+    """This shows replicates as their mean ± SD."""
 
 
 @dataclass(frozen=True)

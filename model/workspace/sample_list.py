@@ -14,6 +14,7 @@ class Sample:
     x: tuple[str, ...]
     hint: str
     credit: str = ""
+    curve: str = ""
 
     @property
     def description(self) -> str:
@@ -64,7 +65,7 @@ SAMPLES = {
         tr("A curve"),
         "height (m)",
         ("time (s)",),
-        tr("A thrown ball. Set the degree to 2 under More options, and read g off the last coefficient."),
+        tr("A thrown ball. Choose Quadratic beside Fit, and read g off the last coefficient."),
         tr("Generated data."),
     ),
     "fan": Sample(
@@ -80,6 +81,29 @@ SAMPLES = {
         ("concentration (mg/L)",),
         tr("Open Calibrate below the plot and type a reading of 0.35."),
         tr("Generated data."),
+    ),
+    "pendulum": Sample(
+        tr("A pendulum"),
+        "T (s)^2",
+        ("L (m)",),
+        tr("Use the uncertainties that were found, then click Derive and type g = 4*pi^2/slope."),
+        tr("Generated data."),
+    ),
+    "decay": Sample(
+        tr("A decay"),
+        "counts",
+        ("time (s)",),
+        tr("Drag a point and the curve follows. Use the uncertainties, and derive the half-life."),
+        tr("Generated data."),
+        "decay",
+    ),
+    "dose-response": Sample(
+        tr("A dose-response"),
+        "absorbance",
+        ("dose (ng/mL)",),
+        tr("Choose Show ▸ Replicates as mean ± SD. Then open Calibrate and type a reading of 1.2."),
+        tr("Generated data."),
+        "4pl",
     ),
     "two-predictors": Sample(
         tr("Two predictors"),

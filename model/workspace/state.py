@@ -90,7 +90,11 @@ class State:
         return fit if fit and (self.fit_is_current or self._is_of_this_model(fit)) else None
 
     def _is_of_this_model(self, fit: Model) -> bool:
-        return fit.formula == self.formula and fit.method == self.document.spec.method
+        return (
+            fit.formula == self.formula
+            and self.outcome is not None
+            and self.outcome.spec.method == self.document.spec.method
+        )
 
     @lazy
     def touched_rows(self) -> Rows:

@@ -95,7 +95,7 @@ def test_the_working_reaches_the_solvers_line(student):
     assert "= 66 / 55 = 1.2\n" in QApplication.clipboard().text()
     student.window.sidebar.choices.shape.setCurrentIndex(1)
     view.copy()
-    assert "x\t55\t225\nx^2\t225\t979\n" in QApplication.clipboard().text()
+    assert "x\t55\t225\nx²\t225\t979\n" in QApplication.clipboard().text()
 
 
 def test_the_plane_passes_through_the_fitted_values_at_any_angle(user):

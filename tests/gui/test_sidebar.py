@@ -102,12 +102,12 @@ def test_powers_are_ticked_for_one_predictor_at_a_time(user):
     load_wide(user, ["a", "b"])
     choices = user.window.sidebar.choices
     a, b = (chip.button.menu() for chip in choices.predictors.chips)
-    user.pick(a, "a^2")
-    assert (terms(user), choices.shape.currentText()) == (["a", "a^2", "b"], "Mixed")
+    user.pick(a, "a²")
+    assert (terms(user), choices.shape.currentText()) == (["a", "a²", "b"], "Mixed")
     user.pick(b, "Degree", "3")
     user.pick(a, "a")
     user.pick(b, "Transform", "sqrt(b)")
-    assert terms(user) == ["a^2", "sqrt(b)", "sqrt(b)^2", "sqrt(b)^3"]
+    assert terms(user) == ["a²", "sqrt(b)", "sqrt(b)²", "sqrt(b)³"]
     user.choose(choices.shape, "Line")
     assert terms(user) == ["a", "sqrt(b)"]
 

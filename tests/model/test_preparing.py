@@ -10,10 +10,12 @@ import pytest
 
 from model.cli.arguments import parse
 from model.cli.loading import load
+from model.data import edits
 from model.data.formula_inputs import written
 from model.editing import document_edits
-from model.files.project.archive import open_project, save_project
-from tests.model.helpers import bits, to_digits
+from model.editing.new_row_entries import with_next_periods
+from model.files.project.archive import open_project
+from tests.model.helpers import bits, project_of, to_digits, values
 
 MARCH = {
     "site": ["a", "A", "b", "b", "c", "a", "c", "b"],
@@ -32,12 +34,6 @@ def line(result):
 
 def line_through(x, y):
     return to_digits([*linear_regression(x, y)], 11)
-
-
-def project_of(path, *options, change=lambda document: document):
-    project = load(parse(["fit", str(path), *map(str, options)]))
-    save_project(saved := path.with_suffix(".slopewise"), replace(project, document=change(project.document)))
-    return saved
 
 
 def test_a_code_a_merged_level_a_formula_and_a_condition(slopewise, columns_file):
@@ -73,6 +69,7 @@ def test_log10_as_a_term_and_as_the_response(slopewise, columns_file):
         (["--column", "y=2*y"], "“y” holds data"),
         (["--where", "y + 1"], "true or false"),
         (["--where", "site = a"], "no column “a”"),
+        (["--where", 'site != "B"'], "no level “B”"),
         (["--stack", "y"], "at least two"),
         (["--stack", "y", "--stack", "site"], "“site” is not one"),
         (["--type", "site=number"], "does not hold numbers"),
@@ -141,6 +138,10 @@ def test_for_people_the_span_suggests_the_unit(slopewise, columns_file, hours, u
             ["2024-01-02 00:30:00", "2024-01-02 01:20:00"],
         ),
         ([f"2024-01-{d:02}" for d in range(1, 20) if d % 7 not in (6, 0)], ["2024-01-22", "2024-01-23"]),
+        ([f"2024-03-{d:02}" for d in (4, 5, 6, 7, 8, 11, 12, 13, 14, 15)], ["2024-03-18", "2024-03-19"]),
+        (["2024-02-01", "2024-02-15", "2024-03-01", "2024-03-15"], ["2024-04-01", "2024-04-15"]),
+        (["2024-01-31", "2024-02-15", "2024-02-29", "2024-03-15"], ["2024-03-31", "2024-04-15"]),
+        (["2024-02-29", "2024-03-29", "2024-04-30", "2024-05-31"], ["2024-06-28", "2024-07-31"]),
         ([0.1, 0.2, 0.3], ["0.4", "0.5"]),
     ],
 )
@@ -231,3 +232,58 @@ def test_what_other_data_lacks_is_named(slopewise, columns_file):
     project, other = project_of(columns_file(**MARCH), *RECIPE), columns_file("april.csv", y=[1, 2], T=[3, 4])
     assert "april.csv lacks the columns site, T (F)," in slopewise.refusal("fit", project, "--data", other)
     assert "being read" in slopewise.refusal("fit", project, "--data", other, "--output", other)
+
+
+def test_a_code_that_was_heeded_once_is_a_gap_in_any_column_of_other_data(slopewise, columns_file):
+    def heeded(document):
+        return document_edits.with_missing_code(document, "-999", [1])
+
+    project = project_of(columns_file(x=range(5), y=[1, 3, -999, 7, 9]), change=heeded)
+    other = columns_file("b.csv", x=[1, 2, -999, 4, 5], y=[3, 5, 7, 9, 11])
+    result = slopewise.fit(project, "--data", other, "--test", other)
+    assert (line(result), result["test"]["n"]) == ([2, 1], 4)
+    assert not any("counts as a number" in note for note in result["notes"])
+
+
+def test_a_missing_code_is_exported_as_a_gap(slopewise, columns_file):
+    path = columns_file(x=range(4), y=[1, -999, "<LOD", 7])
+    slopewise.output("export", path, "data", "--missing=-999", "--output", out := path.with_name("o.csv"))
+    assert out.read_text("utf-8-sig").split()[2:4] == ["1,", "2,<LOD"]
+
+
+def test_a_date_is_never_taken_for_its_count_of_days(slopewise, columns_file):
+    path = columns_file(t=[1979, 1980, 1981, 1982], y=[1, 2, 4, 5])
+    assert "cannot be compared" in slopewise.refusal("fit", path, "--type", "t=date", "--where", "t >= 1980")
+    project = project_of(path, "--where", "t >= 1980")
+    assert "change the meaning of t >= 1980" in slopewise.refusal("fit", project, "--type", "t=date")
+
+
+def test_a_project_scores_its_own_file_after_a_change_of_type_and_stacking(slopewise, columns_file):
+    path = columns_file(t=[1979, 1980, 1981], a=[1, 2, 4], b=[2, 2, 5])
+    project = project_of(path, "--type", "t=date", "--stack", "a", "--stack", "b")
+    result = slopewise.fit(project, "--test", path)
+    assert (result["test"]["n"], result["test"]["mse"]) == (6, to_digits(result["metrics"]["mse"], 12))
+
+
+def test_stacking_drops_no_filter(slopewise, columns_file):
+    project = project_of(columns_file(**REPLICATES), "--where", "Conc < 4 and [Rep 1] > 0")
+    assert "names a column to be stacked" in slopewise.refusal("fit", project, *STACK)
+
+
+def test_edits_can_be_reverted_after_a_change_of_type(slopewise, columns_file):
+    project = project_of(columns_file(t=[1979, 1980, 1981], y=[1, 2, 4]), "--recode", "t", 1979, 1950)
+    for kind, first in (("date", "1979-01-01"), ("text", "1979")):
+        table = load(parse(["fit", str(project), "--type", f"t={kind}"])).document.table
+        assert table[0].original_text(0) == edits.revert(table)[0].text(0) == first
+
+
+def test_other_data_renews_a_forecast_and_names_what_it_lacks(slopewise, columns_file):
+    def forecast(document):
+        return with_next_periods(document, [document.table[0]], 2)
+
+    project = project_of(columns_file(x=[1, 2, 3], memo="abc", y=[1, 2, 4]), change=forecast)
+    document = load(
+        parse(["fit", str(project), "--data", str(columns_file("b.csv", x=[5, 7], y=[1, 2]))])
+    ).document
+    assert values(document.new_rows.table, 0) == [9, 11]
+    assert [*map(str, document.source.notes)] == ["This data lacks these columns, which are left out: memo."]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from model.analyses.calibration import Unknown
+from model.analyses.calibration import LimitSd, Unknown
 from model.analyses.scoring import HoldOut
 from model.base.errors import InputError
 from model.data import edits
@@ -59,6 +59,7 @@ def rich_project():
         table=table,
         spec=spec_of(table, "log(x)", "g", y="sqrt(y)", weights="1/x", robust="HC1", **options),
         folds=3,
+        limit_sd=LimitSd.INTERCEPT,
         new_rows=SideTable("", Table.of({"x": [0.5]})),
         test=SideTable("test.csv", document.table),
         unknowns=(Unknown("S1", (0.5, 0.6), 10, 2),),
@@ -71,7 +72,17 @@ def rich_project():
 def contents(project):
     d = project.document
     tables = (d.table, d.pinned.table, d.test.table, d.new_rows.table)
-    rest = (d.spec, d.pinned.spec, d.source, d.hold_out, d.folds, d.unknowns, d.test.name, project.view)
+    rest = (
+        d.spec,
+        d.pinned.spec,
+        d.source,
+        d.hold_out,
+        d.folds,
+        d.unknowns,
+        d.limit_sd,
+        d.test.name,
+        project.view,
+    )
     return [(bits(table), texts(table)) for table in tables], rest
 
 

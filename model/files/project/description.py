@@ -1,22 +1,28 @@
 """These convert between the program's classes and the format's, so that either can change alone."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import msgspec
 
-from ...analyses.calibration import Unknown
+from ...analyses.calibration import LimitSd, Unknown
+from ...analyses.derived import Derived
 from ...analyses.scoring import HoldOut
+from ...base import limits
 from ...base.errors import InputError
 from ...data import conditions
 from ...data.column import Kind
 from ...data.formula_inputs import written
 from ...data.table import Table
+from ...design.curve import Curve, curve_of
+from ...design.named_curves import NAMED_CURVES
 from ...design.terms import LOG10, Category, Variable
 from ...editing import formula_edits
 from ...fitting.spec import Spec
-from ...formulas.tree import Node
+from ...formulas.tree import Node, columns_in
 from ...methods.catalogue import METHODS
+from ...methods.model import Method
 from ...reading.notes import Note
 from ...reading.options import ReadOptions
 from ...uncertainty.classical import Classical
@@ -61,6 +67,8 @@ def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema
         pinned=schema.Pinned(index(pinned.table), _describe_spec(pinned.spec, pinned.table))
         if pinned
         else None,
+        limit_sd=document.limit_sd.value,
+        derived=tuple(schema.Derived(d.name, d.formula) for d in document.derived),
         view=schema.View(**vars(project.view)),
         tables=tuple(map(store, tables)),
     )
@@ -74,7 +82,7 @@ def _describe_spec(spec: Spec, table: Table) -> schema.Model:
     def variable(given: Variable) -> schema.Variable:
         return schema.Variable(given.column, "log10" if given.power == LOG10 else given.power)
 
-    errors = spec.errors
+    errors, curve = spec.errors, spec.curve
     return schema.Model(
         response=variable(spec.response) if spec.response else None,
         terms=tuple(tuple(map(variable, term)) for term in spec.terms),
@@ -85,9 +93,18 @@ def _describe_spec(spec: Spec, table: Table) -> schema.Model:
         weights=variable(spec.weights) if spec.weights else None,
         filters=tuple(schema.Condition(written(condition, table)) for condition in spec.conditions),
         per=cast(Any, spec.per),
-        method=schema.Method(spec.method.key),
+        sds=spec.sds,
+        scales_errors=spec.scales_errors,
+        curve=_describe_curve(curve) if curve else None,
+        method=schema.Method(spec.method.key, vars(spec.method)),
         errors=schema.RobustErrors(errors.kind) if isinstance(errors, Robust) else schema.ClassicalErrors(),
         level=spec.level,
+    )
+
+
+def _describe_curve(curve: Curve) -> schema.Curve:
+    return schema.Curve(
+        curve.key, curve.written(lambda i: f"[{i + 1}]"), dict(curve.starts), dict(curve.fixed)
     )
 
 
@@ -117,6 +134,8 @@ def rebuild(described: schema.Project, tables: Sequence[Table]) -> Project:
         side_table(described.new_rows),
         tuple(Unknown(u.name, u.readings, u.dilution, u.weight) for u in described.unknowns),
         Pinned.of(tables[pinned.table], _spec(pinned.model, tables[pinned.table])) if pinned else None,
+        tuple(Derived(d.name, d.formula) for d in described.derived),
+        LimitSd(described.limit_sd),
     )
     view = View(**msgspec.structs.asdict(described.view))
     require(view.extent is None or (view.extent[0] < view.extent[1] and view.extent[2] < view.extent[3]))
@@ -127,6 +146,23 @@ def _notes(described: Sequence[schema.Note]) -> tuple[Note, ...]:
     notes = tuple(Note(note.key, note.fields, note.column) for note in described)
     require(all(map(str, notes)))
     return notes
+
+
+def _method(described: schema.Method) -> Method:
+    require(vars(method := METHODS[described.key]).keys() == described.settings.keys())
+    return replace(method, **described.settings)
+
+
+def _curve(described: schema.Curve) -> Curve:
+    try:
+        curve = curve_of(
+            described.formula, [str(i + 1) for i in range(limits.COEFFICIENTS.most)], described.key
+        )
+        require(sorted(columns_in(curve.formula)) == [*range(len(curve.inputs))])
+        require(not curve.key or NAMED_CURVES[curve.key].curve.parameters == curve.parameters)
+        return curve.with_values(described.starts, described.fixed)
+    except InputError as error:
+        raise ValueError(str(error)) from error
 
 
 def _spec(model: schema.Model, table: Table) -> Spec:
@@ -165,7 +201,10 @@ def _spec(model: schema.Model, table: Table) -> Spec:
         weights=variable(model.weights) if model.weights else None,
         conditions=tuple(map(condition, model.filters)),
         per=model.per,
-        method=METHODS[model.method.key],
+        sds=model.sds,
+        scales_errors=model.scales_errors,
+        curve=_curve(model.curve) if model.curve else None,
+        method=_method(model.method),
         errors=Robust(model.errors.kind) if isinstance(model.errors, schema.RobustErrors) else Classical(),
         level=model.level,
     )

@@ -107,12 +107,22 @@ def _from_2(old: Json) -> Json:
             terms += [term * power for power in range(1, given["degree"] + 1)] if is_numeric else [term]
         kept = {name: value for name, value in given.items() if name != "degree"}
         distinct = [term for i, term in enumerate(terms) if term not in terms[:i]]
-        return kept | {"terms": distinct, "method": {"key": "least-squares"}, "per": "day"}
+        return kept | {
+            "terms": distinct,
+            "method": {"key": "least-squares", "settings": {}},
+            "per": "day",
+            "sds": [],
+            "scales_errors": False,
+            "curve": None,
+        }
 
     pinned = old["pinned"]
     plain: Json = {"formula": None, "missing_codes": [], "renamed_levels": [], "name_in_file": ""}
     return old | {
         "version": 3,
+        "limit_sd": "intercept" if old["model"]["weights"] else "residual",
+        "derived": [],
+        "view": old["view"] | {"means": False},
         "tables": [table | {"columns": [c | plain for c in table["columns"]]} for table in old["tables"]],
         "source": old["source"] | {"date_order": None, "stacked": []},
         "model": model(old["model"], old["data"]),

@@ -80,6 +80,20 @@ class RangeFilter(Part, frozen=True, tag="range"):
 
 class Method(Part, frozen=True):
     key: str
+    settings: dict[str, float]
+
+
+class Curve(Part, frozen=True):
+    key: str
+    formula: str
+    """The predictors are [1], [2] and so on."""
+    starts: dict[str, float]
+    fixed: dict[str, float]
+
+
+class Derived(Part, frozen=True):
+    name: str
+    formula: str
 
 
 class ClassicalErrors(Part, frozen=True, tag="classical"):
@@ -96,6 +110,9 @@ class Model(Part, frozen=True):
     intercept: bool
     categories: tuple[Category, ...]
     weights: Variable | None
+    sds: tuple[tuple[Id, Id], ...]
+    scales_errors: bool
+    curve: Curve | None
     filters: tuple[Condition | LevelFilter | RangeFilter, ...]
     per: Literal["year", "month", "week", "day", "hour", "minute", "second"] | None
     method: Method
@@ -173,6 +190,7 @@ class View(Part, frozen=True):
     panel: Literal["residuals", "statistics", "predict", "calibrate", "score", "compare"]
     diagnostics: tuple[str, ...]
     extent: tuple[float, float, float, float] | None
+    means: bool
 
 
 class Project(Part, frozen=True):
@@ -185,6 +203,8 @@ class Project(Part, frozen=True):
     scoring: Scoring
     new_rows: SideTable | None
     unknowns: tuple[Unknown, ...]
+    limit_sd: Literal["residual", "intercept", "blanks"]
+    derived: Annotated[tuple[Derived, ...], Meta(max_length=limits.DERIVED.most)]
     pinned: Pinned | None
     view: View
 

@@ -78,6 +78,10 @@ def _part(column: Column, slots: Ints, labels: pl.Series | None) -> Part:
             pl.repeat(None, len(slots), dtype=pl.String, eager=True) if texts is None else texts,
         )
     values = pl.Series(column.values.take(slots), nan_to_null=True)
+    if texts is not None:  # A code such as -999 would be read back as a number.
+        texts = texts.set(
+            values.is_null() & texts.cast(pl.Float64, strict=False).is_finite().fill_null(False), None
+        )
     if column.value_labels:
         named = values.replace_strict(dict(column.value_labels), default=None, return_dtype=pl.String)
         texts = named if texts is None else texts.fill_null(named)

@@ -9,13 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...analyses.calibration import Calibration
 from ...base.arrays import Floats, Ints
 from ...base.errors import InputError
 from ...base.formatting import listed
 from ...base.messages import in_english, tr
 from ...charts.figure import Draw, Figure
-from ...methods.linear import as_linear
 from ...reports import summary
 from ...reports.coefficients import coefficient_export, coefficients_table
 from ...reports.column_summary import column_summary
@@ -24,7 +22,7 @@ from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
 from ...reports.row_figures import figure_keys, figure_name, row_figures
 from ...reports.sheet import Entry, Sheet
-from ...reports.unknowns import calibration_tables
+from ...reports.unknowns import calibration_of, calibration_tables
 from ...workspace.state import State
 from ..atomic import write_text, writing
 from . import sheets
@@ -101,15 +99,18 @@ def _write_rows(path: Path, export: RowExport) -> None:
 
 def _coefficients(request: Request) -> None:
     inference, path, suffix = request.state.required(), request.path, request.suffix
+    derived = request.state.document.derived
     response = tr("Response: {name}.", name=inference.fit.response_name)
     notes = [f"{response} {summary.account(inference.fit)}", *summary.model_notes(inference)]
     if suffix == ".json":
         write_text(path, as_json(request.state))
     elif suffix in (".md", ".tex"):
-        sheet = replace(coefficients_table(inference), notes=notes)
+        sheet = replace(coefficients_table(inference, derived), notes=notes)
         write_text(path, sheets.markdown(sheet) if suffix == ".md" else sheets.latex(sheet))
     else:
-        _write_tables(path, [coefficient_export(inference), replace(metrics_table(inference), notes=notes)])
+        _write_tables(
+            path, [coefficient_export(inference, derived), replace(metrics_table(inference), notes=notes)]
+        )
 
 
 def _figure(request: Request) -> None:
@@ -159,11 +160,11 @@ def _predictions(request: Request) -> None:
 
 def _unknowns(request: Request) -> None:
     inference = request.state.required()
-    calibration = Calibration(inference)
-    tables = calibration_tables(calibration, request.state.document.unknowns)
+    calibration = calibration_of(inference, request.state.document)
+    tables = calibration_tables(calibration)
     basis: dict[str, Entry] = {
-        tr("Detection limit"): calibration.detection_limit,
-        tr("Quantitation limit"): calibration.quantitation_limit,
+        tr("Detection limit"): calibration.limits[0],
+        tr("Quantitation limit"): calibration.limits[1],
         tr("Line"): " ".join([f"{inference.fit.equation()}.", *summary.model_notes(inference)]),
         tr("Rows"): summary.account(inference.fit),
     }
@@ -174,11 +175,11 @@ def _unknowns(request: Request) -> None:
 
 def _formula(request: Request) -> None:
     decimal = "," if locale.localeconv()["decimal_point"] == "," else "."
-    write_text(request.path, spreadsheet_formula(as_linear(request.state.required().fit), decimal) + "\n")
+    write_text(request.path, spreadsheet_formula(request.state.required().fit, decimal) + "\n")
 
 
 def _python(request: Request) -> None:
-    write_text(request.path, python_function(as_linear(request.state.required().fit)))
+    write_text(request.path, python_function(request.state.required().fit))
 
 
 def _r_script(request: Request) -> None:

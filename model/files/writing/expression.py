@@ -7,13 +7,22 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
+import numpy as np
+
+from ...base.arrays import Floats
 from ...base.formatting import exact
 from ...base.messages import in_english
 from ...data import computed
 from ...data.column import Column, Kind, Notation
+from ...data.formula_inputs import GivenRows
+from ...design.rows import Frame
 from ...design.terms import DAYS_PER, LOG, LOG10, Variable
+from ...formulas.evaluate import evaluate
+from ...formulas.tree import Call, Node, Reference, Type, applied, number
 from ...formulas.write import Writer
 from ...methods.linear import LinearModel
+from ...methods.model import Model
+from ...methods.residuals import Fitted
 from ...reports.summary import account
 
 _HARMLESS_DIGITS = 5
@@ -45,15 +54,29 @@ def per_unit(variable: Variable, number: Callable[[float], str] = exact) -> str:
     return f" / {number(days)}" if days > 1 else f" * {round(1 / days)}"
 
 
+def _with_limit_at_0(fit: Model) -> Node:
+    """A curve may reach its value at a dose of 0 by way of an infinity, at which other languages stop."""
+    expression, (column, *others) = fit.expression(), fit.formula.predictor_columns
+    zero: dict[int, Floats] = {column: np.zeros(1)}
+    if others or not np.isnan(evaluate(expression, GivenRows(fit.table, zero))[0]):
+        return expression
+    if np.isnan(limit := Fitted(fit, Frame(zero)).on_model_scale[0]):
+        return expression
+    return applied(
+        "if", Call("=", (Reference(column, Type.NUMBER), number(0)), Type.TRUTH), number(limit), expression
+    )
+
+
 class Language:
     """This writes Python. Other languages change the words."""
 
     power = "**"
     log, log10, exp = "math.log", "math.log10", "math.exp"
 
-    def __init__(self, fit: LinearModel, symbols: dict[int, str]) -> None:
+    def __init__(self, fit: Model, symbols: dict[int, str]) -> None:
         self.fit = fit
         self.symbols = symbols
+        self.write = Writer(symbols.__getitem__, "python", text=repr)
 
     def number(self, value: float) -> str:
         return exact(value)
@@ -74,7 +97,9 @@ class Language:
 
     def terms(self) -> list[str]:
         """Where the plain form would cancel, as with timestamps, variables stay centred."""
-        fit, basis = self.fit, self.fit.basis
+        if not isinstance(fit := self.fit, LinearModel):
+            return [self.write(_with_limit_at_0(fit))]
+        basis = fit.basis
         centred = fit.needed_digits > _HARMLESS_DIGITS
         estimates = (fit.in_user_units(fit.coefficients.high) if centred else fit.estimates).tolist()
         estimates[0] += basis.response_scale.centre if centred else 0
@@ -112,16 +137,16 @@ class Language:
 
 
 @in_english()
-def python_function(fit: LinearModel) -> str:
+def python_function(fit: Model) -> str:
     table = fit.table
     inputs, steps = computed.steps_to(table, fit.formula.predictor_columns)
     words = identifiers(
         [table[i].name for i in inputs + steps], lambda w: keyword.iskeyword(w) or w in _TAKEN
     )
     names = dict(zip(inputs + steps, words, strict=True))
-    language, write = Language(fit, names), Writer(names.__getitem__, "python", text=repr)
-    formulas = {i: write(formula) for i in steps if (formula := table[i].formula)}
-    has_dates = any("datetime(" in text for text in formulas.values())
+    language = Language(fit, names)
+    formulas = {i: language.write(formula) for i in steps if (formula := table[i].formula)}
+    has_dates = any("datetime(" in text for text in (*formulas.values(), *language.terms()))
     lines = [
         f"# Predicts {table[fit.formula.response.column].name!r}. Fitted by Slopewise ({fit.method.key}).",
         f"# {account(fit)!r}",

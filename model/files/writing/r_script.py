@@ -1,8 +1,10 @@
 """This is an R script that repeats the fit. It carries the rows that were used, so it runs anywhere."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import BinaryIO
 
 import numpy as np
@@ -15,14 +17,19 @@ from ...data import computed
 from ...data.column import Kind
 from ...design.basis import Regressor
 from ...design.terms import LOG, LOG10, Term, Variable
-from ...formulas.tree import Type
+from ...formulas.differentiate import ONE, derivative
+from ...formulas.tree import Reference, Type, applied
 from ...formulas.write import Writer
-from ...methods.linear import LinearModel, as_linear
+from ...methods.linear import LinearModel
+from ...methods.model import Model
 from ...reports.summary import account
 from ...uncertainty.inference import Inference
+from ..samples import RESOURCES
 from .expression import counted_in, identifiers, per_unit
 
 _MOST_DIGITS_IN_R = 8
+_FUNCTIONS = RESOURCES / "r"
+"""A method that R lacks has a file here, named by its key."""
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_"
 )
@@ -36,10 +43,10 @@ def _string(text: str) -> str:
 class _Formula:
     """This is the model in R's words. `names` has the name in R of each column."""
 
-    def __init__(self, fit: LinearModel, names: dict[int, str]) -> None:
+    def __init__(self, fit: Model, names: dict[int, str]) -> None:
         self._fit, self._names = fit, names
         has_products = any(len(term) > 1 for term in fit.formula.terms)
-        self.centred = has_products and fit.needed_digits > _MOST_DIGITS_IN_R
+        self.centred = has_products and isinstance(fit, LinearModel) and fit.needed_digits > _MOST_DIGITS_IN_R
 
     def variable(self, variable: Variable) -> str:
         name = self._names[variable.column]
@@ -51,7 +58,8 @@ class _Formula:
     @property
     def is_spelled_out(self) -> bool:
         """R picks other columns for a product whose lower terms are absent, and may drop other ones."""
-        formula = self._fit.formula
+        if (formula := self._fit.formula).curve:
+            return False
         present = {tuple(sorted(term)) for term in formula.terms}
         lower = (
             tuple(sorted(term[:i] + term[i + 1 :]))
@@ -60,10 +68,12 @@ class _Formula:
             if variable.column in formula.category_columns and len(term) > 1
         )
         unusual = not present.issuperset(lower) or (bool(formula.categories) and not formula.intercept)
-        return unusual or self.centred or bool(self._fit.redundant)
+        return unusual or self.centred or self._fit.rank < len(self._fit.basis.regressors)
 
     def text(self) -> str:
         fit = self._fit
+        if not isinstance(fit, LinearModel):
+            return self._curve()
         if self.is_spelled_out:
             kept = zip(fit.basis.regressors, fit.space.kept, strict=True)
             terms = [self._column(regressor) for regressor, is_kept in kept if is_kept and regressor.term]
@@ -71,6 +81,41 @@ class _Formula:
             terms = [self._term(term) for term in fit.formula.terms]
         right = " + ".join(terms) + ("" if fit.formula.intercept else " - 1")
         return f"{self._term((fit.formula.response,))} ~ {right}"
+
+    def _curve(self) -> str:
+        """Write the formula and its start, which is the answer."""
+        formula, taken = self._fit.formula, self._names.values()
+        assert formula.curve
+        words = identifiers(
+            self._fit.names, lambda w: w in taken or bool(_RESERVED.fullmatch(w)), "A-Za-z0-9_"
+        )
+        names, fixed = dict(zip(self._fit.names, words, strict=True)), dict(formula.curve.fixed)
+        write = Writer(
+            lambda i: self.variable(formula.predictors[i]),
+            "r",
+            parameter=lambda name: f"({exact(fixed[name])})" if name in fixed else names[name],
+        )
+        estimates = zip(self._fit.names, self._fit.estimates, strict=True)
+        starts = ", ".join(
+            f"{names[name]} = {exact(value)}" for name, value in estimates if name not in fixed
+        )
+        return f"{self.variable(formula.response)} ~ {write(formula.curve.formula)}, start = list({starts})"
+
+    def _sd(self, column: int, term: Term) -> str:
+        """Write a column of σ, carried through the transform of a term."""
+        value = reduce(partial(applied, "*"), (variable.formula for variable in term))
+        slope, name = derivative(value, Reference(term[0].column, Type.NUMBER)), self._names[column]
+        return name if slope == ONE else f"abs({Writer(self._names.__getitem__, 'r')(slope)}) * {name}"
+
+    def arguments(self) -> str:
+        formula, parts = self._fit.formula, [self.text(), "data = d"]
+        if formula.sd is not None:
+            parts.append(f"weights = 1 / ({self._sd(formula.sd, (formula.response,))})^2")
+        elif formula.weights:
+            parts.append(f"weights = {self.variable(formula.weights)}")
+        if formula.x_sd is not None:
+            parts.append(f"x_sd = {self._sd(formula.x_sd, formula.terms[0])}")
+        return ", ".join(parts)
 
     def _term(self, term: Term) -> str:
         powers = [self.variable(v) + (f"^{n}" if n > 1 else "") for v, n in Counter(term).items()]
@@ -90,7 +135,7 @@ class _Formula:
 
 @in_english()
 def write_r_script(file: BinaryIO, inference: Inference) -> None:
-    fit = as_linear(inference.fit)
+    fit = inference.fit
     table = fit.table
     inputs, steps = computed.steps_to(table, fit.formula.columns)
     words = identifiers(
@@ -114,7 +159,7 @@ def write_r_script(file: BinaryIO, inference: Inference) -> None:
 
 
 def _column_lines(
-    fit: LinearModel, names: dict[int, str], codes: dict[int, set[float]], steps: list[int]
+    fit: Model, names: dict[int, str], codes: dict[int, set[float]], steps: list[int]
 ) -> Iterator[str]:
     """Give text its labels, then work out the computed columns, and then make factors."""
 
@@ -140,16 +185,17 @@ def _column_lines(
 
 def _fit_lines(inference: Inference, formula: _Formula) -> Iterator[str]:
     fit, level = inference.fit, exact(inference.level)
-    weights = f", weights = {formula.variable(fit.formula.weights)}" if fit.formula.weights else ""
     yield ""
+    if (functions := _FUNCTIONS / f"{fit.method.key}.R").exists():
+        yield (_FUNCTIONS / "line.R").read_text("utf-8") + functions.read_text("utf-8")
     if formula.centred:
         yield "# The plain terms would cancel in R. Centred, they give the same predictions and tests of fit."
     elif formula.is_spelled_out:
         yield "# Each column of the model is written out, as R's own coding of these terms could differ."
-    yield f"fit <- {fit.method.in_r(f'{formula.text()}, data = d{weights}')}"
+    yield f"fit <- {fit.method.in_r(formula.arguments())}"
     yield "print(summary(fit))"
     yield f"se <- sqrt(diag({inference.errors.in_r()}))"
-    yield "df <- nrow(d) - length(coef(fit))"
+    yield "df <- Inf" if inference.df == math.inf else "df <- nrow(d) - length(coef(fit))"
     yield f"reach <- qt((1 + {level}) / 2, df) * se"
     yield "p <- 2 * pt(-abs(coef(fit) / se), df)"
     yield "print(cbind(estimate = coef(fit), se, p, low = coef(fit) - reach, high = coef(fit) + reach))"

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from ...base.formatting import DASH, printable
+from ...base.formatting import DASH, SUPERSCRIPTS, lowered, printable
 from ...base.formula_guard import guarded
 from ...reports.sheet import Entry, Sheet, for_reading, in_full
 
@@ -89,7 +89,8 @@ def latex(sheet: Sheet) -> str:
     def escape(text: str) -> str:
         if number := re.fullmatch(r"(< )?(-?[0-9.]+)(?:e(-?[0-9]+))?", text):
             return f"${number[1] or ''}{number[2]}" + (f" \\times 10^{{{number[3]}}}$" if number[3] else "$")
-        return "".join(_LATEX.get(character, character) for character in text)
+        escaped = "".join(_LATEX.get(character, character) for character in text)
+        return re.sub(f"[{SUPERSCRIPTS}]+", lambda found: f"$^{{{lowered(found[0])}}}$", escaped)
 
     header, *rows = (f"{' & '.join(row)} \\\\" for row in _lines(sheet, escape))
     alignment = "".join("r" if numeric else "l" for numeric in _is_numeric(sheet))

@@ -8,7 +8,7 @@ from ...data.column import Column, Kind, Notation
 from ...design.terms import Variable
 from ...formulas.functions import Binding
 from ...formulas.write import Writer
-from ...methods.linear import LinearModel
+from ...methods.model import Model
 from .expression import Language
 
 _EPOCH = '"1970-01-01"'
@@ -23,17 +23,19 @@ class _Spreadsheet(Language):
     power = "^"
     log, log10, exp = "LN", "LOG10", "EXP"
 
-    def __init__(self, fit: LinearModel, decimal: str) -> None:
+    def __init__(self, fit: Model, decimal: str) -> None:
         self._decimal, self._separator = decimal, ";" if decimal == "," else ","
         self.cells = {column.id: f"{_letters(i)}2" for i, column in enumerate(fit.table.columns)}
         self.fit = fit
         self.inputs, self._steps = computed.steps_to(fit.table, fit.formula.predictor_columns)
         super().__init__(fit, {i: self._value(fit.table[i]) for i in self.inputs})
-        write = Writer(self._operand, "sheet", self.number, _quoted, self._separator)
+        self.write = Writer(self._operand, "sheet", self.number, _quoted, self._separator)
         for column in (fit.table[i] for i in self._steps):
             assert column.formula
             as_number = "*1" if column.notation is Notation.BOOLEAN else ""
-            self.symbols[column.id] = _short_enough(f"({write(column.formula, Binding.ATOM)}{as_number})")
+            self.symbols[column.id] = _short_enough(
+                f"({self.write(column.formula, Binding.ATOM)}{as_number})"
+            )
 
     def _shows_labels(self, column: Column) -> bool:
         is_labelled = bool(column.value_labels) and column.notation is not Notation.BOOLEAN
@@ -113,7 +115,7 @@ def _letters(position: int) -> str:
     return (_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
-def spreadsheet_formula(fit: LinearModel, decimal: str = ".") -> str:
+def spreadsheet_formula(fit: Model, decimal: str = ".") -> str:
     """Write it for row 2 of a sheet that has the data's columns in their places."""
     language, response = _Spreadsheet(fit, decimal), fit.table[fit.formula.response.column]
     text = f"({language.in_data_units(' '.join(language.terms()))})"

@@ -80,25 +80,3 @@ class LeastSquaresFit(LinearModel, HasInfluence):
     @property
     def df_model(self) -> int:
         return self.rank - self.formula.intercept
-
-    @property
-    def adj_r_squared(self) -> float:
-        total_variance = ratio(self.explained + self.sse, self.n - self.formula.intercept)
-        return 1 - ratio(self.variance, total_variance)
-
-    @property
-    def log_likelihood(self) -> float:
-        if not self.sse:
-            return math.nan
-        log_variance = (
-            math.log(self.sse / self.n) + math.log(self.basis.weight_scale.unit) + 2 * math.log(self.unit)
-        )
-        return (self.survey.log_weight - self.n * (math.log(2 * math.pi) + 1 + log_variance)) / 2
-
-    @property
-    def aic(self) -> float:
-        return 2 * (self.rank + 1) - 2 * self.log_likelihood
-
-    @property
-    def bic(self) -> float:
-        return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from ...base.arrays import Floats
-from ...base.formatting import exact
-from ...data.column import Column
-from ...data.table import Table
+from ..base.arrays import Floats
+from ..base.formatting import exact
+from .column import Column
+from .edits import with_gaps_for
+from .table import Table
 
 _NINES = re.compile(
     r"-9+(\.9+)?|9{2,}(\.9+)?|9\.9{2,}|-(8{2,}|7{2,})|-?(32767|32768|65535)|-?(1|9\.9+\d*)e\+[23]\d"
@@ -39,3 +40,15 @@ def _stands_apart(code: float, values: Floats) -> bool:
     low, high = float(others.min()), float(others.max())
     gap = max(low - code, code - high)
     return gap > high - low or (code < 0 <= low and bool(is_nines or is_repeated) and gap > (high - low) / 20)
+
+
+def heeded_codes(table: Table) -> set[str]:
+    return {code for column in table.columns for code in column.cleaning.missing_codes}
+
+
+def with_likely_gaps(table: Table, earlier: Table) -> Table:
+    """A code that was a gap in one column of earlier data is one wherever it stands apart in this."""
+    heeded = heeded_codes(earlier)
+    for code, columns in likely_codes(table).items() if heeded else ():
+        table = with_gaps_for(table, code, {column.id for column in columns}) if code in heeded else table
+    return table
