@@ -126,6 +126,7 @@ class Results(QWidget):
         self.coefficients.copier = self._copy_cells
         self.notes = label(role="muted", wrap=True)
         self.notes.setAccessibleName(tr("Notes on the fit"))
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._copy = link(tr("Copy"), partial(copy_coefficients, session), tr("Copy the coefficients"))
         self.derived = DerivedValues(session)
         self.derive = link(tr("Derive"), self.derived.toggle, tr("Work out a value from the estimates"))
@@ -170,6 +171,8 @@ class Results(QWidget):
         self.card.refresh(state, inference)
         self._copy.setEnabled(inference is not None)
         say(self.notes, "\n".join(model_notes(inference)) if inference else "")
+        if not in_gesture:  # Where room is short, the last ones are cut off.
+            self.notes.setToolTip(tooltip(self.notes.text()))
         if inference is None:
             self.coefficients.show_sheet(Sheet("", (tr("Term"), tr("Estimate"), tr("SE"), "p"), ()))
             return

@@ -172,7 +172,8 @@ class DataView(Grid):
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not editing:
             return self.requested.emit("delete")
         if event.text() == "=" and not editing:
-            return self.rows.formulaRequested.emit(self.current_column, "")
+            column = self.current_column  # A second formula must not take the place of the one just made.
+            return self.rows.formulaRequested.emit(None if column and column.formula else column, "")
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2) and self._open_formula():
             return None
         if (

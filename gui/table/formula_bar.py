@@ -9,10 +9,13 @@ from gui.kit.widgets import column, label, row
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.data.column import Column
-from model.data.formula_inputs import written
+from model.data.formula_inputs import TableScope, written
+from model.data.table import Table
 from model.editing import formula_edits
 from model.editing.other_data import analysis_of
 from model.formulas.functions import NAMES
+from model.formulas.parse import parse
+from model.formulas.tokens import split_definition
 from model.formulas.tree import Summary, has
 from model.reports.formula_preview import first_values
 from model.workspace.document import Document
@@ -66,12 +69,11 @@ class FormulaBar(Bar):
             self._check(is_final=False)
 
     def _change(self) -> partial[Document]:
-        return partial(
-            formula_edits.with_formula,
-            column_id=self._column_id,
-            name=self.name.text(),
-            text=self.field.text(),
-        )
+        """A new name may also be typed ahead of the formula, with =. Blanks keep the places of faults."""
+        text, (name, formula) = self.field.text(), split_definition(self.field.text())
+        is_named = name and not _is_formula(name, self.session.state.table) and not self.name.text().strip()
+        name, text = (name, formula.rjust(len(text))) if is_named else (self.name.text(), text)
+        return partial(formula_edits.with_formula, column_id=self._column_id, name=name, text=text)
 
     def _check(self, *, is_final: bool) -> bool:
         """Try the formula on the columns without their rows, which finds every fault at no cost."""
@@ -112,3 +114,10 @@ class FormulaBar(Bar):
 
         self.leave()
         session.edit(tr("Compute column"), computed, _WORK_PER_ROW * session.state.table.size, then=show)
+
+
+def _is_formula(text: str, table: Table) -> bool:
+    try:
+        return bool(parse(text, TableScope(table, is_strict=True)))
+    except InputError:
+        return False

@@ -34,7 +34,9 @@ def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canva
 
 
 def why_not_editable(column: Column) -> str:
-    return tr("“{name}” is computed; change its sources, or type = for its formula.", name=column.name)
+    return tr(
+        "“{name}” is computed; change its sources, or double-click it for its formula.", name=column.name
+    )
 
 
 def check_not_computed(column: Column) -> None:

@@ -34,8 +34,8 @@ _ARGUMENTS = (Parameter("u"), Parameter("v"))
 
 
 @cache
-def _partial(name: str, place: int) -> Node:
-    return parse(_PARTIALS[name][place], Parameters())
+def _template(text: str) -> Node:
+    return parse(text, Parameters())
 
 
 def derivative(node: Node, by: Node) -> Node:
@@ -66,13 +66,17 @@ def derivative(node: Node, by: Node) -> Node:
 def _outer(name: str, place: int, arguments: dict[Node, Node]) -> Node:
     """The arguments stay as they are, so that a program works them out once for the value and its slopes."""
     constants = {key: value for key, value in arguments.items() if isinstance(value, Number)}
-    return substituted(rebuilt(substituted(_partial(name, place), constants), _simpler), arguments)
+    is_varying_power = (name, place) == ("^", 0) and _ARGUMENTS[1] not in constants
+    partial = _template("v * u^v / u" if is_varying_power else _PARTIALS[name][place])
+    return substituted(rebuilt(substituted(partial, constants), _simpler), arguments)
 
 
 def _simpler(node: Node) -> Node:
     match node:
         case Call("*", (Number(1), other) | (other, Number(1))) | Call("^", (other, Number(1))):
             return other
+        case Call("*", (Call("/", (Number(1), divisor)), other)):
+            return applied("/", other, divisor)
         case Call("+", (Number(0), other)):
             return other
         case Call("-", (Number(first), Number(second))):

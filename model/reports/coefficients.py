@@ -87,8 +87,11 @@ def coefficient_export(inference: Inference, derived: Sequence[Derived] = ()) ->
 def interval_and_test(value: DerivedValue, inference: Inference) -> str:
     if not value.std_error > 0:
         return inference.why_undefined
-    digits = 2 + max(math.floor(math.log10(max(abs(value.estimate) / value.std_error, 1))), 1)
-    low, high = (short(end, min(digits, 15)) for end in (value.ci_low, value.ci_high))
+    place = math.floor(math.log10(value.ci_high - value.ci_low or value.std_error)) - 1
+    low, high = (
+        short(end, min(max(math.floor(math.log10(abs(end) or 1)) - place + 1, 2), 15))
+        for end in (value.ci_low, value.ci_high)
+    )
     return tr(
         "{level}: {low} to {high}; {p}",
         level=percent(inference.level),

@@ -63,6 +63,12 @@ def main():
     for rows, predictors in ((100, 1), (10_000, 1), (10_000, 10), (MILLION, 10), (10 * MILLION, 1)):
         load(user, make_columns(rows, predictors), method="huber")
         row(f"Huber, {rows:,} x {predictors}", *drag_frames(user), "")
+    for rows, curve in ((1000, "decay"), (1000, "4pl"), (MILLION, "decay")):
+        x = random.uniform(0, 10, rows)
+        load(user, {"x": x, "y": 1 + 4 * np.exp(-x / 2.5) + random.normal(0, 0.2, rows)}, curve=curve)
+        row(f"The curve {curve}, {rows:,} rows", *drag_frames(user), "")
+    load(user, make_columns(1000) | {"s": np.full(1000, 0.5)}, ["x"], sd="s", x_sd="s")
+    row("York's line with error bars, 1,000 rows", *drag_frames(user), "")
     levels = make_columns(5000) | {"g": random.integers(200, size=5000)}
     for method in ("least-squares", "huber"):
         load(user, levels, categories=(Category(2),), method=method)

@@ -57,6 +57,7 @@ def main(folder):
     gettext.translation = lambda *_, **__: Brackets()
     from gui.kit.live import LazyTabs
     from model.analyses.calibration import Unknown
+    from model.analyses.derived import Derived
     from model.files.writing.exports import EXPORTS
     from tests.benchmarks.desk import close_window, open_window
 
@@ -70,9 +71,27 @@ def main(folder):
         for suffix in {".csv", ".json", ".py", ".R"} & {*export.suffixes}:
             window.exporting.write(export, folder / f"{name}{suffix}")
     choices.more.click()
+
+    def derive():
+        user.settle()
+        window.sidebar.results.derive.click()
+        window.sidebar.results.derived.apply(Derived("r", "1/[x]"), None)
+
     for change in (
         lambda: None,
-        lambda: user.tick_predictors("z"),
+        lambda: (
+            choices.options.y_sd.setCurrentIndex(1),
+            user.command("means"),
+            derive(),
+            choices.fit.parameters.click(),
+        ),
+        lambda: choices.shape.setCurrentIndex(5),
+        lambda: (
+            choices.shape.setCurrentIndex(0),
+            choices.options.y_sd.setCurrentIndex(0),
+            choices.method.setCurrentIndex(2),
+        ),
+        lambda: (choices.method.setCurrentIndex(0), user.tick_predictors("z")),
         lambda: choices.method.setCurrentIndex(1),
     ):
         change()

@@ -11,6 +11,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
+from gui.dialogs.base import Dialog
 from gui.kit.live import LazyTabs
 from gui.kit.widgets import Choice, Count
 from gui.plots.plot import Plot
@@ -18,8 +19,10 @@ from gui.table.grid import Grid
 from model.data.computed import with_formula
 from model.data.formula_inputs import with_summaries
 from model.design.terms import Variable
+from model.editing import formula_edits
 from model.editing.formula_edits import with_condition
 from model.editing.spec_edits import with_predictor
+from model.editing.uncertainty_edits import with_sd
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
 from model.formulas.write import bracketed
@@ -146,6 +149,23 @@ class Monkey:
             "Filter", lambda d: with_condition(d, text, next(iter(d.spec.conditions), None))
         )
 
+    def uncertainties(self):
+        def given(d):
+            for column in (d.spec.response, *(term[0] for term in d.spec.terms[: chance.randrange(2)])):
+                d = formula_edits.with_formula(d, None, "", "0.5")
+                d = with_sd(d, column.column, d.table.columns[-1].id) if column else d
+            return d
+
+        chance = random.Random(self.chance.random())
+        self.user.session.edit("σ", given)
+
+    def derive(self):
+        derived = self.user.window.sidebar.results.derived
+        derived.open(None)
+        self.chance.choice(
+            [*(b.click for b in derived.offers), *(e.remove.click for e in derived.entries), derived.toggle]
+        )()
+
     def replace(self):
         bar = self.user.window.preparing.find_bar
         bar.open(bar.wanted)
@@ -177,6 +197,8 @@ class Monkey:
             self.formula: 0.7,
             self.condition: 0.3,
             self.replace: 0.5,
+            self.uncertainties: 0.3,
+            self.derive: 0.3,
             self.tab: 2,
             self.recover: 2,
         }
@@ -184,6 +206,8 @@ class Monkey:
     def step(self):
         moves = self.moves()
         self.chance.choices([*moves], [*moves.values()])[0]()
+        for dialog in self.user.window.findChildren(Dialog):
+            dialog.reject()
 
 
 class HurriedMonkey(Monkey):
@@ -241,7 +265,9 @@ def assert_sent_as_a_fresh_fit(kind, document, view, found):
     if fresh.fit is None or (kind == "copy" and view.hide_fit):
         assert not found
     else:
-        assert [float(row[1] or "nan") for row in found[1:]] == to_digits([*fresh.fit.estimates], 12), kind
+        assert [float(row[1] or "nan") for row in found[1 : 1 + len(fresh.fit.names)]] == to_digits(
+            [*fresh.fit.estimates], 12
+        ), kind
         assert {int(row[8]) for row in found[1:]} == {fresh.fit.n}
 
 

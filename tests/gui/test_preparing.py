@@ -57,6 +57,11 @@ def test_typing_an_equals_sign_completes_previews_and_adds_a_column(pendulum):
     assert names(pendulum) == ["L", "t10 (s)"]
 
 
+def test_two_formulas_in_a_row_make_two_columns_named_either_way(pendulum):
+    pendulum.type("=L*100\tL (cm)\n=t (s) = [t10 (s)]/10\n=L = 4\n")
+    assert (names(pendulum)[2:], pendulum.numbers(3)) == (["L (cm)", "t (s)", "L = 4"], [2, 4, 6])
+
+
 def test_a_fault_is_marked_and_nothing_is_lost(pendulum):
     bar = pendulum.window.preparing.formula_bar
     pendulum.type("=2*B1/10\n")

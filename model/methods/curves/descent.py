@@ -11,8 +11,8 @@ from .problem import Place, Problem
 _MOST_POLISHING = 30
 _QUICK_ENOUGH = 0.2
 """A step of Gauss and Newton that leaves more of the gradient than this calls for the true curvature."""
-_LAST_SHARE = 1e-10
-"""On many rows, a step that is this small beside each parameter is taken without another pass."""
+_LAST_SHARE, _LEFT_SHARE = 1e-8, 1e-11
+"""On many rows, the last step needs no pass if it, and what it leaves, are such shares of each value."""
 
 
 def is_loaded() -> bool:
@@ -77,19 +77,20 @@ def descended(problem: Problem, start: Place, most_steps: int, *, projected: boo
 
 def polished(problem: Problem, place: Place, tolerance: float) -> Place:
     """Step until the answer is within `tolerance` standard errors, or rounding stops all progress."""
-    anchor, newton = place, None
+    anchor, newton, rate = place, None, 1.0
     for _ in range(_MOST_POLISHING):
         if place.slope <= tolerance * problem.noise_at(place) or not np.isfinite(place.root).all():
             break
         step = place.root @ place.pull if newton is None else newton @ _pull_seen_from(anchor, place)
-        if len(problem.blocks) > 1 and (np.abs(step) <= _LAST_SHARE * np.abs(place.values)).all():
+        share = min(_LAST_SHARE, _LEFT_SHARE / rate)
+        if len(problem.blocks) > 1 and (np.abs(step) <= share * np.abs(place.values)).all():
             return _moved(place, step)
         there, rounding = problem.at(place.values + step), problem.rounding_at(place)
         if there and (there.slope >= place.slope or there.miss > place.miss * (1 + 1e-12) + rounding):
             there = None
-        is_slow = there is None or there.slope > _QUICK_ENOUGH * place.slope
+        rate = max(there.slope / place.slope, 1e-9) if there else 1.0
         place = there or place
-        if is_slow and newton is None and place.slope > rounding:
+        if rate > _QUICK_ENOUGH and newton is None and place.slope > rounding:
             anchor, newton = place, _inverse_curvature(problem, place)
             if newton is not None:
                 continue

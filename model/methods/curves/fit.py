@@ -12,6 +12,7 @@ from ...base.arrays import Floats, norm, ratio
 from ...base.formatting import exact, listed, short
 from ...base.lazy import lazy
 from ...base.messages import tr
+from ...base.units import split_unit
 from ...design.curve import Curve
 from ...design.design import Design
 from ...design.naming import variable_name
@@ -107,7 +108,7 @@ class CurveFit(HasInfluence):
         return f"{self.response_name} = {self._written(substituted(self.curve.formula, numbers))}"
 
     def _written(self, formula: Node) -> str:
-        names = [variable_name(self.table, variable) for variable in self.formula.predictors]
+        names = [split_unit(variable_name(self.table, variable))[0] for variable in self.formula.predictors]
         return as_mathematics(formula, lambda i: names[i] if names[i].isidentifier() else f"[{names[i]}]")
 
     @property
