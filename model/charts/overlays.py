@@ -16,7 +16,7 @@ from ..data.column import Kind
 from ..data.table import Table
 from ..design.rows import Frame
 from ..design.terms import Variable
-from ..methods.errors_in_x import DemingFit
+from ..methods.errors_in_x.deming import DemingFit
 from ..methods.model import Model
 from ..methods.residuals import Fitted
 from ..workspace.state import State

@@ -196,6 +196,7 @@ def _without_forms(spec: Spec, column_id: int) -> Spec:
 
 
 def straight_line(spec: Spec, x: int, y: int) -> Spec:
+    spec = spec.with_sd(x, None)
     return replace(
         _with_terms(spec, [(Variable(x),)]), response=Variable(y), intercept=True, categories=(), curve=None
     )

@@ -4,7 +4,8 @@ from ..base.errors import InputError
 from ..base.messages import tr
 from ..design.formula import Formula
 from .curves.method import CurveFitting
-from .errors_in_x import Deming, York
+from .errors_in_x.deming import Deming
+from .errors_in_x.york import York
 from .huber import Huber
 from .least_squares.method import LeastSquares
 from .model import Method

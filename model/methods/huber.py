@@ -276,7 +276,7 @@ class _Descent:
         step, change = self._newton(here, reach)
         if change <= _SMALL_CHANGE and (there := after(step)).slope < least_slope / 2:
             return there
-        there = after(np.linalg.solve(self._curvature(here, 1)[0], here.pull))
+        there = after(self._reweighted(here))
         # Reweighting can crawl, so go its way as far as the pattern holds.
         if there.has_pattern_of(here):
             for halvings in range(_MOST_HALVINGS if count > _PATIENCE else 1):

@@ -1,0 +1,1 @@
+"""These lines allow for errors in x as well as in y."""
