@@ -101,10 +101,12 @@ class FitChoice:
         self.method.setToolTip(tooltip(spec.method.description))
         for index, method in enumerate(methods):
             self.method.setItemData(index, tooltip(method.description), Qt.ItemDataRole.ToolTipRole)
-        self._show_settings(spec)
+        self._show_settings(
+            spec, is_york=bool(state.formula and state.formula.x_sd is not None and state.fit)
+        )
 
-    def _show_settings(self, spec: Spec) -> None:
-        settings = fields(spec.method)
+    def _show_settings(self, spec: Spec, *, is_york: bool) -> None:
+        settings = () if is_york else fields(spec.method)
         for setting in settings:
             self._setting_name.setText(setting.metadata["title"])
             self.setting.setToolTip(tooltip(setting.metadata["description"]))

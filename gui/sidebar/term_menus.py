@@ -10,7 +10,7 @@ from gui.kit.widgets import filled_on_demand, item, literal, menu
 from model.base import limits
 from model.base.messages import tr
 from model.data.column import Kind
-from model.design.naming import power_name, term_name, transformed_name
+from model.design.naming import TIME_UNITS, power_name, term_name, transformed_name
 from model.design.terms import LOG, LOG10, Category, Term
 from model.editing import formula_edits, spec_edits
 from model.workspace.session import Session
@@ -25,10 +25,6 @@ _SEASONS = {
     "weekday": tr("Weekday, as a category"),
     "hour": tr("Hour, as a category"),
 }
-_UNITS = {
-    None: tr("As the span suggests"), "year": tr("Year"), "month": tr("Month"), "week": tr("Week"),
-    "day": tr("Day"), "hour": tr("Hour"), "minute": tr("Minute"), "second": tr("Second"),
-}  # fmt: skip
 
 
 def fill_response_menu(session: Session, offer: QMenu) -> None:
@@ -94,7 +90,8 @@ class PredictorMenu:
             )
             item(offer, text, edit, checked=used)
         offer.addMenu(units := menu(offer, tr("Slope per")))
-        for unit, text in _UNITS.items():
+        is_held = self._spec.curve or self._seen.document.derived
+        for unit, text in [*([] if is_held else [(None, tr("As the span suggests"))]), *TIME_UNITS.items()]:
             item(units, text, partial(count_in, unit), checked=unit == self._spec.per)
         offer.addSeparator()
 

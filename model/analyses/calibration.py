@@ -158,13 +158,14 @@ class Calibration:
                 if unknown.readings
                 else ()
             )
+        no_interval = (
+            tr("no weight, so no interval") if self.fit.formula.sd is None else tr("no σ, so no interval")
+        )
         flags = {
             tr("outside the standards"): not self._low <= x <= self._high,
             tr("below the detection limit"): x < self.limits[0],
             tr("below the quantitation limit"): x < self.limits[1],
-            tr("no weight, so no interval"): lacks_weight
-            and self.fit.df_residual > 0
-            and self.fit.formula.weights,
+            no_interval: lacks_weight and self.fit.df_residual > 0 and self.fit.formula.weights,
         }
         return tuple(flag for flag, raised in flags.items() if raised)
 

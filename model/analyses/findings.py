@@ -38,7 +38,8 @@ def findings(inference: Inference, checks: Checks | None = None) -> list[Finding
     general = [*map(Finding, _about_collinearity(fit))] if isinstance(fit, LinearModel) else []
     general += map(Finding, _about_chi_squared(inference))
     if not isinstance(fit, HasInfluence):
-        return [*_about_shares(fit), *general] if fit.has_shares else general
+        found = [*_about_shares(fit), *general] if fit.has_shares else general
+        return found or [Finding(tr("This method has no tests of its residuals; judge them by the plots."))]
     checks = checks or Checks.of(fit)
     found = [*_about_rows(fit, checks), *map(Finding, _about_residuals(inference, checks)), *general]
     return found or [

@@ -12,18 +12,22 @@ from ..base.messages import tr
 from ..data.entry import typed_number
 from ..data.names import match_name
 from ..data.table import Table
+from ..design.named_curves import NAMED_CURVES
 from ..design.parsing import parse_column, parse_term, parse_variable
 from ..design.terms import Category, Variable
 from ..editing import document_edits, spec_edits
 from ..editing.derived_edits import with_derived
 from ..editing.uncertainty_edits import with_sd
 from ..editing.unknown_entries import parse_readings
+from ..files.project.file import is_project
 from ..fitting.guess import guess_spec, is_obvious
 from ..fitting.spec import Spec
 from ..methods.catalogue import METHODS
 from ..uncertainty.robust import Robust
 from ..workspace.document import Document
 from .preparing import assignment, level_value, showing_where
+
+_OF_Y = {"1/y": -1, "1/y^2": -2, "1/y²": -2}
 
 
 def with_choices(document: Document, arguments: Namespace) -> Document:
@@ -47,6 +51,7 @@ def with_choices(document: Document, arguments: Namespace) -> Document:
         spec = spec.with_category(
             column.id, Category(column.id, level_value(column, level) if level else None)
         )
+    _check_unit(spec, table, arguments)
     if arguments.degree:
         raised = spec_edits.with_powers_added if arguments.x else spec_edits.with_degree
         spec = raised(spec, table, arguments.degree)
@@ -71,6 +76,17 @@ def with_choices(document: Document, arguments: Namespace) -> Document:
     if share := arguments.hold_out or arguments.hold_out_last:
         return document_edits.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
     return replace(document, hold_out=replace(document.hold_out, seed=seed))
+
+
+def _check_unit(spec: Spec, table: Table, arguments: Namespace) -> None:
+    """Without --per the unit follows the span and the format, and the numbers that were given would too."""
+    is_typed = arguments.curve and arguments.curve.strip().lower() not in NAMED_CURVES
+    has_numbers = is_typed or arguments.start or arguments.fix or arguments.derive
+    is_known = arguments.per or (spec.per and is_project(arguments.file))
+    if has_numbers and not is_known and (dates := spec.date_predictors(table)):
+        raise InputError(
+            tr("Say with --per what unit “{name}” is counted in, such as hour or day.", name=dates[0].name)
+        )
 
 
 def _with_method(spec: Spec, arguments: Namespace) -> Spec:
@@ -128,9 +144,11 @@ def _completed(table: Table, given: Spec, weights: str | None, sds: set[int]) ->
     spec = guess_spec(table, given, sds)
     if weights and spec.response and spec.terms:
         variable = _weights(table, spec, weights)
-        is_x_or_y = variable.column in spec.predictor_columns or table[variable.column].name.lower() == "y"
+        is_only_y = not guess_spec(table, given, {variable.column, *sds}).terms
+        is_y = is_only_y or weights in _OF_Y or table[variable.column].name.lower() == "y"
+        is_x_or_y = is_y or variable.column in spec.predictor_columns
         spec = replace(spec if is_x_or_y and variable.power != 1 else given, weights=variable)
-        spec = guess_spec(table, spec)
+        spec = guess_spec(table, spec, sds)
     if spec.response is None or not spec.terms:
         raise InputError(
             tr("A fit needs two columns of numbers; check the file, or name them with --y and --x.")
@@ -139,7 +157,9 @@ def _completed(table: Table, given: Spec, weights: str | None, sds: set[int]) ->
 
 
 def _weights(table: Table, spec: Spec, text: str) -> Variable:
-    """1/x means the first predictor, whatever it is called."""
+    """1/x means the first predictor and 1/y the response, whatever they are called."""
+    if text in _OF_Y and spec.response and not table.named(text) and not match_name(table, "y"):
+        return Variable(spec.response.column, _OF_Y[text])
     if (power := {"1/x": -1, "1/x^2": -2, "1/x²": -2}.get(text)) and not table.named(text):
         return Variable((match_name(table, "x") or table[spec.predictor_columns[0]]).id, power)
     return parse_variable(table, text)

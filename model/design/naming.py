@@ -5,10 +5,14 @@ from collections import Counter
 
 from ..base import units
 from ..base.formatting import exact, raised
-from ..base.messages import is_for_programs
+from ..base.messages import is_for_programs, tr
 from ..data.table import Table
 from .terms import LOG, LOG10, Term, Variable
 
+TIME_UNITS = {
+    "year": tr("Year"), "month": tr("Month"), "week": tr("Week"), "day": tr("Day"), "hour": tr("Hour"),
+    "minute": tr("Minute"), "second": tr("Second"),
+}  # fmt: skip
 _FORMS = {1.0: "{}", LOG: "log({})", LOG10: "log10({})", 0.5: "sqrt({})"}
 
 
@@ -25,6 +29,8 @@ def transformed_name(name: str, power: float) -> str:
 
 
 def variable_name(table: Table, variable: Variable) -> str:
+    if variable.through:
+        return tr("the weight from {name}", name=table[variable.column].name)
     return transformed_name(table[variable.column].name, variable.power)
 
 

@@ -16,7 +16,7 @@ def with_derived(document: Document, new: Derived | None, instead_of: Derived | 
     definitions = [new if known.name in names else known for known in document.derived]
     derived = tuple(definition for definition in dict.fromkeys([*definitions, new]) if definition)
     limits.DERIVED.check(len(derived))
-    return replace(document, derived=derived)
+    return replace(document, derived=derived, spec=document.spec.with_unit_held(document.table))
 
 
 def with_column_renamed(definition: Derived, old: str, new: str) -> Derived:

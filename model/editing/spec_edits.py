@@ -69,7 +69,7 @@ def with_curve(spec: Spec, table: Table, curve: Curve, columns: Sequence[int | N
         raise InputError(tr("A curve needs a numeric predictor."))
     spec = _with_terms(spec, ((variable,) for variable in variables if variable))
     categories = tuple(category for category in spec.categories if category.column not in columns)
-    return replace(spec, curve=curve, method=USUAL_METHOD, categories=categories)
+    return replace(spec, curve=curve, method=USUAL_METHOD, categories=categories).with_unit_held(table)
 
 
 def curve_text(spec: Spec, table: Table) -> str:
@@ -153,7 +153,9 @@ def swapped(spec: Spec, table: Table) -> Spec:
     groups, numeric = grouped_terms(spec), [*numeric_powers(spec, table)]
     if spec.response is None or len(groups) != 1 or not numeric or (numeric[0],) not in spec.terms:
         return spec
-    return replace(with_variable(spec, numeric[0], spec.response), response=numeric[0])
+    return replace(
+        with_variable(spec, numeric[0], spec.response), response=numeric[0], method=spec.method.swapped()
+    )
 
 
 def with_response(spec: Spec, table: Table, column_id: int) -> Spec:

@@ -10,9 +10,10 @@ from ..data import computed, edits
 from ..data.column import Column
 from ..data.formula_inputs import parsed, written
 from ..data.table import Table
-from ..fitting.uncertainties import differ_in_unit, likely_sd, owner_of
+from ..fitting.uncertainties import differ_in_unit, is_relative, likely_sd, owner_of
 from ..formulas.differentiate import ONE, derivative
 from ..formulas.tree import Node, Reference, Type, applied, columns_in, number, substituted
+from ..formulas.write import bracketed
 from ..workspace.document import Document
 
 
@@ -34,6 +35,12 @@ def with_sd(document: Document, column_id: int, sd: int | None) -> Document:
     table, spec = document.table, document.spec
     if sd is not None:
         owner = owner_of(table, table[sd]) or table[column_id]
+        if is_relative(owner, table[sd]):
+            sentence = tr(
+                "“{sd}” is relative; compute a column in the unit of “{name}”, as {formula} is for percents."
+            )
+            formula = f"{bracketed(owner.name)} * {bracketed(table[sd].name)} / 100"
+            raise InputError(sentence.format(sd=table[sd].name, name=owner.name, formula=formula))
         if differ_in_unit(owner, table[sd]):
             sentence = tr("“{sd}” and “{name}” have different units; compute a column in the same unit.")
             raise InputError(sentence.format(sd=table[sd].name, name=owner.name))
@@ -53,7 +60,11 @@ def likely_sds(document: Document) -> dict[int, int]:
     is_line = len(spec.terms) == len(spec.predictor_columns) == 1 and not spec.curve
     found = {}
     for column_id in (spec.response.column, *(spec.predictor_columns if is_line else ())):
-        if sds := [sd for sd in sources_with_sds(table, column_id).values() if sd not in spec.columns]:
+        if sds := [
+            sd
+            for sd in sources_with_sds(table, column_id).values()
+            if sd not in (spec.response.column, *spec.predictor_columns)
+        ]:
             found[column_id] = sds[0]
     return found if spec.response.column in found else {}
 
@@ -80,16 +91,16 @@ def _carried(table: Table, column_id: int, sds: dict[int, int]) -> Node:
     for step in reversed(computed.in_dependency_order(table)):
         if step not in sds and (inner := table[step].formula):
             formula = substituted(formula, {Reference(step, inner.type): inner})
-    parts = []
-    for owner, sd in sds.items():
-        slope, own = derivative(formula, Reference(owner, Type.NUMBER)), Reference(sd, Type.NUMBER)
-        parts.append(own if slope == ONE else applied("*", slope, own))
+    slopes = {
+        Reference(sd, Type.NUMBER): derivative(formula, Reference(owner, Type.NUMBER))
+        for owner, sd in sds.items()
+    }
+    # A lone σ keeps its sign, so that a negative one is still refused.
+    parts = [
+        own if slope == ONE else applied("*", applied("abs", slope), own) for own, slope in slopes.items()
+    ]
     squares = (applied("^", part, number(2)) for part in parts)
-    found = (
-        applied("abs", parts[0])
-        if len(parts) == 1
-        else applied("sqrt", reduce(partial(applied, "+"), squares))
-    )
+    found = parts[0] if len(parts) == 1 else applied("sqrt", reduce(partial(applied, "+"), squares))
     return parsed(written(found, table), table)
 
 

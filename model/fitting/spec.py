@@ -125,7 +125,7 @@ class Spec:
             raise InputError(
                 tr(
                     "Uncertainties in x need a line with one slope, and uncertainties in y too. "
-                    "Else leave them out."
+                    "Choose those, or set σ of x to “Not known” under More options."
                 )
             )
         if sd is None:
@@ -135,6 +135,15 @@ class Spec:
         return replace(
             formula, weights=Variable(sd, -2, through=formula.response), x_sd=next(iter(x_sds), None)
         )
+
+    def date_predictors(self, table: Table) -> list[Column]:
+        dates = (table[i] for i in self.predictor_columns if table[i].kind is Kind.DATE)
+        return [column for column in dates if not self.is_category(table, column.id)]
+
+    def with_unit_held(self, table: Table) -> Spec:
+        """Numbers that the user types rest on the unit of the dates, so it must not follow their span."""
+        dates = self.date_predictors(table)
+        return replace(self, per=_suggested_unit(table, dates[0])) if dates and self.per is None else self
 
     def with_method(self, method: Method) -> Spec:
         """Errors that the method cannot give go back to the classical ones."""

@@ -11,7 +11,8 @@ _MARK = re.compile(
     r"|(?<![a-z])(err(or)?|fehler|unc|s\.?d|s\.?e\.?m?|st(d|andard)?[. _]*(dev|err)\w*|std|sigma|ci"
     r"|moe)(?![a-z])"
 )
-_NOT_AN_SD = re.compile(r"(?i)%|(?<![a-z])(rel(ative)?|ci|moe)(?![a-z])")
+_RELATIVE = re.compile(r"(?i)%|(?<![a-z])(rel(ative)?|percent|pct|cv|rsd)(?![a-z])")
+_INTERVAL = re.compile(r"(?i)(?<![a-z])(ci|moe)(?![a-z])")
 _PREFIXED = re.compile("[pnµμumcdkMG]?")
 
 
@@ -41,8 +42,19 @@ def _words(text: str) -> str:
 
 def likely_sd(table: Table, owner: Column) -> Column | None:
     """Relative errors and the widths of intervals are no standard deviations, and are passed over."""
-    candidates = (c for c in table.columns if is_named_as_uncertainty(c) and not _NOT_AN_SD.search(c.name))
-    return next((c for c in candidates if owner_of(table, c) is owner and not differ_in_unit(owner, c)), None)
+    candidates = (c for c in table.columns if is_named_as_uncertainty(c) and not _INTERVAL.search(c.name))
+    return next(
+        (
+            c
+            for c in candidates
+            if owner_of(table, c) is owner and not (differ_in_unit(owner, c) or is_relative(owner, c))
+        ),
+        None,
+    )
+
+
+def is_relative(owner: Column, sd: Column) -> bool:
+    return bool(_RELATIVE.search(sd.name)) and not _RELATIVE.search(owner.name)
 
 
 def differ_in_unit(owner: Column, sd: Column) -> bool:

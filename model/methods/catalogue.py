@@ -18,7 +18,7 @@ def method_for(formula: Formula, chosen: Method) -> Method:
     """Least squares takes other forms for a curve, and for known uncertainties in x."""
     if formula.curve and chosen != USUAL_METHOD:
         raise InputError(tr("A curve is fitted by least squares; choose that method, or a line."))
-    if formula.x_sd is not None and chosen != USUAL_METHOD and not isinstance(chosen, Deming):
+    if formula.x_sd is not None and chosen not in (USUAL_METHOD, Deming()):
         raise InputError(
             tr("This method cannot use uncertainties in x; choose least squares, or leave them out.")
         )

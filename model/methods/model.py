@@ -48,6 +48,10 @@ class Method(ABC):
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> Model:
         """Fit the design, or raise `InputError`. `previous` may be a start. Any thread may call this."""
 
+    def swapped(self) -> Method:
+        """Return the method that gives the same line when x and y change places, as far as there is one."""
+        return self
+
     def fit_like(self, design: Design, model: Model) -> Model:
         """Fit a part of the rows that a model was fitted to, as for one fold."""
         return self.fit(design, model, Effort())

@@ -4,11 +4,13 @@ import math
 
 from ..analyses.comparison import nested_test, obstacle
 from ..analyses.scoring import held_out_score
+from ..base import distributions
 from ..base.formatting import p_clause, short
 from ..base.messages import tr
 from ..design.rows import Why
 from ..methods.model import HasInfluence, Model
 from ..uncertainty.inference import Inference
+from ..uncertainty.known import Known
 from .metrics import metric_rows
 from .sheet import Entry, Sheet
 
@@ -37,7 +39,7 @@ def _verdict(pinned: Model, live: Inference) -> list[str]:
     if reason := obstacle(pinned, live.fit):
         return [reason]
     if isinstance(pinned, HasInfluence) and isinstance(live.fit, HasInfluence):
-        verdict = [_f_test(pinned, live.fit, live.level)]
+        verdict = [_nested(pinned, live.fit, live)]
     else:
         verdict = [
             tr("The F test and AIC are for least squares; hold out some rows to see which fit is better.")
@@ -47,12 +49,16 @@ def _verdict(pinned: Model, live: Inference) -> list[str]:
     return verdict
 
 
-def _f_test(pinned: HasInfluence, live: HasInfluence, level: float) -> str:
+def _nested(pinned: HasInfluence, live: HasInfluence, inference: Inference) -> str:
     if (test := nested_test(pinned, live)) is None:
         return tr("Neither model extends the other, so there is no F test; the lower AIC is better.")
     if not test.df:
         return tr("The two are the same model. Change the model or the data, to compare.")
-    if math.isnan(test.f):
+    figures, p = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}", test.p
+    if isinstance(inference.errors, Known) and pinned.formula.sd is not None:
+        gain = abs(pinned.chi_squared - live.chi_squared)
+        figures, p = f"Δχ²({test.df}) = {short(gain)}", distributions.upper_chi_squared(gain, test.df)
+    if math.isnan(p):
         return tr("The larger model fits exactly, so the F test is undefined.")
     verdicts = {
         (True, True): tr("The larger, live model fits better: {figures}."),
@@ -60,5 +66,6 @@ def _f_test(pinned: HasInfluence, live: HasInfluence, level: float) -> str:
         (False, True): tr("The larger, pinned model fits better: {figures}."),
         (False, False): tr("The larger, pinned model is not clearly better: {figures}."),
     }
-    figures = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}, {p_clause(test.p)}"
-    return verdicts[live.rank > pinned.rank, test.p < 1 - level].format(figures=figures)
+    return verdicts[live.rank > pinned.rank, p < 1 - inference.level].format(
+        figures=f"{figures}, {p_clause(p)}"
+    )

@@ -124,7 +124,11 @@ RESULTS = (
         needs=LeastSquaresFit,
     ),
     _table(
-        "terms", ("term", "standardised", "vif"), lambda s: statistics.collinearity(s.fit), needs=LinearModel
+        "terms",
+        ("term", "standardised", "vif"),
+        lambda s: statistics.collinearity(s.fit),
+        needs=LinearModel,
+        wanted=lambda s: s.details and s.fit.formula.x_sd is None,
     ),
     Result(
         lambda s: [statistics.assumptions(_checks(s))],

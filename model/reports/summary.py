@@ -1,12 +1,12 @@
 """These sentences say what a fit rests on: its rows, its weights and its scale."""
 
 from ..base.formatting import listed
-from ..base.messages import later, tr, trn
+from ..base.messages import is_for_programs, later, tr, trn
 from ..data import computed
 from ..data.column import Kind
 from ..data.formula_inputs import written
 from ..data.table import Changes, Table
-from ..design.naming import variable_name
+from ..design.naming import TIME_UNITS, variable_name
 from ..design.rows import Why
 from ..design.survey import Survey
 from ..design.terms import Variable
@@ -54,6 +54,14 @@ def date_units(fit: Model) -> str:
 
 
 def _date_notes(fit: Model) -> list[str]:
+    if fit.formula.curve:
+        sentence = tr("In the curve, {name} counts from 1970-01-01. Its unit: {unit}.")
+        return [
+            sentence.format(
+                name=fit.table[v.column].name, unit=v.per if is_for_programs() else TIME_UNITS[v.per]
+            )
+            for v in _dates(fit)
+        ]
     return [trn(*_SLOPE_NOTES[v.per], 1, name=fit.table[v.column].name) for v in _dates(fit)]
 
 

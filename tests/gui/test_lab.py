@@ -45,6 +45,15 @@ def test_uncertainties_are_offered_carried_through_and_drawn(pendulum):
     assert not bars(pendulum) and card.names["mse"].text().startswith("MSE")
 
 
+def test_another_response_is_offered_its_own_uncertainties(pendulum):
+    choices = pendulum.window.sidebar.choices
+    pendulum.choose(choices.response, "t10")
+    assert "σ of x" in pendulum.equation and choices.use_sds.isVisible()
+    choices.use_sds.click()
+    pendulum.settle()
+    assert bars(pendulum)[0].y_reach.tolist() == [0.2] * 4
+
+
 def test_one_tick_scales_the_errors(pendulum):
     known, fit = pendulum.state.inference.std_errors, pendulum.state.fit
     pendulum.window.sidebar.choices.more.click()

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -12,8 +13,12 @@ from model.cli.loading import load
 from model.data.table import Table
 from model.design.naming import transformed_name
 from model.editing import document_edits, formula_edits
+from model.editing.spec_edits import swapped
+from model.fitting.outcome import refit
 from model.fitting.uncertainties import likely_sd
-from tests.model.helpers import infer, project_of, to_digits, values
+from model.methods.errors_in_x.deming import Deming
+from model.reports.comparison import comparison_table
+from tests.model.helpers import infer, project_of, spec_of, to_digits, values
 
 PENDULUM = {
     "L (m)": [0.2, 0.4, 0.6, 0.8, 1.0],
@@ -164,6 +169,7 @@ def test_yorks_and_demings_lines_are_the_same_from_either_side(unit):
         (["--sd", "s", "--x-sd", "s", "--robust", "HC3"], "has no HC3"),
         (["--sd", "u(y) (mm)"], "different units"),
         (["--scale-errors"], "--sd"),
+        (["--sd", "s", "--x-sd", "s", "--method", "deming", "--ratio", 2], "cannot use uncertainties in x"),
         (["--ratio", 2], "not a setting"),
         (["--method", "deming", "--ratio", 0], "above 0"),
         (["--derive", "r = 1/slop"], "it has slope, intercept"),
@@ -214,3 +220,48 @@ def test_the_limits_sd_stays_as_chosen_under_weights(slopewise, columns_file):
     }
     assert found == to_digits(wanted, 12)
     assert slopewise.fit(path, *options)["calibration"]["limit_sd"] == "residual"
+
+
+def test_numbers_typed_for_dates_keep_their_unit(slopewise, columns_file):
+    def wave(name, hours):
+        times = [datetime(2024, 1, 1) + timedelta(hours=hour) for hour in range(hours)]
+        return columns_file(name, t=times, y=[3 * math.sin(math.tau * hour / 12.4) for hour in range(hours)])
+
+    path, options = wave("short.csv", 40), ["--curve", "sine", "--fix", "period=12.4"]
+    for given in (options, ["--derive", "slope * 24"]):
+        assert "--per" in slopewise.refusal("fit", path, *given)
+    result = slopewise.fit(project_of(path, "--curve", "sine"), *options[2:], "--data", wave("long.csv", 100))
+    assert (result["per"], result["coefficients"][1]["estimate"]) == ("hour", to_digits(3, 8))
+
+
+def test_swapping_x_and_y_keeps_demings_line():
+    table = Table.of({"x": [1, 2, 3, 4, 5], "y": [1, 3, 2, 4, 5.5]})
+    spec = spec_of(table, "x").with_method(Deming(4))
+    slopes = [refit(table, one).fit.estimates[1] for one in (spec, swapped(spec, table))]
+    assert math.prod(slopes) == to_digits(1, 14)
+
+
+def test_a_relative_or_a_negative_uncertainty_is_refused_through_a_formula_too(slopewise, columns_file):
+    path = columns_file(**{"x": [1, 2, 3], "t": [1, 3, 4], "u(t)": [1, -1, 1], "u(t) (%)": [2] * 3})
+    options = ["fit", path, "--column", "T=-t/10", "--y", "T", "--x", "x", "--sd"]
+    assert "Row 2 has a negative" in slopewise.refusal(*options, "u(t)")
+    assert "t * [u(t) (%)] / 100" in slopewise.refusal(*options, "u(t) (%)")
+
+
+@pytest.mark.parametrize("weights", ["1/y^2", "1/rate^2"])
+def test_weights_may_follow_the_response(slopewise, columns_file, weights):
+    result = slopewise.fit(columns_file(conc=[1, 2, 3], rate=[1, 3, 4]), "--weights", weights)
+    assert (result["response"], result["notes"]) == ("rate", ["Weighted by 1/rate^2."])
+
+
+def test_with_known_uncertainties_fits_are_compared_by_chi_squared():
+    columns = {"x": [-1, 0, 1], "y": [1, 0, 1], "s": [0.5] * 3}
+    line, parabola = (infer(columns, "x", sd="s", degree=degree) for degree in (1, 2))
+    p = 2 * statistics.NormalDist().cdf(-math.sqrt(8 / 3))
+    assert f"Δχ²(1) = 2.667, p = {p:.3g}" in comparison_table(line.fit, parabola).notes[0]
+
+
+def test_yorks_line_has_a_finding_and_no_standardised_slope(slopewise, columns_file):
+    path = columns_file(x=[1, 2, 3, 4], y=[1, 3, 2, 4], s=[0.5] * 4)
+    result = slopewise.fit(path, "--sd", "s", "--x-sd", "s", "--details")
+    assert result["findings"] and "terms" not in result

@@ -15,7 +15,7 @@ from ...base.formatting import listed
 from ...base.messages import in_english, tr
 from ...charts.figure import Draw, Figure
 from ...reports import summary
-from ...reports.coefficients import coefficient_export, coefficients_table
+from ...reports.coefficients import coefficient_export, coefficients_table, derived_table
 from ...reports.column_summary import column_summary
 from ...reports.metrics import metrics_table
 from ...reports.predictions import Predictor, slots_without_response
@@ -102,6 +102,7 @@ def _coefficients(request: Request) -> None:
     derived = request.state.document.derived
     response = tr("Response: {name}.", name=inference.fit.response_name)
     notes = [f"{response} {summary.account(inference.fit)}", *summary.model_notes(inference)]
+    notes += derived_table(inference, derived).notes
     if suffix == ".json":
         write_text(path, as_json(request.state))
     elif suffix in (".md", ".tex"):

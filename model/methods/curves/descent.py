@@ -125,7 +125,8 @@ def _inverse_curvature(problem: Problem, place: Place) -> Floats | None:
 
 
 def is_level(problem: Problem, place: Place, tolerance: float) -> bool:
-    return place.slope <= tolerance * problem.noise_at(place) + 10 * problem.rounding_at(place)
+    allowed = tolerance * problem.noise_at(place) + 10 * problem.rounding_at(place)
+    return place.slope <= allowed or place.slope <= problem.jitter_at(place)
 
 
 def undetermined(problem: Problem, place: Place) -> list[str]:

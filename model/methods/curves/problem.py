@@ -100,6 +100,14 @@ class Problem:
         """Residuals of this length in all are only the rounding of the response and of the parameters."""
         return 4e-16 * (self.size + float(np.abs(place.values) @ norm(place.r.T)))
 
+    def jitter_at(self, place: Place) -> float:
+        """The rounding of the predictors moves the curve by this length, which matters far from x = 0."""
+        block = self.blocks[0]
+        nudged = block._replace(inputs=[np.nextafter(values, 2 * values) for values in block.inputs])
+        with np.errstate(all="ignore"):
+            moves = self._columns(nudged, place.values)[-1] - self._columns(block, place.values)[-1]
+        return float(norm(moves[np.isfinite(moves)])) * math.sqrt(self.n / len(moves))
+
     def arguments(self, block: Block, values: Sequence[Any] | Floats) -> list[Any]:
         return [*block.inputs, *values, *self._fixed]
 

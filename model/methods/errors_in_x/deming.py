@@ -65,6 +65,9 @@ class Deming(Method):
             return replace(fit, error_scale=math.nan)
         return replace(fit, shape=(n - 1) * np.atleast_2d(np.cov(effects / fit.noise, bias=True)))
 
+    def swapped(self) -> Method:
+        return Deming(1 / self.ratio) if self.ratio else self
+
     def in_r(self, arguments: str) -> str:
         return f"deming({arguments}, ratio = {exact(self.ratio)})"
 
