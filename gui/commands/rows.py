@@ -13,7 +13,7 @@ from model.base.messages import tr
 from model.data import edits
 from model.data.selection import Selection
 from model.data.table import Flag, Table
-from model.editing import document_edits
+from model.editing import document_edits, kept_edits
 from model.workspace.state import State
 
 from .context import Context, Keys
@@ -46,6 +46,7 @@ class RowCommands:
         )
         context.action("revert", tr("Revert &all edits"), self._revert)
         context.action("clear", tr("C&lear"), lambda: session.edit(tr("Clear"), document_edits.clear))
+        context.action("keep", tr("&Keep this model"), self._keep, "Ctrl+K")
         context.action("pin", tr("Pi&n this fit"), self._pin, "Ctrl+P")
         session.changed.connect(self._follow)
         self._follow(session.state)
@@ -87,6 +88,10 @@ class RowCommands:
 
         session.after_edits(in_turn, session.state)
 
+    def _keep(self) -> None:
+        self._session.edit(tr("Keep model"), kept_edits.keep)
+        self._session.show(tab="fit", panel="compare")
+
     def _pin(self) -> None:
         self._session.edit(tr("Pin fit"), document_edits.pin)
         self._session.show(tab="fit", panel="compare")
@@ -109,6 +114,7 @@ class RowCommands:
             "revert_rows": state.selection and (revertible or state.edits_waiting),
             "revert": revertible,
             "clear": state.table.order.count,
+            "keep": state.fit,
             "pin": state.fit,
         }
         for name, condition in enabled.items():

@@ -12,6 +12,7 @@ from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
 from model.base.messages import tr
 from model.reports.row_figures import INFLUENCE, figure_keys
+from model.uncertainty.bootstrap import Bootstrap
 from model.workspace.state import State
 
 from .context import Context
@@ -20,6 +21,7 @@ _SWITCHES = {
     "confidence_band": (tr("&Confidence band"), "Ctrl+B"),
     "prediction_band": (tr("&Prediction band"), "Ctrl+Shift+B"),
     "means": (tr("Replicates as &mean ± SD"), "Ctrl+M"),
+    "fan": (tr("The bootstrap's &fan of lines"), None),
     "locked": (tr("&Lock points"), "Ctrl+L"),
     "hide_fit": (tr("&Hide the best fit"), "Ctrl+Shift+H"),
 }
@@ -86,6 +88,7 @@ class Viewing:
 
     def _follow(self, state: State) -> None:
         if state.before_gesture is None:
+            self._context.actions["fan"].setEnabled(isinstance(state.document.spec.errors, Bootstrap))
             for key in INFLUENCE:
                 self._context.actions[key].setEnabled(key in figure_keys(state.fit))
         if state.view is not self._view:

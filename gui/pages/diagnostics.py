@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 
 from gui.kit.live import Latest, Live
-from gui.kit.widgets import Choice, column, label, link, row
+from gui.kit.widgets import Choice, column, label, link, literal, row
 from gui.plots.plot import Plot
 from model.analyses.findings import Finding, findings
 from model.base.messages import tr, trn
@@ -14,10 +14,17 @@ from model.charts.chart import Notice
 from model.charts.diagnostics import chosen_diagnostics, diagnostics_of
 from model.data.selection import Selection
 from model.data.table import Flag
+from model.editing.remedies import Remedy, remedies
 from model.workspace.session import Session
 from model.workspace.state import State
 
-_MOST_FINDINGS = 8
+_MOST_FINDINGS, _MOST_REMEDIES = 8, 2
+
+
+def _with_remedies(state: State) -> list[tuple[Finding, list[Remedy]]]:
+    if (fit := state.shown_fit) is None:
+        return [(Finding(state.problem), [])]
+    return [(finding, remedies(finding, state.document, fit)) for finding in findings(state.required())]
 
 
 class DiagnosticsPage(Live):
@@ -39,12 +46,16 @@ class DiagnosticsPage(Live):
             grid.addLayout(column(choice, reading, plot, spacing=1), i // 2, i % 2)
             grid.setColumnStretch(i % 2, 1)
         self.sentences: list[tuple[QLabel, QToolButton]] = []
+        self.remedies: list[list[QToolButton]] = []
         self._findings: list[Finding] = []
+        self._offers: list[list[Remedy]] = []
+        self._seen = session.state
         found = QWidget()
         found.setLayout(lines := column(spacing=0))
         for i in range(_MOST_FINDINGS):
             self.sentences.append((label(wrap=True), link(tr("Show row"), partial(self._go_to, i))))
-            lines.addLayout(line := row(*self.sentences[-1]))
+            self.remedies.append([link("", partial(self._remedy, i, j)) for j in range(_MOST_REMEDIES)])
+            lines.addLayout(line := row(*self.sentences[-1], *self.remedies[-1], spacing=0))
             line.setStretch(0, 1)
         self._latest = Latest(session.slow_worker, lambda: session.budget.panel)
         self._asked: object = ()
@@ -61,6 +72,10 @@ class DiagnosticsPage(Live):
             Selection.of(slots[(slots < table.size) & (table.flags.take(slots) & Flag.DELETED == 0)])
         )
 
+    def _remedy(self, finding: int, remedy: int) -> None:
+        title, change = self._offers[finding][remedy]
+        self.session.edit(title, change, len(self._findings[finding].slots), seen=self._seen)
+
     def refresh(self, state: State) -> None:
         fit = state.shown_fit
         known = diagnostics_of(fit) if fit else {}
@@ -71,17 +86,26 @@ class DiagnosticsPage(Live):
             plot.export_name = name
             plot.show_chart(known[name][1](state, fit, known[name][2]) if fit else Notice(""))
             reading.setText(known[name][1].reading if fit else "")
-        if (asked := (fit, state.document.spec.errors, state.problem)) != self._asked:
+        if (asked := (fit, state.document.spec, state.problem)) != self._asked:
             self._asked = asked
             self._latest.run(
-                fit.design.work if fit else 0,
-                lambda: findings(state.required()) if fit else [Finding(state.problem)],
-                self._tell,
+                fit.design.work if fit else 0, partial(_with_remedies, state), partial(self._take, state)
             )
-        self._tell(self._findings or [Finding(state.waiting_text)])
+        self._tell()
 
-    def _tell(self, found: list[Finding]) -> None:
-        self._findings = found
+    def _take(self, state: State, found: list[tuple[Finding, list[Remedy]]]) -> None:
+        self._seen, self._findings, self._offers = state, [one for one, _ in found], [own for _, own in found]
+        self._tell()
+
+    def _tell(self) -> None:
+        found = self._findings or [Finding(self.session.state.waiting_text)]
+        for i, buttons in enumerate(self.remedies):
+            offers = self._offers[i] if i < len(self._offers) else []
+            for j, remedy in enumerate(buttons):
+                remedy.setVisible(j < len(offers))
+                remedy.setEnabled(not self._latest.waiting and self.session.state.fit_is_current)
+                remedy.setText(literal(offers[j][0]) if j < len(offers) else "")
+                remedy.setAccessibleName(offers[j][0] if j < len(offers) else tr("Remedy"))
         for i, (sentence, button) in enumerate(self.sentences):
             sentence.setVisible(i < len(found))
             sentence.setEnabled(not self._latest.waiting and self.session.state.fit_is_current)

@@ -20,6 +20,7 @@ from model.workspace.session import Session
 from model.workspace.state import State
 
 from .bars import Bars
+from .standard_error import StandardErrorLesson
 from .working import WorkingView
 
 _YOUR_LINE = tr(
@@ -143,6 +144,7 @@ def learn_page(session: Session) -> LazyTabs:
             "line": Page(tr("Your line"), lambda: Lesson(session, _YOUR_LINE)),
             "r_squared": Page("R²", lambda: Lesson(session, _FLAT, flat=True)),
             "loss": Page(tr("Loss surface"), lambda: Lesson(session, _SURFACE, surface=True)),
+            "error": Page(tr("Standard error"), lambda: StandardErrorLesson(session)),
             "working": Page(tr("The working"), lambda: WorkingView(session)),
         },
     )

@@ -25,12 +25,14 @@ class ScorePanel(SheetPanel):
         )
         self.share.setSingleStep(5)
         self.which = Choice(tr("Rows to hold out"), partial(self._hold_out, "last"))
-        self.seed = Count(tr("Seed"), 0, 9999, partial(self._hold_out, "seed"))
+        self.seed = Count(tr("Seed"), 0, 9999, self._set_seed)
         self.folds = Count(
             tr("Folds"),
             2,
             50,
-            lambda folds: session.edit(tr("Change folds"), partial(replace, folds=folds)),
+            lambda folds: session.edit(
+                tr("Change folds"), lambda d: replace(d, spec=replace(d.spec, folds=folds))
+            ),
         )
         self._remove = link(
             tr("Remove it"), lambda: session.edit(tr("Remove test file"), partial(replace, test=None))
@@ -51,6 +53,11 @@ class ScorePanel(SheetPanel):
             ),
         )
 
+    def _set_seed(self, seed: int) -> None:
+        self.session.edit(
+            tr("Change seed"), partial(document_edits.with_seed, seed=seed), self.session.state.table.size
+        )
+
     def _hold_out(self, field: str, value: Any) -> None:
         def held_out(document: Document) -> Document:
             return document_edits.hold_out(document, replace(document.hold_out, **{field: value}))
@@ -62,8 +69,8 @@ class ScorePanel(SheetPanel):
         if not state.edits_waiting:  # Or else the controls are ahead of the document.
             self.share.offer(round(100 * document.hold_out.share))
             self.which.offer([(tr("at random"), False), (tr("the last rows"), True)], document.hold_out.last)
-            self.seed.offer(document.hold_out.seed)
-            self.folds.offer(document.folds)
+            self.seed.offer(document.spec.seed)
+            self.folds.offer(document.spec.folds)
         self._remove.setVisible(document.test is not None)
         super().refresh(state)
 

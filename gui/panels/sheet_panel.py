@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QToolButton, QWidget
@@ -14,7 +14,7 @@ from gui.table.sheet_model import Entries
 from gui.table.sheet_view import Excerpt, SheetView
 from model.base.errors import InputError
 from model.base.messages import tr
-from model.reports.sheet import Sheet
+from model.reports.sheet import Entry, Sheet
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -30,7 +30,7 @@ class _Section(QWidget):
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)
         copy = link(tr("Copy"), self.view.copy_table, tr("Copy this table"))
-        self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
+        self.setLayout(column(row(self.title, STRETCH, copy), self.view, self.notes, spacing=2))
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
         self.title.setText(sheet.title)
@@ -43,7 +43,9 @@ class _Section(QWidget):
 class SheetPanel(Live):
     needs_fit = True
 
-    def __init__(self, session: Session, controls: QLayout | None = None) -> None:
+    def __init__(
+        self, session: Session, controls: QLayout | None = None, footer: QWidget | None = None
+    ) -> None:
         super().__init__(session)
         self.message = label(role="muted", wrap=True)
         self.sections: list[_Section] = []
@@ -53,7 +55,9 @@ class SheetPanel(Live):
         self._list = column(spacing=8)
         self._scene = session.state.scene
         content = QWidget()
-        content.setLayout(column(controls or row(), self.message, self._list, STRETCH, margin=(10, 6)))
+        content.setLayout(
+            column(controls or row(), self.message, self._list, footer or row(), STRETCH, margin=(10, 6))
+        )
         self.scroll_area = scrolling(content, tr("Results"))
         self.setLayout(column(self.scroll_area))
 
@@ -65,6 +69,14 @@ class SheetPanel(Live):
         """Return how the first sheet takes entries, if it does."""
         return None
 
+    def inputs(self, state: State) -> object:
+        """Return all that the sheets depend on."""
+        fits = (state.inference, state.pinned_outcome, state.side_by_side)
+        return state.document, fits, state.problem, state.rows_are_current
+
+    def row_clicked(self, row: Sequence[Entry]) -> None:
+        """A panel whose rows are choices acts on them here."""
+
     def work(self, state: State) -> int:
         return state.fit.design.work if state.fit else 0
 
@@ -74,7 +86,7 @@ class SheetPanel(Live):
             self.scroll_area.ensureVisible(0, 0)
             for section in self.sections:
                 section.view.start_afresh()
-        if (wanted := _inputs(state)) == self._asked:
+        if (wanted := self.inputs(state)) == self._asked:
             self._dim(state)
             return
         self._asked = wanted
@@ -90,13 +102,13 @@ class SheetPanel(Live):
 
     def _copy(self, title: str, excerpt: Excerpt | None) -> None:
         def is_shown(state: State) -> bool:
-            return state.is_complete and self._shown[0] == _inputs(state)
+            return state.is_complete and self._shown[0] == self.inputs(state)
 
         def content(state: State) -> Sheet:
             if self.needs_fit:
                 state.shown()
             inputs, shown = self._shown
-            for sheet in shown if inputs == _inputs(state) else self.sheets(state):
+            for sheet in shown if inputs == self.inputs(state) else self.sheets(state):
                 if sheet.title == title:
                     return excerpt(sheet) if excerpt else sheet
             raise InputError(tr("The table “{title}” no longer applies.", title=title))
@@ -121,11 +133,12 @@ class SheetPanel(Live):
 
     def _show(self, result: list[Sheet] | str, state: State) -> None:
         sheets = [] if isinstance(result, str) else result
-        self._shown = (_inputs(state), sheets)
+        self._shown = (self.inputs(state), sheets)
         say(self.message, result if isinstance(result, str) else "")
         while len(self.sections) < len(sheets):
             self.sections.append(_Section(self._copy))
             self._list.addWidget(self.sections[-1])
+            self.sections[-1].view.rowChosen.connect(self.row_clicked)
             put_in_tab_order(
                 self.sections[-2].view if len(self.sections) > 1 else self._last_control(), self.sections[-1]
             )
@@ -136,8 +149,3 @@ class SheetPanel(Live):
                 section.show_sheet(sheets[index], state)
             section.setVisible(index < len(sheets))
         self._dim(self.session.state)
-
-
-def _inputs(state: State) -> object:
-    """Return all that the sheets depend on."""
-    return state.document, state.inference, state.pinned_outcome, state.problem, state.rows_are_current

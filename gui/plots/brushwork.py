@@ -91,7 +91,13 @@ class Brushwork:
                 [np.where(np.isfinite(along), moved, columns), np.where(np.isinf(rows), np.nan, cut)]
             )
         joined = np.concatenate([pixels, np.full((*pixels.shape[:2], 1), np.nan)], axis=2).reshape(2, -1)
-        pen = QPen(self.theme.colour(line.colour), line.width, c=Qt.PenCapStyle.FlatCap)
+        pen = QPen(self.theme.colour(line.colour, line.opacity), line.width, c=Qt.PenCapStyle.FlatCap)
+        if line.opacity < 1:  # One path would be no darker where its lines cross.
+            self.painter.setPen(pen)
+            self.painter.setBrush(Qt.BrushStyle.NoBrush)
+            for own in pixels.transpose(1, 0, 2).clip(-_FAR, _FAR):
+                self.painter.drawPath(pg.arrayToQPath(*own, connect="finite"))
+            return
         if line.dashed:
             pen.setDashPattern([5, 3])
         self.painter.strokePath(pg.arrayToQPath(*joined.clip(-_FAR, _FAR), connect="finite"), pen)

@@ -14,6 +14,7 @@ from gui.panels.columns import ColumnsPanel
 from gui.panels.compare import ComparePanel
 from gui.panels.predict import PredictPanel
 from gui.panels.score import ScorePanel
+from gui.panels.select import SelectPanel
 from gui.panels.statistics import StatisticsPanel
 from model.base.messages import tr
 
@@ -32,7 +33,8 @@ def panels(context: Context, pick_file: Callable[[str, str], None]) -> dict[str,
         "score": Page(
             tr("Score"), partial(ScorePanel, session, partial(pick_file, "test", tr("Score on a file")))
         ),
-        "compare": Page(tr("Compare"), partial(ComparePanel, session)),
+        "compare": Page(tr("Compare"), partial(ComparePanel, session, export("models"))),
+        "select": Page(tr("Select"), partial(SelectPanel, session)),
     }
 
 

@@ -24,7 +24,7 @@ _ROWS = ("insert_row", "delete_rows", "exclude", "revert_rows")
 _EDIT = (
     "undo", "redo", None, "copy", "paste", "paste_table", "delete", "selectAll", None,
     "find", "replace", "go_to_row", None,
-    *_ROWS, "columns", None, "pin", "revert", "clear",
+    *_ROWS, "columns", None, "keep", "pin", "revert", "clear",
 )  # fmt: skip
 _COLUMN = (
     "sort_up", "sort_down", "unsort", None,
@@ -72,6 +72,7 @@ class Menus:
             "confidence_band",
             "prediction_band",
             "means",
+            "fan",
             None,
             *INFLUENCE,
             None,

@@ -11,6 +11,7 @@ from model.data.column import Kind
 from model.design.naming import transformed_name
 from model.editing import spec_edits
 from model.editing.uncertainty_edits import likely_sds, with_likely_sds
+from model.fitting.roles import group_columns
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -40,6 +41,7 @@ class Choices(QWidget):
         self.use_sds = link(tr("Use them"), self._use_sds)
         self._sds.setLayout(offer := row(self._sd_names, self.use_sds, spacing=0))
         offer.setStretch(0, 1)
+        self.by = Choice(tr("Category with a fit for each level"), self._choose_groups)
         self.axis = Choice(tr("Predictor on the x axis"), lambda column_id: session.show(axis=column_id))
         self.group = Choice(
             tr("Category with a line for each level"), lambda column_id: session.show(group=column_id)
@@ -49,6 +51,7 @@ class Choices(QWidget):
         self.more.toggled.connect(self._unfold)
         self._form = self._lay_out()
         self._shown: object = None
+        self._offered: object = None
         self._unfold(False)
 
     def _lay_out(self) -> QFormLayout:
@@ -60,6 +63,7 @@ class Choices(QWidget):
             (tr("Fit"), self.fit.line),
             self.fit.settings,
             self._sds,
+            (tr("For each"), self.by),
             (tr("x axis"), self.axis),
             (tr("Lines by"), self.group),
         )
@@ -76,6 +80,9 @@ class Choices(QWidget):
             self._session, tr("Choose response"), partial(spec_edits.with_response, column_id=column_id)
         )
 
+    def _choose_groups(self, column_id: int | None) -> None:
+        change_spec(self._session, tr("Choose groups"), partial(spec_edits.with_groups, column_id=column_id))
+
     def _swap(self) -> None:
         change_spec(self._session, tr("Swap x and y"), spec_edits.swapped)
 
@@ -84,6 +91,9 @@ class Choices(QWidget):
 
     def refresh(self, state: State) -> None:
         document = state.document
+        if not state.edits_waiting and (state.table, document.spec) != self._offered:
+            self._offered = (state.table, document.spec)
+            self._offer_groups(state)
         model = (document.spec, document.source.guessed, state.axis, state.group, state.table.headings)
         if (model, state.edits_waiting) == self._shown:
             return
@@ -108,6 +118,13 @@ class Choices(QWidget):
         )
         self.swap.setEnabled(spec_edits.swapped(spec, state.table) != spec)
 
+    def _offer_groups(self, state: State) -> None:
+        columns = group_columns(state.table, state.document.spec)
+        self.by.offer(
+            [(tr("One fit for all"), None), *((c.name, c.id) for c in columns)], state.document.spec.by
+        )
+        self._form.setRowVisible(self.by, bool(columns))
+
     def _offer_sds(self, state: State) -> None:
         names = [state.table[i].name for i in likely_sds(state.document).values()]
         self._sds.setVisible(bool(names))
@@ -115,7 +132,7 @@ class Choices(QWidget):
 
     def _offer_axes(self, state: State) -> None:
         formula = state.formula
-        predictors = formula.predictor_columns if formula else ()
+        predictors = [i for i in formula.predictor_columns if i != formula.by] if formula else []
         for choice, columns, chosen in (
             (self.axis, predictors, state.axis),
             (self.group, state.groups, state.group),

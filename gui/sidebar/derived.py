@@ -25,6 +25,7 @@ from model.editing.derived_edits import with_derived
 from model.formulas.tokens import FormulaError
 from model.formulas.write import bracketed
 from model.reports.coefficients import interval_and_test
+from model.uncertainty.grouped import GroupedInference
 from model.uncertainty.inference import Inference
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -49,6 +50,9 @@ class _Entry(QWidget):
         self.definition = definition
         self.result.setText(definition.name if value.problem else value.statement)
         self.details.setText(value.problem or interval_and_test(value, inference))
+        if isinstance(inference, GroupedInference) and not value.problem:
+            self.result.setText(definition.text)
+            self.details.setText(tr("The table has it for each group."))
         self.setToolTip(tooltip("\n".join([definition.text, self.result.text(), self.details.text()])))
 
 
@@ -119,7 +123,7 @@ class DerivedValues(QWidget):
                 error = FormulaError(str(error), error.start + shift, error.stop + shift)
             self.field.refuse(error, is_final=is_final)
             return False
-        value = derived_values(state.inference, definitions)[-1]
+        value = derived_values(state.inference.example, definitions)[-1]
         self.field.tell(lambda: value.problem or value.result)
         return True
 
@@ -149,7 +153,7 @@ class DerivedValues(QWidget):
             self.editor.hide()
             return
         for entry, definition, value in zip(
-            self.entries, definitions, derived_values(inference, definitions), strict=False
+            self.entries, definitions, derived_values(inference.example, definitions), strict=False
         ):
             entry.show_value(definition, value, inference)
             entry.result.setEnabled(state.fit_is_current)

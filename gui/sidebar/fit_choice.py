@@ -9,18 +9,21 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from gui.kit.widgets import STRETCH, Choice, label, link, row, tooltip
 from model.base import limits
 from model.base.errors import InputError
-from model.base.formatting import exact
+from model.base.formatting import exact, short
 from model.base.messages import tr
 from model.data.entry import typed_number
 from model.design.named_curves import NAMED_CURVES
 from model.editing import spec_edits
+from model.editing.document_edits import with_penalty
 from model.fitting.spec import Spec
 from model.methods.catalogue import METHODS
 from model.methods.model import Method
+from model.methods.penalised.method import Penalised
 from model.workspace.session import Session
 from model.workspace.state import State
 
 from .changes import change_spec
+from .penalty_slider import PenaltySlider
 
 _TYPED = ""
 """A shape is a degree, the key of a named curve, or this."""
@@ -52,8 +55,16 @@ class FitChoice:
         self._setting_name, self.setting = label(role="muted"), QLineEdit()
         self.setting.setAccessibleName(tr("Setting of the method"))
         self.setting.editingFinished.connect(self._take_setting)
+        self.setting.setMaximumWidth(80)
+        self.slider = PenaltySlider(session)
+        self.automatic = link(tr("Best"), self._validate, tr("Let cross-validation choose λ"))
         self.settings = QWidget()
-        self.settings.setLayout(row(self.parameters, self._setting_name, self.setting, STRETCH))
+        self.settings.setLayout(
+            line := row(
+                self.parameters, self._setting_name, self.setting, self.slider, self.automatic, STRETCH
+            )
+        )
+        line.setStretch(3, 1000)
 
     def _choose_shape(self, shape: int | str | None) -> None:
         if shape == _TYPED:
@@ -77,18 +88,36 @@ class FitChoice:
             self._session.announced.emit(sentence.format(errors=errors.label))
         change_spec(self._session, tr("Choose method"), lambda spec, _: spec.with_method(method))
 
+    def _validate(self) -> None:
+        self._session.edit(tr("Change λ"), partial(with_penalty, penalty=None))
+
     def _take_setting(self) -> None:
         if not self.setting.isModified():
             return
         self.setting.setModified(False)
         method, text = self._session.document.spec.method, self.setting.text()
         try:
-            method = replace(method, **{name: typed_number(text) for name in vars(method)})
+            is_blank = isinstance(method, Penalised) and not text.strip()
+            method = replace(
+                method, **dict.fromkeys(method.settings, None if is_blank else typed_number(text))
+            )
         except InputError as error:
             self._session.refused.emit(str(error))
-            self.refresh(self._session.state)
+            self.follow(self._session.state)
         else:
             change_spec(self._session, tr("Change method"), lambda spec, _: spec.with_method(method))
+
+    def follow(self, state: State) -> None:
+        """The setting also changes in a gesture, and with the data if cross-validation chooses it."""
+        method = state.document.spec.method
+        for name, value in method.settings.items() if not state.edits_waiting else ():
+            chosen = state.fit.chosen_settings.get(name) if state.fit else None
+            self.setting.setPlaceholderText(short(chosen, 3) if chosen else "")
+            if not self.setting.isModified():
+                self.setting.setText("" if value is None else exact(value))
+            self.automatic.setEnabled(value is not None)
+            if state.before_gesture is None:
+                self.slider.refresh(state)
 
     def refresh(self, state: State) -> None:
         spec = state.document.spec
@@ -106,12 +135,13 @@ class FitChoice:
         )
 
     def _show_settings(self, spec: Spec, *, is_york: bool) -> None:
-        settings = () if is_york else fields(spec.method)
+        settings = () if is_york else [known for known in fields(spec.method) if known.metadata]
         for setting in settings:
             self._setting_name.setText(setting.metadata["title"])
             self.setting.setToolTip(tooltip(setting.metadata["description"]))
-            self.setting.setText(exact(getattr(spec.method, setting.name)))
         for widget in (self._setting_name, self.setting):
             widget.setVisible(bool(settings))
+        for control in (self.slider, self.automatic):
+            control.setVisible(isinstance(spec.method, Penalised))
         self.parameters.setVisible(bool(spec.curve))
         self.settings.setVisible(bool(spec.curve or settings))

@@ -17,11 +17,11 @@ from model.design.naming import variable_name
 from model.design.terms import Variable
 from model.editing.uncertainty_edits import with_sd
 from model.formulas.tree import Node
-from model.uncertainty.catalogue import UNCERTAINTIES
 from model.workspace.session import Session
 from model.workspace.state import State
 
 from .changes import change_spec
+from .error_choice import ErrorChoice
 
 _LEVELS = (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
@@ -39,7 +39,8 @@ class Options(Live):
         self.scaled = QCheckBox(tr("Scale the errors by √(χ²/df)"))
         self.scaled.setAccessibleName(self.scaled.text())
         self.scaled.toggled.connect(partial(self._set, "scales_errors"))
-        self.errors = Choice(tr("Standard errors"), partial(self._set, "errors"))
+        self.error_choice = ErrorChoice(session)
+        self.errors = self.error_choice.kind
         self.level = Choice(tr("Confidence level"), partial(self._set, "level"))
         self.filters = menu_button("", tr("Filter rows"), self._fill_filters)
         self._form = form(
@@ -48,7 +49,7 @@ class Options(Live):
             (tr("σ of x"), self.x_sd),
             self.scaled,
             (tr("Weights"), self.weights),
-            (tr("Std. errors"), self.errors),
+            *self.error_choice.lines,
             (tr("Confidence"), self.level),
             (tr("Rows"), self.filters),
         )
@@ -64,7 +65,7 @@ class Options(Live):
             return
         if (
             state.before_gesture is not None
-            or (shown := (spec, state.axis, state.table.headings)) == self._shown
+            or (shown := (spec, state.axis, state.table.headings, state.table.size)) == self._shown
         ):
             return
         self._shown = shown
@@ -75,10 +76,8 @@ class Options(Live):
         self._form.setRowVisible(self.intercept, not spec.curve)
         self._offer_sds(state)
         self.weights.offer(_weightings(state), spec.weights)
-        method = state.fit.method if state.fit else spec.method
-        offered = [errors for errors in UNCERTAINTIES if errors.suits(method) or errors == spec.errors]
-        self.errors.offer([(errors.title, errors) for errors in offered], spec.errors)
-        self._form.setRowVisible(self.errors, len(offered) > 1)
+        for control, applies in self.error_choice.refresh(state).items():
+            self._form.setRowVisible(control, applies)
         self.level.offer([(percent(level), level) for level in sorted({*_LEVELS, spec.level})], spec.level)
         filters = trn("{count} filter", "{count} filters", len(spec.conditions))
         self.filters.setText(f"{filters if spec.conditions else tr('All rows')} ▾")

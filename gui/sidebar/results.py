@@ -13,11 +13,16 @@ from gui.table.sheet_view import Excerpt, SheetView
 from model.base import distributions
 from model.base.formatting import DASH
 from model.base.messages import tr
+from model.methods.groups.fit import GroupedFit
+from model.methods.model import Model
 from model.reports.coefficients import brief_coefficients, coefficient_export
+from model.reports.groups import groups_table
 from model.reports.metrics import metric_rows
 from model.reports.sheet import Sheet, for_reading
 from model.reports.summary import model_notes
+from model.uncertainty.grouped import GroupedInference
 from model.uncertainty.inference import Inference
+from model.workspace.document import Document
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -40,6 +45,19 @@ def _enlarged(widget: QLabel, factor: float) -> QLabel:
     widget.setFont(font)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return widget
+
+
+def _equation(fit: Model, is_long: bool) -> str:
+    """The table has the estimates of groups, so the card has only their common form."""
+    if isinstance(fit, GroupedFit):
+        return tr("{form}, for each {name}", form=fit.example.form, name=fit.column.name)
+    return fit.equation(_TERMS_WHEN_SHRUNK if is_long else None)
+
+
+def _brief_table(inference: Inference, document: Document, *, with_p: bool) -> Sheet:
+    if isinstance(inference, GroupedInference):
+        return groups_table(inference, document.derived if with_p else (), brief=True)
+    return brief_coefficients(inference, with_p=with_p)
 
 
 def copy_coefficients(session: Session) -> None:
@@ -87,10 +105,10 @@ class _Card(QFrame):
         fit = inference.fit if inference else None
         if state.before_gesture is None:
             self._is_long = fit is not None and (
-                fit.rank > _FEW_ESTIMATES or len(fit.equation()) > _LONG_EQUATION
+                fit.rank > _FEW_ESTIMATES or len(fit.equation()) > _LONG_EQUATION or fit.example is not fit
             )
         is_long = self._is_long
-        text = fit.equation(_TERMS_WHEN_SHRUNK if is_long else None) if fit else state.problem
+        text = _equation(fit, is_long) if fit else state.problem
         if len(text) > _ONE_LINE:  # It will wrap, and each sign must stay with its term.
             text = text.replace(" + ", " +\u00a0").replace(" - ", " −\u00a0")
         self.equation.setText(text)
@@ -157,7 +175,7 @@ class Results(QWidget):
         if excerpt is None:
             copy_coefficients(self._session)
         else:
-            clipboard.copy(self._session, lambda s: excerpt(brief_coefficients(s.shown(), with_p=True)))
+            clipboard.copy(self._session, lambda s: excerpt(_brief_table(s.shown(), s.document, with_p=True)))
 
     def refresh(self, state: State) -> None:
         inference = state.inference if state.shown_fit else None
@@ -176,7 +194,8 @@ class Results(QWidget):
         if inference is None:
             self.coefficients.show_sheet(Sheet("", (tr("Term"), tr("Estimate"), tr("SE"), "p"), ()))
             return
-        sheet = brief_coefficients(inference, with_p=with_p)
+        sheet = _brief_table(inference, state.document, with_p=with_p)
         self.coefficients.show_sheet(sheet, inference.why_undefined, steady=in_gesture)
         errors_lag = inference.errors.passes_over_rows and not state.rows_are_current
+        self.notes.setEnabled(state.rows_are_current or not isinstance(inference, GroupedInference))
         self.coefficients.dim(1 if not state.fit_is_current else 2 if errors_lag else None)

@@ -47,7 +47,7 @@ class Sidebar(QWidget):
         wanted = wanted if wanted >= 0 else self.choices.sizeHint().height()
         spare = self.height() - self.results.heightForWidth(self.width())
         least = round(_LEAST_SHARES[self.choices.more.isChecked()] * self.height())
-        method = self.choices.shape
+        method = self.choices.fit.settings if self.choices.fit.settings.isVisible() else self.choices.shape
         if (down_to_method := method.geometry().bottom() + 4) <= _METHOD_SHARE * self.height():
             least = max(least, down_to_method)
         height = min(wanted, max(spare, least))
@@ -62,6 +62,7 @@ class Sidebar(QWidget):
 
     def _follow(self, state: State) -> None:
         self.results.refresh(state)
+        self.choices.fit.follow(state)
         if state.before_gesture is None:
             self.choices.refresh(state)
         if state.scene != self._scene:

@@ -28,6 +28,7 @@ from model.workspace.state import State
 
 from .display_order import DisplayOrder
 from .grid import SORT_ARROWS, GridModel, Index, Look
+from .row_numbers import HELD_OUT_MARK
 
 _PAGE = 64
 _COMPUTED_DIGITS = 10
@@ -101,6 +102,8 @@ class DataModel(GridModel):
             self.set_column_count(len(headers))
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
         self._count_rows()
+        if state.table.flags is not earlier.table.flags:
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
         if state.before_gesture is None or earlier.before_gesture is None:
             self._all_changed()
         else:
@@ -166,6 +169,7 @@ class DataModel(GridModel):
             fill or ("edited_fill" if changed else "window" if source.formula else ""),
             excluded,
             changed,
+            bool(flags & Flag.HELD_OUT),
         )
 
     def _computed_text(self, column: Column, slot: int) -> str:
@@ -218,7 +222,12 @@ class DataModel(GridModel):
                 return None
             if (slot := self.slot(section)) is None:
                 return "+"
-            return str(self.state.table.order.number_of(slot) if self.sorted_by else section + 1)
+            number = self.state.table.order.number_of(slot) if self.sorted_by else section + 1
+            return (
+                f"{HELD_OUT_MARK}{number}"
+                if self._page(section).flags[section % _PAGE] & Flag.HELD_OUT
+                else str(number)
+            )
         if section >= len(self._headers):
             return None
         column = self.columns[section] if section < len(self.columns) else None

@@ -57,6 +57,7 @@ class Look(NamedTuple):
     fill: str = ""
     struck: bool = False
     flagged: bool = False
+    slanted: bool = False
 
 
 class GridModel(QAbstractTableModel):
@@ -298,10 +299,11 @@ class Grid(QTableView):
             )
             text = next(fitting, "") or self.cut_short(text, column, cell.width())
         painter.setPen(inks[look.ink])
-        if look.struck:
+        if look.struck or look.slanted:
             font = QFont(self.font())
-            font.setStrikeOut(True)
+            font.setStrikeOut(look.struck)
+            font.setItalic(look.slanted)
             painter.setFont(font)
         painter.drawText(cell, _RIGHT if look.numeric else _LEFT, text)
-        if look.struck:
+        if look.struck or look.slanted:
             painter.setFont(self.font())

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from gui.kit import theme
 
+HELD_OUT_MARK = "□"
 _PADDING = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -17,8 +18,8 @@ class RowNumbers(QHeaderView):
 
     def sizeHint(self) -> QSize:
         """Qt's own asks the model about two hundred rows."""
-        digits = "0" * max(len(str(self.count())), 2)
-        return QSize(self.fontMetrics().horizontalAdvance(digits) + 2 * _PADDING, 0)
+        digits = HELD_OUT_MARK + "0" * len(str(self.count()))
+        return QSize(self.fontMetrics().horizontalAdvance(digits) + _PADDING + 3, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (first := self.logicalIndexAt(event.rect().top())) < 0:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
@@ -30,6 +30,9 @@ Excerpt = Callable[[Sheet], Sheet]
 
 
 class SheetView(Grid):
+    rowChosen = Signal(object)
+    """This carries the entries of a row that was clicked, or chosen with Enter."""
+
     def __init__(self, name: str, digits: int = 6, *, scrolls: bool = False) -> None:
         """Only a table that stands in nothing else that scrolls may be asked to scroll."""
         self.sheets = SheetModel(digits)
@@ -44,9 +47,14 @@ class SheetView(Grid):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.horizontalHeader().sectionPressed.disconnect()
         self.horizontalHeader().sectionClicked.connect(self.sort_next_way)
+        self.clicked.connect(self._choose_row)
         if not scrolls:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def _choose_row(self, index: Index) -> None:
+        if 0 <= index.row() < len(self.sheets.order):
+            self.rowChosen.emit(self.sheets.sheet.rows[self.sheets.order[index.row()]])
 
     def show_sheet(self, sheet: Sheet, why_undefined: str = "", *, steady: bool = False) -> None:
         """While `steady`, as in a drag, the columns keep their widths."""
@@ -89,7 +97,8 @@ class SheetView(Grid):
             cells = max((advance(look.text) for look in looks), default=0)
             least = cells if any(look.numeric for look in looks) else min(cells, _SHORT_NAME)
             least = max(least, min(header, _SHORT_HEADER))
-            whole = max(least, min(max(cells, header), _WIDEST))
+            is_last = column == model.columnCount() - 1
+            whole = max(least, min(max(cells, header), 3 * _WIDEST if is_last else _WIDEST))
             self._widths.append((least + 2 * PADDING + 1, whole + 2 * PADDING + 1))
         self._spread()
 
@@ -202,6 +211,8 @@ class SheetView(Grid):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = QKeySequence.StandardKey
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose_row(self.currentIndex())
         for key, act in ((keys.Copy, self.copy), (keys.Paste, self.paste)):
             if event.matches(key):
                 return act()

@@ -1,23 +1,17 @@
 """These tell whether two fits can be compared, and test one that is nested in the other."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ..base import distributions
 from ..base.arrays import Floats, ratio
 from ..base.messages import tr
 from ..design.rows import Rows
-from ..methods.model import HasInfluence, Model
+from ..methods.linear import LinearModel
+from ..methods.model import Model
 from ..methods.residuals import Residuals
-
-
-class FTest(NamedTuple):
-    f: float
-    df: int
-    df_residual: int
-    p: float
+from ..uncertainty.covariance import FTest, wald
+from ..uncertainty.inference import Inference
 
 
 def obstacle(first: Model, second: Model) -> str:
@@ -54,32 +48,42 @@ def _weights(rows: Rows) -> Floats:
     return np.ones(len(rows)) if rows.formula.weights is None else rows[rows.formula.weights]
 
 
-def nested_test(first: HasInfluence, second: HasInfluence) -> FTest | None:
-    """Test fits without an `obstacle`, if one is a special case of the other. Equals have df 0."""
-    small, large = sorted((first, second), key=lambda fit: fit.rank)
-    df = large.rank - small.rank
-    if not _is_special_case(small, large):
+def nested_test(first: Inference, second: Inference) -> FTest | None:
+    """Test fits without an `obstacle`, if one is a special case of the other. Equals have df 0.
+
+    The test has the larger model's errors if that is linear, and else the classical ones.
+    """
+    small, inference = sorted((first, second), key=lambda one: one.fit.rank)
+    inner, large, errors = small.fit, inference.fit, inference.errors
+    df, overlap = large.rank - inner.rank, _overlap(inner, large)
+    if overlap is None:
         return None
     if not df:
         return FTest(math.nan, 0, large.df_residual, math.nan)
-    rescale = (small.unit / large.unit) ** 2 * small.basis.weight_scale.unit / large.basis.weight_scale.unit
-    f = ratio(max(small.sse * rescale - large.sse, 0) / df, large.variance)
-    return FTest(f, df, large.df_residual, distributions.upper_f(f, df, large.df_residual))
+    if errors.label and isinstance(large, LinearModel):
+        extra = np.linalg.svd(overlap).Vh[inner.rank :].T
+        return FTest.of(wald(large.effects @ extra, inference.covariance.of(extra)), df, inference.df)
+    rescale = (inner.unit / large.unit) ** 2 * inner.basis.weight_scale.unit / large.basis.weight_scale.unit
+    gain = ratio(max(inner.sse * rescale - large.sse, 0), errors.noise(large) ** 2)
+    return FTest.of(gain, df, errors.df(large))
 
 
-def _is_special_case(small: HasInfluence, large: HasInfluence) -> bool:
-    """A curve's is the same curve with more parameters fixed. A linear model's has mixes of its columns."""
-    inner, outer = small.formula.curve, large.formula.curve
-    if inner or outer:
-        is_same = inner and outer and inner.formula == outer.formula and {*inner.fixed} >= {*outer.fixed}
-        pairs = zip(small.design.used_rows(), large.design.used_rows(), strict=True)
-        return bool(is_same) and all(
-            np.array_equal(
-                [one[v] for v in small.formula.predictors], [other[v] for v in large.formula.predictors]
-            )
-            for one, other in pairs
-        )
+def _overlap(small: Model, large: Model) -> Floats | None:
+    """Return the products of their orthonormal columns, if the first is a special case of the second."""
+    if small.formula.curve or large.formula.curve:
+        return np.empty(0) if _is_same_curve_held_more(small, large) else None
     overlap = np.zeros((small.rank, large.rank))
     for ours, theirs in zip(Residuals.of_used_rows(small), Residuals.of_used_rows(large), strict=True):
         overlap += ours.weighted_gradients @ theirs.weighted_gradients.T
-    return math.isclose(float(np.sum(overlap**2)), small.rank, rel_tol=1e-9)
+    return overlap if math.isclose(float(np.sum(overlap**2)), small.rank, rel_tol=1e-9) else None
+
+
+def _is_same_curve_held_more(small: Model, large: Model) -> bool:
+    inner, outer = small.formula.curve, large.formula.curve
+    if not (inner and outer and inner.formula == outer.formula and {*inner.fixed} >= {*outer.fixed}):
+        return False
+    ours, theirs = small.formula.predictors, large.formula.predictors
+    return len(ours) <= len(theirs) and all(
+        np.array_equal([one[v] for v in ours], [other[v] for v in theirs[: len(ours)]])
+        for one, other in zip(small.design.used_rows(), large.design.used_rows(), strict=True)
+    )

@@ -24,6 +24,7 @@ from ..formulas.tokens import split_definition
 from ..formulas.tree import Lag, Node, Parameter, Summary, Text, has, nodes_in, parameters_in
 from ..formulas.write import bracketed
 from ..methods.model import Model
+from ..uncertainty.grouped import GroupedInference
 from ..uncertainty.inference import Inference
 from .result_units import estimate_units, formula_unit, shown_unit
 
@@ -82,7 +83,7 @@ class _Estimates(Parameters):
 
 def names_of_estimates(fit: Model) -> dict[str, int]:
     """Return each name that a formula may use, with the place of its estimate."""
-    names: dict[str, int] = {}
+    fit, names = fit.example, dict[str, int]()
     if not fit.formula.curve:
         first = int(fit.formula.intercept)
         names |= {"slope": first} if len(fit.names) == first + 1 else {}
@@ -120,8 +121,16 @@ def check_last(fit: Model, definitions: Sequence[Derived]) -> None:
 
 
 def derived_values(inference: Inference, definitions: Sequence[Derived]) -> list[DerivedValue]:
+    """With groups, each definition gives a value for each of them, one after another."""
     if not definitions:
         return []
+    if isinstance(inference, GroupedInference):
+        by_level = {level: derived_values(part, definitions) for level, part in inference.parts.items()}
+        return [
+            values[i]._replace(name=f"{inference.fit.name_of(level)}:{values[i].name}")
+            for i in range(len(definitions))
+            for level, values in by_level.items()
+        ]
     read = _read((*definitions,), (*names_of_estimates(inference.fit).items(),))
     return [
         DerivedValue(d.name, problem=str(found))
@@ -137,7 +146,7 @@ def _value(inference: Inference, name: str, formula: Node, program: Program) -> 
     if not math.isfinite(estimate):
         return DerivedValue(name, problem=tr("It is undefined for these estimates."))
     with np.errstate(all="ignore"):
-        weights = slopes * np.nan_to_num(fit.in_user_units(np.ones(len(fit.names)))[places])
+        weights = slopes * (per_unit := np.nan_to_num(fit.in_user_units(np.ones(len(fit.names)))[places]))
         size = float(np.abs(weights).max()) or 1
         error = (
             float(
@@ -148,10 +157,17 @@ def _value(inference: Inference, name: str, formula: Node, program: Program) -> 
             * size
         )
     t, reach = estimate / error if error > 0 else math.nan, inference.multiplier * error
+    low, high = estimate - reach, estimate + reach
+    if (draws := inference.covariance.draws) is not None:
+        moves = fit.estimate_gradients[:, places].T @ draws * per_unit[:, None]
+        with np.errstate(all="ignore"):
+            low, high = np.quantile(
+                program.value([*fit.estimates[places, None] + moves]), inference.tails
+            ).tolist()
     units = {str(place): unit for place, unit in enumerate(estimate_units(fit))}
     unit = split_unit(name)[1] or shown_unit(formula_unit(formula, units))
     p = float(distributions.two_sided_t(t, inference.df))
-    return DerivedValue(name, estimate, error, t, p, estimate - reach, estimate + reach, unit)
+    return DerivedValue(name, estimate, error, t, p, low, high, unit)
 
 
 def estimates_as_results(inference: Inference) -> list[DerivedValue]:
@@ -166,7 +182,7 @@ def estimates_as_results(inference: Inference) -> list[DerivedValue]:
 
 def often_wanted(fit: Model) -> list[Derived]:
     """These are offered for one click."""
-    formula = fit.formula
+    formula = fit.example.formula
     if formula.curve:
         named = NAMED_CURVES.get(formula.curve.key)
         return [*starmap(Derived, named.derived.items())] if named else []

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,13 @@ from ..base.errors import InputError
 from ..base.formatting import listed, p_clause, short
 from ..base.messages import tr, trn
 from ..design.naming import term_name
+from ..methods.groups.fit import GroupedFit
 from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence
 from ..uncertainty.classical import Classical
 from ..uncertainty.inference import Inference
+from ..uncertainty.newey_west import NeweyWest
 from .checks import Checks, Standouts
 from .collinearity import variance_inflation
 
@@ -25,9 +28,21 @@ _NOTABLE_SHARE = 0.5
 _MOST_NAMED = 20
 
 
+class Trouble(Enum):
+    """Each has its own remedies."""
+
+    WILD_ROWS = auto()
+    BEND = auto()
+    UNEVEN_SCATTER = auto()
+    DEPENDENCE = auto()
+    SCATTER_BEYOND_SDS = auto()
+    OVERLAP = auto()
+
+
 class Finding(NamedTuple):
     sentence: str
     slots: Ints = NO_SLOTS
+    trouble: Trouble | None = None
 
 
 def findings(inference: Inference, checks: Checks | None = None) -> list[Finding]:
@@ -35,13 +50,13 @@ def findings(inference: Inference, checks: Checks | None = None) -> list[Finding
     fit = inference.fit
     if not fit.sse:
         return [Finding(fit.why_undefined)]
-    general = [*map(Finding, _about_collinearity(fit))] if isinstance(fit, LinearModel) else []
-    general += map(Finding, _about_chi_squared(inference))
+    general = [*_about_collinearity(fit)] if isinstance(fit, LinearModel) and fit.has_errors else []
+    general += _about_chi_squared(inference)
     if not isinstance(fit, HasInfluence):
         found = [*_about_shares(fit), *general] if fit.has_shares else general
         return found or [Finding(tr("This method has no tests of its residuals; judge them by the plots."))]
     checks = checks or Checks.of(fit)
-    found = [*_about_rows(fit, checks), *map(Finding, _about_residuals(inference, checks)), *general]
+    found = [*_about_rows(fit, checks), *_about_residuals(inference, checks), *general]
     return found or [
         Finding(tr("No single row drives the fit, and the tests find no pattern in the residuals."))
     ]
@@ -70,7 +85,7 @@ def _row_numbers(fit: Model, slots: Ints) -> str:
 
 def _about_rows(fit: HasInfluence, checks: Checks) -> Iterator[Finding]:
     if len(slots := checks.influential.slots):
-        yield Finding(_its_effect(fit, int(slots[0])), slots[:1])
+        yield Finding(_its_effect(fit, int(slots[0])), slots[:1], Trouble.WILD_ROWS)
     if len(slots := slots[1:]):
         sentence = trn(
             "Row {rows} also moves the fit on its own.",
@@ -89,7 +104,7 @@ def _about_rows(fit: HasInfluence, checks: Checks) -> Iterator[Finding]:
         )
         yield Finding(sentence, slots)
     if len(slots := checks.outliers.slots):
-        yield Finding(_too_far(fit, checks.outliers), slots)
+        yield Finding(_too_far(fit, checks.outliers), slots, Trouble.WILD_ROWS)
 
 
 def _too_far(fit: Model, outliers: Standouts) -> str:
@@ -107,6 +122,12 @@ def _too_far(fit: Model, outliers: Standouts) -> str:
     )
 
 
+def _without(fit: Model, slots: Ints) -> Model:
+    if (others := fit.refitted(fit.design.without(slots))).rank < fit.rank:
+        raise InputError
+    return others
+
+
 def _its_effect(fit: HasInfluence, slot: int) -> str:
     """Describe it for the slope that it moves by the most standard errors, against the fit without it."""
     row, root = Influence.at(fit, np.array([slot])), fit.estimate_gradients.T
@@ -117,12 +138,14 @@ def _its_effect(fit: HasInfluence, slot: int) -> str:
     if fit.formula.curve:
         try:
             shifts, first = (
-                fit.estimates - fit.method.fit_like(fit.design.without(row.rows.slots), fit).estimates,
+                fit.estimates - _without(fit, row.rows.slots).estimates,
                 0,
             )
         except InputError:
             return tr("Without row {row:,}, the curve cannot be fitted.", row=fit.table.order.number_of(slot))
     in_errors = np.abs(shifts) / np.hypot.reduce(root, axis=1, initial=1e-300)
+    if isinstance(fit, GroupedFit) and first:
+        in_errors[[own.start for own in fit.estimate_places.values()]] = 0
     j = first + int(in_errors[first:].argmax())
     with_it, change = fit.estimates[j], fit.in_user_units(shifts)[j]
     without, only_slope = with_it - change, len(fit.names) - first == 1 and not fit.formula.curve
@@ -138,46 +161,42 @@ def _its_effect(fit: HasInfluence, slot: int) -> str:
     return tr("Row {row:,} alone changes the coefficient of {term} by {share}%.", **fields)
 
 
-def _about_residuals(inference: Inference, checks: Checks) -> Iterator[str]:
-    n = inference.fit.n
+def _about_residuals(inference: Inference, checks: Checks) -> Iterator[Finding]:
+    n, errors = inference.fit.n, inference.errors
     if checks.lack_of_fit and checks.lack_of_fit.p < _NOTABLE_P:
-        yield tr(
-            "The means of the replicates depart from the fit ({p}): try another form.",
-            p=p_clause(checks.lack_of_fit.p),
-        )
-    elif checks.curvature_p < _NOTABLE_P and inference.fit.formula.curve:
-        yield tr("The residuals bend ({p}): try another curve.", p=p_clause(checks.curvature_p))
+        sentence = tr("The means of the replicates depart from the fit ({p}): try another form.")
+        yield Finding(sentence.format(p=p_clause(checks.lack_of_fit.p)), trouble=Trouble.BEND)
     elif checks.curvature_p < _NOTABLE_P:
-        yield tr(
-            "The residuals bend ({p}): try a higher degree or a transform.", p=p_clause(checks.curvature_p)
+        sentence = tr("The residuals bend ({p}): try a higher degree or a transform.")
+        if inference.fit.formula.curve:
+            sentence = tr("The residuals bend ({p}): try another curve.")
+        yield Finding(sentence.format(p=p_clause(checks.curvature_p)), trouble=Trouble.BEND)
+    if checks.breusch_pagan_p < _NOTABLE_P and errors == Classical():
+        sentence = tr("The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.")
+        yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)), trouble=Trouble.UNEVEN_SCATTER)
+    is_allowed_for = errors.clusters is not None or isinstance(errors, NeweyWest)
+    if n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / n**0.5) and not is_allowed_for:
+        sentence = tr(
+            "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small."
         )
-    if checks.breusch_pagan_p < _NOTABLE_P and inference.errors == Classical():
-        yield tr(
-            "The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.",
-            p=p_clause(checks.breusch_pagan_p),
-        )
-    if n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / n**0.5):
-        yield tr(
-            "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small.",
-            value=short(checks.durbin_watson, 3),
-        )
+        yield Finding(sentence.format(value=short(checks.durbin_watson, 3)), trouble=Trouble.DEPENDENCE)
 
 
-def _about_chi_squared(inference: Inference) -> Iterator[str]:
+def _about_chi_squared(inference: Inference) -> Iterator[Finding]:
     fit = inference.fit
     p, factor = fit.chi_squared_p, short(math.sqrt(ratio(fit.chi_squared, fit.df_residual)), 2)
     if p < _NOTABLE_P:
-        yield tr(
+        sentence = tr(
             "The scatter is {factor} times what the uncertainties allow ({p}): they are too small, "
-            "or the model is wrong.",
-            factor=factor,
-            p=p_clause(p),
+            "or the model is wrong."
         )
+        yield Finding(sentence.format(factor=factor, p=p_clause(p)), trouble=Trouble.SCATTER_BEYOND_SDS)
     elif p > 1 - _NOTABLE_P:
-        yield tr("The scatter is only {factor} times the uncertainties, which seem too large.", factor=factor)
+        sentence = tr("The scatter is only {factor} times the uncertainties, which seem too large.")
+        yield Finding(sentence.format(factor=factor), trouble=Trouble.SCATTER_BEYOND_SDS)
 
 
-def _about_collinearity(fit: LinearModel) -> Iterator[str]:
+def _about_collinearity(fit: LinearModel) -> Iterator[Finding]:
     if all(len(term) == 1 for term in fit.formula.terms):
         factors = {
             term: factor
@@ -186,8 +205,9 @@ def _about_collinearity(fit: LinearModel) -> Iterator[str]:
         }
         if factors:
             term = max(factors, key=factors.__getitem__)
-            yield tr(
+            sentence = tr(
                 "{term} nearly repeats other predictors (VIF {factor}), so its own effect is hard to tell.",
                 term=term_name(fit.table, term),
                 factor=short(factors[term], 3),
             )
+            yield Finding(sentence, trouble=Trouble.OVERLAP)

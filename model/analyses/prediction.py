@@ -14,7 +14,7 @@ from ..design.rows import Frame
 from ..formulas.evaluate import evaluate
 from ..methods.model import Model
 from ..methods.residuals import Fitted
-from ..uncertainty.inference import Inference
+from ..uncertainty.inference import Inference, Scatter
 
 
 class Prediction(Fitted[Model]):
@@ -25,13 +25,17 @@ class Prediction(Fitted[Model]):
         self.inference = inference
 
     @lazy
+    def _scatter(self) -> Scatter:
+        return self.inference.scatter_at(self)
+
+    @property
     def line_error(self) -> Floats:
         """This is scaled, and so is `reading_error`."""
-        return self.inference.covariance.errors_of(self.gradients)
+        return self._scatter.line_error
 
     @lazy
     def reading_error(self) -> Floats:
-        formula, noise, frame = self.fit.formula, self.inference.errors.noise(self.fit), self.frame
+        formula, noise, frame = self.fit.formula, self._scatter.noise, self.frame
         if formula.weights is None or formula.weights.column not in frame.columns:
             return np.full(len(frame), noise if formula.weights is None else np.nan)
         if (
@@ -39,7 +43,7 @@ class Prediction(Fitted[Model]):
         ):  # A new reading's uncertainty goes through the transform at its fitted value.
             frame = Frame(frame.columns | {formula.response.column: self.values})
         weights = np.asarray(self.fit.basis.weights(frame))
-        return noise / np.sqrt(np.where((weights > 0) & np.isfinite(weights), weights, np.nan))
+        return np.asarray(noise / np.sqrt(np.where((weights > 0) & np.isfinite(weights), weights, np.nan)))
 
     def confidence(self) -> tuple[Floats, Floats]:
         return self._interval(self.line_error)
@@ -50,7 +54,7 @@ class Prediction(Fitted[Model]):
     def _interval(self, error: Floats) -> tuple[Floats, Floats]:
         response = self.fit.formula.response
         with np.errstate(all="ignore"):
-            reach = self.inference.multiplier * error * self.fit.unit
+            reach = self._scatter.multiplier * error * self.fit.unit
             low, high = self.on_model_scale - reach, self.on_model_scale + reach
         if response.power < 0:
             # A reciprocal turns the ends round, and has no value past 0.

@@ -9,6 +9,7 @@ from ..data.column import Kind
 from ..design.named_curves import NAMED_CURVES
 from ..design.terms import LOG, LOG10, Variable
 from ..formulas.tree import Call, Node, Number, Parameter, parameters_in
+from ..methods.groups.fit import GroupedFit
 from ..methods.model import Model
 
 _UNKNOWN = "?"
@@ -26,6 +27,9 @@ def _unknown(of: object) -> Unit:
 
 
 def estimate_units(fit: Model) -> list[Unit]:
+    if isinstance(fit, GroupedFit):
+        return [unit for own in fit.fits.values() for unit in estimate_units(own)]
+
     def of(variable: Variable) -> Unit:
         column = fit.table[variable.column]
         text = variable.per if column.kind is Kind.DATE else split_unit(column.name)[1]

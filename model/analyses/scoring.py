@@ -2,23 +2,23 @@
 
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TypeGuard
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..base import limits
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..data import edits
 from ..data.table import Flag, Table
+from ..design.folds import assign_folds
 from ..design.new_rows import aligned
 from ..design.rows import Rows, Why
-from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence, Residuals
 from .score import Score
+from .selection.ranking import selected_in_each_fold
 
 MOST_REFITS = 500
 """Leaving out one row at a time takes a fit for each, except for least squares on a linear model."""
@@ -29,14 +29,13 @@ class HoldOut:
     share: float = 0.0
     last: bool = False
     """This takes the last rows in place of a random choice."""
-    seed: int = 1
 
-    def applied_to(self, table: Table) -> Table:
+    def applied_to(self, table: Table, seed: int) -> Table:
         """The choice is made once and flagged, so that later edits move no row in or out."""
         slots = table.order.slots()
         count = round(self.share * len(slots))
         if not self.last:
-            slots = np.random.default_rng(self.seed).permutation(slots)
+            slots = np.random.default_rng(seed).permutation(slots)
         return with_held_out(table, np.sort(slots[len(slots) - count :]))
 
 
@@ -74,7 +73,7 @@ def held_out_score(fit: Model) -> Score:
 
 
 def score_on(fit: Model, test: Table) -> Score:
-    formula = replace(fit.formula, conditions=())
+    formula = fit.formula.for_new_rows
     table = aligned(fit.design, test, formula.columns)
     blocks = [Rows.of_block(table, formula, index).used() for index in table.blocks]
     for rows in blocks if formula.weights else ():
@@ -85,39 +84,30 @@ def score_on(fit: Model, test: Table) -> Score:
 
 
 def can_leave_one_out(fit: Model) -> bool:
-    return _has_shortcuts(fit) or fit.n <= MOST_REFITS
-
-
-def _has_shortcuts(fit: Model) -> TypeGuard[HasInfluence]:
-    """A curve's measures of influence are those of its tangent plane, and only near the truth."""
-    return isinstance(fit, HasInfluence) and isinstance(fit, LinearModel)
+    return fit.has_shortcuts or (fit.n <= MOST_REFITS and not fit.is_tuned)
 
 
 def leave_one_out(fit: Model) -> Score:
     """The score is undefined if some row decides a coefficient alone."""
-    if _has_shortcuts(fit):
+    if fit.has_shortcuts and isinstance(fit, HasInfluence):
         return _score(fit, ((r.rows, r.residuals / r.slack) for r in Influence.of_used_rows(fit)))
     return _cross_validated(fit, np.arange(fit.n), fit.n)
-
-
-def assign_folds(n: int, folds: int, seed: int) -> Ints:
-    """Return the fold of each used row, in equal shares."""
-    return np.random.default_rng(seed).permutation(np.arange(n) % folds)
 
 
 def k_fold(fit: Model, folds: int, seed: int = 1) -> Score:
     if folds >= fit.n and can_leave_one_out(fit):
         return leave_one_out(fit)
-    limits.FOLDS.check(folds := min(folds, fit.n))
+    folds = min(folds, fit.n)
     return _cross_validated(fit, assign_folds(fit.n, folds, seed), folds)
 
 
-def _cross_validated(fit: Model, fold_by_row: Ints, folds: int) -> Score:
+def _cross_validated(fit: Model, fold_by_row: Array, folds: int) -> Score:
     fold_by_slot = np.full(fit.table.size, -1, np.int16)
     fold_by_slot[np.concatenate([rows.slots for rows in fit.design.used_rows()])] = fold_by_row
-    return _score(fit, fit.cross_validated(fold_by_slot, folds))
+    misses = partial(selected_in_each_fold, fit) if fit.formula.selection else fit.cross_validated
+    return _score(fit, misses(fold_by_slot, folds))
 
 
 def cross_validation_work(fit: Model) -> int:
     """Count it in values passed over. Fitting again and again is never quick."""
-    return 4 * fit.design.work if _has_shortcuts(fit) else sys.maxsize
+    return 4 * fit.design.work if fit.has_shortcuts else sys.maxsize

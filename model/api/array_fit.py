@@ -1,6 +1,7 @@
 """Arrays go to the same least squares as the window's table, after one quick try in their own layout."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -32,19 +33,24 @@ _FEW_BLOCKS = 16
 _CACHED_VALUES = 1 << 16
 
 
-def fit_arrays(x: Floats, y: Floats, *, intercept: bool) -> tuple[Basis, Solution]:
+def fit_arrays(x: Floats, y: Floats, weights: Floats | None, *, intercept: bool) -> tuple[Basis, Solution]:
     """Fit y, of shape (n,), on the columns of x, of shape (n, predictors)."""
     check_lengths(X=x, y=y)
     limits.COEFFICIENTS.check(count := x.shape[1] + intercept)
     if len(y) < 1 + intercept:
         raise InputError(tr("A line needs at least two points."))
-    formula = _formula(x.shape[1], intercept)
-    if not is_always_precise(len(y), count) and (solved := _in_one_pass(x, y, formula)):
+    formula, others = _formula(x.shape[1], intercept), {"y": y}
+    if weights is not None:
+        formula, others = (
+            replace(formula, weights=Variable(x.shape[1] + 1)),
+            others | {"sample_weight": weights},
+        )
+    elif not is_always_precise(len(y), count) and (solved := _in_one_pass(x, y, formula)):
         return solved
     check_finite(x, "X")
     check_finite(y, "y")
-    design = Design.of(_table(x, y), formula, None, Effort())
-    fit = LeastSquares().fit(design, None, Effort(), precise=True)
+    design = Design.of(_table(x, others), formula, None, Effort())
+    fit = LeastSquares().fit(design, None, Effort(), precise=weights is None)
     return fit.basis, fit.solution
 
 
@@ -53,13 +59,15 @@ def _formula(predictors: int, intercept: bool) -> Formula:
     return Formula(Variable(predictors), tuple((Variable(j),) for j in range(predictors)), intercept)
 
 
-def _table(x: Floats, y: Floats) -> Table:
-    blocks = [np.ascontiguousarray(x[start : start + BLOCK].T) for start in range(0, len(y), BLOCK)]
+def _table(x: Floats, others: dict[str, Floats]) -> Table:
+    blocks = [np.ascontiguousarray(x[start : start + BLOCK].T) for start in range(0, len(x), BLOCK)]
     columns = [
         Column(j, f"X[:, {j}]", values=Blocks(NO_VALUES.fill, parts))
         for j, parts in enumerate(zip(*blocks, strict=True))
     ]
-    return Table((*columns, Column(len(columns), "y", values=NO_VALUES.holding(y))), len(y), ((0, len(y)),))
+    for name, values in others.items():
+        columns.append(Column(len(columns), name, values=NO_VALUES.holding(values)))
+    return Table((*columns,), len(x), ((0, len(x)),))
 
 
 def _in_one_pass(x: Floats, y: Floats, formula: Formula) -> tuple[Basis, Solution] | None:

@@ -1,10 +1,13 @@
 """Arrays from scripts are checked here, and refused with a sentence that names the fault."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..base.formatting import listed
 from ..base.messages import tr
 
 
@@ -53,3 +56,34 @@ def check_lengths(**arrays: Floats) -> None:
         )
     if not m:
         raise InputError(tr("{first} and {second} are empty.", first=first, second=second))
+
+
+def sample_weights(values: ArrayLike | None, y: Floats) -> Floats | None:
+    if values is None:
+        return None
+    weights = (
+        np.full(len(y), numbers(values, "sample_weight"))
+        if np.isscalar(values)
+        else vector(values, "sample_weight")
+    )
+    check_lengths(y=y, sample_weight=weights)
+    check_finite(weights, "sample_weight")
+    if weights.min() < 0 or not weights.any():
+        raise InputError(tr("sample_weight must not be negative, nor all zero."))
+    return weights
+
+
+def column_names(values: object) -> list[str] | None:
+    """Return the names of a frame's columns. As in scikit-learn, only texts count as names."""
+    names = [*getattr(values, "columns", ())]
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def in_order_of(values: Any, known: list[str] | None) -> Any:
+    """Match a frame's columns to those of the fit by name."""
+    if known is None or (names := column_names(values)) is None or names == known:
+        return values
+    if sorted(names) != sorted(known) or len(set(known)) < len(known):
+        sentence = tr("X has the columns {given}, but the fit had {known}.")
+        raise InputError(sentence.format(given=listed(names), known=listed(known)))
+    return values[known]

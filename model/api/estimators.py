@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Self
+from importlib import import_module
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats
+from ..base.arrays import Array, Floats
 from ..base.errors import InputError
 from ..base.messages import tr
 from .array_fit import fit_arrays
-from .arrays import check_finite, numbers, vector
+from .arrays import check_finite, column_names, in_order_of, numbers, sample_weights, vector
 from .metrics import r2_score
 
 
@@ -30,8 +31,8 @@ class _Plane:
     height: float
 
     @staticmethod
-    def through(x: Floats, y: Floats, intercept: bool) -> _Plane:
-        basis, solution = fit_arrays(x, y, intercept=intercept)
+    def through(x: Floats, y: Floats, weights: Floats | None, intercept: bool) -> _Plane:
+        basis, solution = fit_arrays(x, y, weights, intercept=intercept)
         estimates = np.where(solution.space.kept, np.ldexp(solution.estimates, basis.exponents), np.nan)
         centre = np.array([basis.scales[variable].centre for variable in basis.formula.predictors])
         if not intercept:
@@ -56,6 +57,37 @@ class _Estimator:
     def __init__(self, *, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
         self._fitted: _Plane | None = None
+        self._names: list[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'' if self.fit_intercept else 'fit_intercept=False'})"
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"fit_intercept": self.fit_intercept}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self.get_params().keys():
+            raise InputError(tr("There is no parameter “{name}”, but only fit_intercept.", name=min(unknown)))
+        vars(self).update(params)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._fitted is not None
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn calls this, and so it is there to import."""
+        utils = import_module("sklearn.utils")
+        return utils.Tags("regressor", utils.TargetTags(required=True), regressor_tags=utils.RegressorTags())
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self._plane.slopes)
+
+    @property
+    def feature_names_in_(self) -> Array:
+        if self._names is None:
+            raise AttributeError("feature_names_in_")
+        return np.array(self._names, object)
 
     def _matrix(self, x: ArrayLike) -> Floats:
         raise NotImplementedError
@@ -68,18 +100,22 @@ class _Estimator:
             )
         return self._fitted
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803 - the customary name
-        """Find the least-squares coefficients. `y` has shape (n,)."""
-        self._fitted = _Plane.through(self._matrix(X), vector(y, "y"), bool(self.fit_intercept))
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:  # noqa: N803
+        """Find the least-squares coefficients. `y` and the weights have shape (n,)."""
+        x, response = self._matrix(X), vector(y, "y")
+        self._fitted = _Plane.through(
+            x, response, sample_weights(sample_weight, response), bool(self.fit_intercept)
+        )
+        self._names = column_names(X)
         return self
 
-    def predict(self, X: ArrayLike) -> Floats:  # noqa: N803
-        """Return the fitted values, shape (n,)."""
-        return self._plane.at(self._matrix(X))
+    def predict(self, X: ArrayLike) -> Floats:  # noqa: N803 - the customary name
+        """Return the fitted values, shape (n,). A frame's columns are matched by name."""
+        return self._plane.at(self._matrix(in_order_of(X, self._names)))
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:  # noqa: N803
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:  # noqa: N803
         """Return R² of the predictions, about the mean of this `y`."""
-        return r2_score(y, self.predict(X))
+        return r2_score(y, self.predict(X), sample_weight=sample_weight)
 
 
 class SimpleLinearRegression(_Estimator):

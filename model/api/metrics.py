@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..analyses.score import Score, mean_size, root_mean_square
 from ..base.arrays import Floats
-from .arrays import check_finite, check_lengths, vector
+from .arrays import check_finite, check_lengths, sample_weights, vector
 
 
 def _compared(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Floats, Floats]:
@@ -31,6 +31,7 @@ def mean_absolute_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
     return mean_size(_compared(y_true, y_pred)[1], None)
 
 
-def r2_score(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def r2_score(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """Return 1 - SSE / SST, or NaN if `y_true` does not vary."""
-    return Score.of(*_compared(y_true, y_pred)).r_squared
+    observed, errors = _compared(y_true, y_pred)
+    return Score.of(observed, errors, sample_weights(sample_weight, observed)).r_squared

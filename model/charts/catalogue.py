@@ -7,12 +7,15 @@ from functools import partial
 from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr
+from ..methods.penalised.method import PenalisedFit
 from ..workspace.state import State
 from .chart import Chart, Notice
+from .coefficients import coefficient_chart
 from .diagnostics import diagnostics_of
 from .explore import correlation_pages, correlations_chart, distributions_chart
 from .fit_charts import FitChart, ResidualChart, row_chart
 from .lessons import loss_chart, squares_chart
+from .penalty import PathChart, ValidationChart, penalty_chart
 from .plane import plane_chart
 
 
@@ -25,7 +28,14 @@ def charts_of(state: State) -> dict[str, tuple[str, Callable[[], Chart]]]:
     if fit := state.shown_fit:
         for name, (title, kind, about) in diagnostics_of(fit).items():
             found[name] = (title, partial(kind, state, fit, about))
+    if isinstance(state.shown_fit, PenalisedFit):
+        found["path"] = (tr("Slopes against λ"), partial(penalty_chart, PathChart, state))
+        found["validation"] = (
+            tr("Cross-validated error against λ"),
+            partial(penalty_chart, ValidationChart, state),
+        )
     return found | {
+        "coefficients": (tr("Coefficients"), partial(coefficient_chart, state)),
         "plane": (tr("3-D plane"), partial(plane_chart, state)),
         "distributions": (tr("Distributions"), partial(distributions_chart, state)),
         "correlations": (tr("Correlations"), partial(correlations_chart, state)),

@@ -62,7 +62,7 @@ class Figure:
             for row in metric_rows(inference, ("reduced_chi_squared",)).values()
         ]
         parts = (
-            ([fit.equation(_MOST_TERMS)], self.equation),
+            (fit.equations(_MOST_TERMS), self.equation),
             (results_with_errors(inference), self.slope_error),
             (derived, self.equation or self.slope_error),
             (goodness, self.r_squared),

@@ -23,6 +23,9 @@ from .geometry import BLANK_EXTENT, Extent, Viewport
 from .shapes import Ink, Key, Line, Marker, Marks, Points, Segments, Shape
 from .styling import MOST_LIVE_POINTS, Styling
 
+_GOLDEN = (5**0.5 - 1) / 2
+"""Its multiples fall as evenly as any can."""
+
 
 class RowChart(Chart):
     """It has a point for each row. Rows in a gesture are drawn apart, so that the rest can stay cached."""
@@ -37,7 +40,8 @@ class RowChart(Chart):
         self.moving = self._live if state.before_gesture else NO_SLOTS
         self._table = state.before_gesture if state.before_gesture and few else state.table
         self.styling = Styling(state, self._table, self.moving)
-        self.key = (self.styling.key, formula, axis)
+        self._spread = 0.4 * overlays.level_gap([*self.x.levels]) if self.x.levels else 0
+        self.key = (self.styling.key, formula, axis, self._spread)
         self.data = (self._table, formula)
         self.subject = (state.scene, axis, formula.response.column)
         self.work = state.table.size * len(formula.variables)
@@ -46,10 +50,22 @@ class RowChart(Chart):
             self._table.size if formula.sd is not None and self._table.size <= MOST_LIVE_POINTS else 0
         )
         if self.waiting and len(self.moving):
-            self.backdrop = (state.inference, state.view, state.pinned_outcome, state.table.changes)
+            self.backdrop = (
+                state.inference,
+                state.view,
+                state.pinned_outcome,
+                state.side_by_side,
+                state.table.changes,
+            )
 
     def place(self, rows: Rows) -> tuple[Floats, Floats]:
-        return rows.columns[self.axis], rows.columns[self.formula.response.column]
+        return self.across(rows), rows.columns[self.formula.response.column]
+
+    def across(self, rows: Rows) -> Floats:
+        """Along a category the points are spread out, each by a fixed amount, so that few hide others."""
+        if not self._spread:
+            return rows.columns[self.axis]
+        return rows.columns[self.axis] + self._spread * (rows.slots * _GOLDEN % 1 - 0.5)
 
     def points(self) -> Iterator[Points]:
         for index in self._table.blocks:
@@ -107,7 +123,8 @@ class FitChart(RowChart):
         rows, group = Rows.of_block(self.state.table, self.formula, 0).used(), self.styling.group
         if not len(rows):
             return []
-        (x, y), levels = self.place(rows), np.zeros(len(rows)) if group is None else rows.columns[group]
+        x, y = rows.columns[self.axis], rows.columns[self.formula.response.column]
+        levels = np.zeros(len(rows)) if group is None else rows.columns[group]
         firsts, means, sds = Means.of(y, [x, levels])
         series = (
             {0.0: 0}
@@ -154,7 +171,9 @@ class FitChart(RowChart):
         if fit := state.shown_fit:
             shapes += overlays.curves(state, viewport, self.styling) + readings.unknowns(state, viewport)
             shapes += self._predictions.shapes() if self._predictions else []
-            has_bars = self.shows_means or self.formula.sd is not None  # Residuals would be taken for them.
+            has_bars = (
+                self.shows_means or self.formula.sd is not None or self.x.levels
+            )  # Residuals would be taken for them.
             for part in () if has_bars else self.marked_rows(rows):
                 x, y = self.place(part)
                 fitted = Fitted(fit, part).values
@@ -186,7 +205,7 @@ class ResidualChart(RowChart):
 
     def place(self, rows: Rows) -> tuple[Floats, Floats]:
         residuals = Residuals(self.fit, rows).residuals if self.fit else np.full(len(rows), np.nan)
-        return rows.columns[self.axis], residuals
+        return self.across(rows), residuals
 
     def points(self) -> Iterator[Points]:
         return super().points() if self.fit else iter(())

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..analyses.periods import Schedule
 from ..analyses.prediction import Prediction, followers, held_frame
@@ -17,17 +19,20 @@ from ..data.table import Table
 from ..design.rows import Frame
 from ..design.terms import Variable
 from ..methods.errors_in_x.deming import DemingFit
-from ..methods.model import Model
+from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Fitted
+from ..uncertainty.bootstrap import Bootstrap
+from ..uncertainty.inference import Inference
 from ..workspace.state import State
 from .geometry import Viewport
-from .shapes import Area, Colour, Ink, Key, Line, Shape
+from .shapes import Area, Colour, Ink, Key, Label, Line, Shape
 from .styling import Styling
 
 _SAMPLES, _FEWEST_SAMPLES = 160, 16
 _MOST_VALUES = 200_000
 """Lines get fewer samples where there are so many lines and coefficients that they would pass this."""
 _FEW_LINES = 12
+_FAN_LINES, _FAN_SAMPLES = 60, 40
 _MOST_PERIODS = 4000
 
 
@@ -37,17 +42,22 @@ def held_columns(state: State) -> list[int]:
     return [column for column in columns if column not in shown]
 
 
+def level_gap(levels: ArrayLike) -> float:
+    gaps = np.diff(np.sort(levels))
+    return float(gaps.min()) if len(gaps) else 1.0
+
+
 def _sweep(
-    fit: Model, axis: int, group: int | None, viewport: Viewport, *, bent: bool
+    fit: Model, axis: int, group: int | None, viewport: Viewport, *, bent: bool, most_samples: int = _SAMPLES
 ) -> tuple[Floats, Frame, list[float]]:
     """Return the x of one line, a frame with a copy of it for each level of `group`, and those levels."""
     if axis in fit.basis.levels:
         keys = np.sort(fit.basis.levels[axis])
-        reach = 0.3 * (np.diff(keys).min() if len(keys) > 1 else 1)
+        reach = 0.3 * level_gap(keys)
         x, values = (keys[:, None] + [-reach, reach, np.nan]).ravel(), keys.repeat(3)
     else:
         lines = len(fit.basis.levels.get(group, [0])) if group is not None else 1
-        samples = min(_SAMPLES, max(_FEWEST_SAMPLES, _MOST_VALUES // (lines * fit.rank)))
+        samples = min(most_samples, max(_FEWEST_SAMPLES, _MOST_VALUES // (lines * fit.example.rank)))
         following = followers(fit.table, fit.formula, axis)
         is_bent = bent or following or axis in fit.formula.bent_columns
         x = values = np.linspace(*viewport.extent[:2], samples if is_bent else 2)
@@ -111,9 +121,35 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
     if view.prediction_band:
         for end in at.prediction():
             shapes += _lines(x, end.reshape(len(levels), -1), colours, 1, dashed=True)
+    if view.fan:
+        shapes += fan(inference, axis, state.group, viewport, styling, _FAN_LINES)
+    if axis in fit.basis.levels and not view.confidence_band:
+        low, high = (end.reshape(len(levels), -1, 3)[..., 0] for end in at.confidence())
+        middles = x.reshape(-1, 3)[:, :2].mean(axis=1)
+        shapes += [
+            Line(middles.repeat(3), np.transpose([a, b, np.full(len(a), np.nan)]).ravel(), colour, 2.2)
+            for a, b, colour in zip(low, high, colours, strict=True)
+        ]
     width = 2.2 if len(levels) <= _FEW_LINES else 1
     dashed, lines = bool(held_columns(state)), _unbroken(fit, axis, x, at, len(levels))
     return shapes + _lines(x, lines, colours, width, dashed=dashed)
+
+
+def fan(
+    inference: Inference, axis: int, group: int | None, viewport: Viewport, styling: Styling, most: int
+) -> list[Shape]:
+    """Return the lines of the first resamples, of which there are fewer if they bend or have levels."""
+    fit = inference.fit
+    x, frame, levels = _sweep(fit, axis, group, viewport, bent=False, most_samples=_FAN_SAMPLES)
+    count = max(most // len(levels) // (1 if len(x) == 2 else 2), 1)
+    if (scaled := inference.resampled_at(frame, count)) is None:
+        return []
+    heights = fit.formula.response.undo(fit.basis.response_scale.undo(scaled)).reshape(
+        len(scaled), len(levels), -1
+    )
+    colours: list[Colour] = [Ink.LINE] if group is None else [*map(styling.series_of, levels)]
+    opacity = min(0.6, 1.6 / math.sqrt(len(scaled)))
+    return [Line(x, heights[:, i], colour, 1, opacity=opacity) for i, colour in enumerate(colours)]
 
 
 def _lines(x: Floats, heights: Floats, colours: list[Colour], width: float, *, dashed: bool) -> list[Line]:
@@ -134,15 +170,49 @@ def band(x: Floats, low: Floats, high: Floats, colour: Colour) -> list[Area]:
 
 def _other_fits(state: State) -> list[tuple[Model, Key]]:
     """Return the fits that are drawn faintly beside the live one, each with its look and its name."""
-    pinned, fit, formula = state.pinned_fit, state.shown_fit, state.formula
+    pinned, fit = state.pinned_fit, state.shown_fit
     others = []
     if fit and (baseline := fit.baseline):
         others.append((baseline, Key(baseline.method.title, line=Ink.GUIDE, dashed=True)))
-    if pinned and formula and not state.view.hide_fit:
-        is_alike = pinned.formula.response.column == formula.response.column
-        if is_alike and state.axis in pinned.formula.predictor_columns:
-            others.append((pinned, Key(tr("pinned"), line=Ink.FAINT)))
+    if pinned and _shares_axes(pinned, state):
+        others.append((pinned, Key(tr("pinned"), line=Ink.FAINT)))
     return others
+
+
+def _shares_axes(fit: Model, state: State) -> bool:
+    if state.formula is None or state.view.hide_fit or state.axis not in fit.formula.predictor_columns:
+        return False
+    is_level = (state.axis in fit.basis.levels) == (state.axis in state.formula.category_columns)
+    return is_level and fit.formula.response.column == state.formula.response.column
+
+
+def _kept_fits(state: State) -> dict[str, Model]:
+    names = {kept.name for kept in state.document.kept} - {state.document.live_name}
+    fits = ((name, outcome.fit) for name, outcome in state.side_by_side.outcomes.items())
+    return {name: fit for name, fit in fits if name and name in names and fit and _shares_axes(fit, state)}
+
+
+def _lines_of(fit: Model, state: State, viewport: Viewport) -> tuple[Floats, Floats]:
+    axis = state.axis
+    assert axis is not None
+    along = (axis, *followers(fit.table, fit.formula, axis))
+    categories = [column for column in fit.basis.levels if column not in along]
+    group = next((i for i in (state.group, fit.formula.by, *categories) if i in categories), None)
+    x, frame, levels = _sweep(fit, axis, group, viewport, bent=False)
+    return x, _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
+
+
+def _name_on_line(name: str, place: int, x: Floats, y: Floats, viewport: Viewport) -> list[Label]:
+    """Each name takes another part of the way along its line, as the lines often run close together."""
+    left, right, bottom, top = viewport.extent
+    left, right, bottom, top = viewport.extent.zoomed((left + right) / 2, (bottom + top) / 2, 0.9, 0.85)
+    across = np.linspace(left, right, 50)
+    heights = np.interp(across, x[np.isfinite(x)], y[np.isfinite(x)])
+    if not len(seen := np.flatnonzero((heights > bottom) & (heights < top))):
+        return []
+    at = seen[round((len(seen) - 1) * (0.97 - 0.19 * place) % len(seen)) % len(seen)]
+    rises = heights[seen[-1]] > heights[seen[0]]
+    return [Label(across[at], heights[at], name, anchor=(1, 1 if rises else 0), room=140)]
 
 
 def _compares_methods(state: State) -> bool:
@@ -150,16 +220,14 @@ def _compares_methods(state: State) -> bool:
 
 
 def ghosts(state: State, viewport: Viewport) -> list[Shape]:
-    axis, shapes = state.axis, list[Shape]()
-    assert axis is not None
+    shapes = list[Shape]()
     for fit, key in _other_fits(state):
-        along = (axis, *followers(fit.table, fit.formula, axis))
-        categories = [column for column in fit.basis.levels if column not in along]
-        group = state.group if state.group in categories else next(iter(categories), None)
-        x, frame, levels = _sweep(fit, axis, group, viewport, bent=False)
-        lines = _unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
-        width = 1 if len(levels) > _FEW_LINES or key.dashed else 3
+        x, lines = _lines_of(fit, state, viewport)
+        width = 1 if len(lines) > _FEW_LINES or key.dashed else 3
         shapes.append(Line(x, lines, key.line or Ink.FAINT, width, key.dashed))
+    for place, (name, fit) in enumerate(_kept_fits(state).items()):
+        x, lines = _lines_of(fit, state, viewport)
+        shapes += [Line(x, lines, Ink.FAINT, 1), *_name_on_line(name, place, x, lines[0], viewport)]
     if _compares_methods(state):
         shapes.append(Line(viewport.extent[:2], viewport.extent[:2], Ink.GUIDE, 1, dashed=True))
     return shapes
@@ -179,9 +247,17 @@ def legend(state: State) -> list[Key]:
     if fit.formula.response.power != 1:
         keys.append(Key(tr("fit (median)"), line=colour))
     level, weights = percent(state.document.spec.level), fit.formula.weights
-    if state.view.confidence_band:
+    if state.axis in fit.basis.levels and not state.view.confidence_band:
+        is_mean = isinstance(fit, HasInfluence) and fit.formula.response.power == 1 and not held
+        text = tr("mean, with its {level} interval") if is_mean else tr("fit, with its {level} interval")
+        keys += [Key(text.format(level=level), line=colour)] if fit.has_errors else []
+    if state.view.fan and isinstance(state.document.spec.errors, Bootstrap):
+        keys.append(Key(tr("faint: resampled fits")))
+    if state.view.confidence_band and fit.has_errors:
         keys.append(Key(tr("shaded: {level} confidence", level=level)))
-    if state.view.prediction_band and (weights is None or weights.column in fit.formula.predictor_columns):
+    if state.view.prediction_band and math.isnan(fit.example.reading_noise) and fit.df_residual:
+        keys.append(Key(tr("no prediction band by this method")))
+    elif state.view.prediction_band and (weights is None or weights.column in fit.formula.predictor_columns):
         keys.append(Key(tr("{level} prediction", level=level), line=colour, dashed=True))
     elif state.view.prediction_band:
         keys.append(Key(tr("no prediction band without a weight")))

@@ -60,6 +60,7 @@ class Line:
     colour: Colour = Ink.LINE
     width: float = 2
     dashed: bool = False
+    opacity: float = 1
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import argparse
 from collections.abc import Callable
 from dataclasses import fields
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn
 
+from ..base.errors import InputError
 from ..base.messages import tr
 from ..base.version import __version__
 
@@ -27,11 +28,20 @@ _TERMS = tr(
 )
 
 
+USUAL_LAG = -1
+"""This stands for --newey-west without a number."""
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(
             2, tr("{command}: {problem}; see {command} --help.", command=self.prog, problem=message) + "\n"
         )
+
+
+class _ScriptParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
 
 
 def _at_least(lowest: int) -> Callable[[str], int]:
@@ -65,13 +75,15 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
     from ..design.named_curves import NAMED_CURVES
+    from ..design.selection import CRITERIA, SEARCHES
     from ..design.terms import DAYS_PER
     from ..methods.catalogue import METHODS
+    from ..uncertainty.bootstrap import FEWEST_RESAMPLES
     from ..uncertainty.catalogue import ROBUST_KINDS
 
     add = parser.add_argument_group(tr("model"), _TERMS).add_argument
     add("--y", metavar="TERM", help=tr("the response"))
-    add("--x", metavar="TERM", action="append", help=tr("a predictor; repeat it for more"))
+    add("--x", metavar="TERM", action="append", help=tr("a predictor; repeat it for more, or give . for all"))
     add("--degree", metavar="N", type=_at_least(1), help=tr("add powers of each numeric predictor"))
     add("--no-intercept", action="store_true", help=tr("force the line through the origin"))
     add("--weights", metavar="COLUMN", help=tr("inverse variances: a column, 1/c or 1/c^2"))
@@ -81,16 +93,13 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         action="append",
         help=tr("treat as levels, with this reference"),
     )
+    add("--by", metavar="COLUMN", help=tr("fit each level of this column on its own"))
     add("--per", type=str.lower, choices=DAYS_PER, help=tr("the unit of the slope on a date"))
     add("--method", type=str.lower, choices=METHODS, help=tr("how to fit (default least-squares)"))
-    for method in METHODS.values():
-        for setting in fields(method):
-            add(
-                f"--{setting.name}",
-                metavar="VALUE",
-                type=float,
-                help=f"{method.key}: {setting.metadata['description']}",
-            )
+    settings = {known.name: known.metadata for method in METHODS.values() for known in fields(method)}
+    for name in (name for name, about in settings.items() if about):
+        keys = ", ".join(key for key, method in METHODS.items() if name in method.settings)
+        add(f"--{name}", metavar="VALUE", type=float, help=f"{keys}: {settings[name]['description']}")
     curves = tr("one of {names}, or a formula with parameters", names=", ".join(NAMED_CURVES))
     add("--curve", metavar="NAME|FORMULA", help=curves)
     add("--start", metavar="NAME=VALUE", action="append", help=tr("where to start a curve's parameter"))
@@ -104,6 +113,26 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         action="append",
         help=tr("a value that follows from the estimates"),
     )
+    add("--select", type=str.lower, choices=SEARCHES, help=tr("choose among the predictors"))
+    add("--criterion", type=str.lower, choices=CRITERIA, help=tr("what --select goes by (default bic)"))
+    add(
+        "--keep", metavar="NAME=TERM+TERM", action="append", help=tr("set a model with these terms beside it")
+    )
+    add("--cluster", metavar="COLUMN", help=tr("errors for rows that come in clusters"))
+    add(
+        "--newey-west",
+        metavar="LAG",
+        type=_at_least(0),
+        nargs="?",
+        const=USUAL_LAG,
+        help=tr("errors for a series"),
+    )
+    add(
+        "--bootstrap",
+        metavar="N",
+        type=_at_least(FEWEST_RESAMPLES),
+        help=tr("errors from this many resamples"),
+    )
     add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
     add("--level", type=share, help=tr("confidence level (default 0.95)"))
     add(
@@ -114,7 +143,12 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     add("--hold-out-last", metavar="SHARE", type=share, help=tr("the same with the last rows"))
     add("--folds", metavar="K", type=_at_least(2), help=tr("folds of the cross-validation (default 10)"))
-    add("--seed", metavar="N", type=_at_least(0), help=tr("for held-out rows and folds (default 1)"))
+    add(
+        "--seed",
+        metavar="N",
+        type=_at_least(0),
+        help=tr("for held-out rows, folds and resamples (default 1)"),
+    )
     add("--test", metavar="FILE", type=Path, help=tr("score the fit on this file"))
     add(
         "--unknown",
@@ -144,8 +178,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--times", choices=("running", "daily"), help=tr("whether times of day count on past midnight"))
 
 
-def _command_parser(name: str) -> argparse.ArgumentParser:
-    parser = _Parser(prog=f"slopewise {name}", allow_abbrev=False)
+def _command_parser(name: str, kind: type[argparse.ArgumentParser] = _Parser) -> argparse.ArgumentParser:
+    parser = kind(prog=f"slopewise {name}", allow_abbrev=False)
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help=tr("a table or a .slopewise project"))
     if name == "fit":
@@ -171,6 +205,7 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
             help=tr("add the slope, or the parameters, ± standard error"),
         )
         figure("--means", action="store_true", help=tr("show replicates as their mean ± SD"))
+        figure("--fan", action="store_true", help=tr("draw some of the lines of --bootstrap"))
         figure("--bands", action="store_true", help=tr("draw confidence and prediction bands"))
     if name != "fit":
         add(
@@ -183,6 +218,12 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
     _add_reading(parser)
     parser.set_defaults(command=name, next=None)
     return parser
+
+
+@cache
+def script_parser() -> argparse.ArgumentParser:
+    """This is the grammar of `fit`, but it raises `InputError` where the command would exit."""
+    return _command_parser("fit", _ScriptParser)
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..analyses.calibration import LimitSd, Unknown
 from ..analyses.derived import Derived
 from ..analyses.scoring import HoldOut
-from ..base import limits
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..data.entry import typed_number
@@ -23,8 +22,9 @@ from ..files.project.file import is_project
 from ..fitting.guess import guess_spec, is_obvious
 from ..fitting.spec import Spec
 from ..methods.catalogue import METHODS
-from ..uncertainty.robust import Robust
 from ..workspace.document import Document
+from .errors import chosen_errors, names_errors
+from .models import with_kept, with_selection
 from .preparing import assignment, level_value, showing_where
 
 _OF_Y = {"1/y": -1, "1/y^2": -2, "1/y²": -2}
@@ -32,20 +32,33 @@ _OF_Y = {"1/y": -1, "1/y^2": -2, "1/y²": -2}
 
 def with_choices(document: Document, arguments: Namespace) -> Document:
     table, spec = document.table, document.spec
+    named = [x for x in arguments.x or () if x != "." or table.named(x)]
+    has_dot = len(named) < len(arguments.x or ())
     spec = replace(
         spec,
         response=spec.response if arguments.y is None else parse_variable(table, arguments.y),
-        terms=tuple(parse_term(table, x) for x in arguments.x or ()) or spec.terms,
+        terms=tuple(parse_term(table, x) for x in named) or (() if has_dot else spec.terms),
         intercept=spec.intercept and not arguments.no_intercept,
         per=arguments.per or spec.per,
         scales_errors=spec.scales_errors or arguments.scale_errors,
         level=arguments.level or spec.level,
+        folds=arguments.folds or spec.folds,
+        errors=chosen_errors(table, arguments) or spec.errors,
+        selection=None if arguments.x or arguments.y or arguments.degree else spec.selection,
     )
+    if arguments.by is not None:
+        by = parse_column(table, arguments.by).id
+        spec = replace(spec, by=by) if arguments.x else spec_edits.with_groups(spec, table, by)
     sd, x_sd = (
         None if name is None else parse_column(table, name).id for name in (arguments.sd, arguments.x_sd)
     )
-    guessed = spec.response is None or not spec.terms
-    spec = _completed(table, spec, arguments.weights, {i for i in (sd, x_sd) if i is not None})
+    guessed, sds = (
+        spec.response is None or not (spec.terms or has_dot),
+        {i for i in (sd, x_sd) if i is not None},
+    )
+    given, spec = spec, _completed(table, spec, arguments.weights, sds)
+    if has_dot:
+        spec = spec_edits.with_all_columns(replace(spec, terms=given.terms), table, sds)
     for text in arguments.category or ():
         column, level = (parse_column(table, text), "") if table.named(text) else assignment(table, text)
         spec = spec.with_category(
@@ -68,14 +81,13 @@ def with_choices(document: Document, arguments: Namespace) -> Document:
         document,
         source=source,
         limit_sd=LimitSd(arguments.limit_sd or document.limit_sd),
-        folds=arguments.folds or document.folds,
         unknowns=tuple(unknowns) or document.unknowns,
     )
-    seed = document.hold_out.seed if arguments.seed is None else arguments.seed
-    limits.SEED.check(seed)
+    if arguments.seed is not None:
+        document = document_edits.with_seed(document, arguments.seed)
     if share := arguments.hold_out or arguments.hold_out_last:
-        return document_edits.hold_out(document, HoldOut(share, not arguments.hold_out, seed))
-    return replace(document, hold_out=replace(document.hold_out, seed=seed))
+        document = document_edits.hold_out(document, HoldOut(share, not arguments.hold_out))
+    return with_selection(with_kept(document, arguments), arguments)
 
 
 def _check_unit(spec: Spec, table: Table, arguments: Namespace) -> None:
@@ -91,14 +103,14 @@ def _check_unit(spec: Spec, table: Table, arguments: Namespace) -> None:
 
 def _with_method(spec: Spec, arguments: Namespace) -> Spec:
     method = METHODS[arguments.method] if arguments.method else spec.method
-    names = {name for known in METHODS.values() for name in vars(known)}
+    names = {name for known in METHODS.values() for name in known.settings}
     given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    if stray := given.keys() - vars(method).keys():
+    if stray := given.keys() - method.settings.keys():
         raise InputError(
             tr("--{name} is not a setting of the method {key}.", name=min(stray), key=method.key)
         )
-    spec = spec.with_method(replace(method, **given))
-    return replace(spec, errors=Robust(arguments.robust)) if arguments.robust else spec
+    chosen = spec.with_method(replace(method, **given))
+    return replace(chosen, errors=spec.errors) if names_errors(arguments) else chosen
 
 
 def _with_curve(spec: Spec, table: Table, arguments: Namespace) -> Spec:

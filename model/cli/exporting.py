@@ -11,6 +11,7 @@ from ..base.formatting import listed
 from ..base.messages import tr
 from ..charts.figure import Draw, Figure
 from ..files.writing.exports import EXPORTS, Request
+from ..uncertainty.bootstrap import Bootstrap
 from ..workspace.document import View
 from . import running
 
@@ -22,7 +23,10 @@ def export(arguments: Namespace, draw: Draw) -> None:
     with suppress(locale.Error):
         locale.setlocale(locale.LC_NUMERIC, "")  # A spreadsheet formula takes the user's decimal mark.
     state = running.solved(arguments)
-    state = replace(state, view=replace(state.view, means=state.view.means or arguments.means))
+    if arguments.fan and not isinstance(state.document.spec.errors, Bootstrap):
+        raise InputError(tr("--fan draws the lines of --bootstrap."))
+    view = replace(state.view, means=state.view.means or arguments.means, fan=state.view.fan or arguments.fan)
+    state = replace(state, view=view)
     EXPORTS[arguments.what].run(Request(state, arguments.output, draw, _figure(arguments, state.view)))
     running.tell_notes(state)
 

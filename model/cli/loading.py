@@ -1,7 +1,7 @@
 """These turn the command line's arguments into a document."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -22,6 +22,8 @@ from ..workspace.document import Document, Project, SideTable, View
 from .choices import with_choices
 from .preparing import prepared, with_gaps
 
+Read = Callable[[Path, ReadOptions], Reading]
+"""A script passes its own, for tables that are in memory."""
 _CURES = {
     "decimal": tr("Say which with --decimal point or --decimal comma."),
     "date_order": tr("Say which with --date-order dmy, mdy or ymd."),
@@ -45,21 +47,21 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return replace(ReadOptions(**given), missing=tuple(arguments.missing or ()))
 
 
-def load(arguments: Namespace) -> Project:
+def load(arguments: Namespace, read: Read = read_table) -> Project:
     path: Path = arguments.data or arguments.file
-    project, reading = _opened(arguments)
+    project, reading = _opened(arguments, read)
     with about_file(path.name), _suggesting_to_turn(project.document):
         document = with_choices(prepared(project.document, arguments), arguments)
         document.spec.formula(document.table)
     if reading:
         document = _with_notes(document, path, reading)
     if arguments.test:
-        test = side_table(arguments.test, arguments, document)
+        test = side_table(arguments.test, arguments, document, read)
         document = replace(document, test=replace(test, table=stacked_like(document.source, test.table)))
     return replace(project, document=document)
 
 
-def _opened(arguments: Namespace) -> tuple[Project, Reading | None]:
+def _opened(arguments: Namespace, read: Read) -> tuple[Project, Reading | None]:
     """Return the project, and what was read if its data comes from a table."""
     path, options = arguments.file, read_options(arguments)
     if not is_project(path):
@@ -67,7 +69,7 @@ def _opened(arguments: Namespace) -> tuple[Project, Reading | None]:
             raise InputError(
                 tr("--data runs a project on another table, and {name} is no project.", name=path.name)
             )
-        reading = read_table(path, options)
+        reading = read(path, options)
         spec = Spec(per="day" if _is_for_programs(arguments) else None)
         return Project(replace(Document.of(reading, path, options), spec=spec), View()), reading
     project = ProjectFile(path).open()
@@ -76,7 +78,7 @@ def _opened(arguments: Namespace) -> tuple[Project, Reading | None]:
     saved = other_data.options_for_other_file(project.document)
     given = {name: value for name, value in vars(options).items() if value != getattr(ReadOptions(), name)}
     options = replace(replace(saved, **given), missing=(*saved.missing, *options.missing))
-    reading = read_table(arguments.data, options)
+    reading = read(arguments.data, options)
     document = other_data.with_other_data(project.document, Document.of(reading, arguments.data, options))
     return replace(project, document=document), reading
 
@@ -89,9 +91,9 @@ def _is_for_programs(arguments: Namespace) -> bool:
 
 
 def _with_notes(document: Document, path: Path, reading: Reading) -> Document:
-    names = [*document.source.stacked, *_names_in_use(document, document.spec.columns)]
+    names = [*document.source.stacked, *_names_in_use(document, document.model_columns)]
     notes = _notes_with_doubts(path, reading, document.source.notes, names)
-    used = computed.with_sources(document.table, document.spec.columns)
+    used = computed.with_sources(document.table, document.model_columns)
     for column in (column for column in document.table.computed if column.id in used):
         notes += tuple(gap_notes(document.table, column))
     is_chosen = not document.source.guessed
@@ -112,7 +114,9 @@ def _suggesting_to_turn(document: Document) -> Iterator[None]:
         raise InputError(" ".join([str(error), *sideways])) from error
 
 
-def side_table(path: Path, arguments: Namespace, document: Document, *, every_row: bool = False) -> SideTable:
+def side_table(
+    path: Path, arguments: Namespace, document: Document, read: Read = read_table, *, every_row: bool = False
+) -> SideTable:
     """Spellings are overruled as for the main file. Its rows and sheet are its own."""
     given = read_options(arguments)
     options = ReadOptions(
@@ -123,8 +127,8 @@ def side_table(path: Path, arguments: Namespace, document: Document, *, every_ro
         times=given.times,
         every_row=every_row,
     )
-    reading = read_table(path, options)
-    names = _names_in_use(document, document.spec.formula(document.table).columns)
+    reading = read(path, options)
+    names = _names_in_use(document, document.spec.formula(document.table).for_new_rows.columns)
     side = SideTable.of(path, reading, document.table)
     notes = _notes_with_doubts(path, reading, side.notes, names)
     return replace(side, notes=tuple(map(_with_remedy, notes)))

@@ -25,13 +25,14 @@ from ..editing.uncertainty_edits import likely_sds
 from ..files.atomic import writing
 from ..files.project.file import is_project
 from ..files.writing import sheets
+from ..reading.reader import read_table
 from ..reports import summary
 from ..reports.coefficients import coefficient_export
 from ..reports.predictions import Predictor, input_columns
 from ..reports.record import all_notes, as_json
 from ..reports.results import all_sheets
 from ..workspace.state import State
-from .loading import load, side_table
+from .loading import Read, load, side_table
 
 
 def note(text: str) -> None:
@@ -71,16 +72,16 @@ def _spare_inputs(arguments: Namespace) -> None:
         raise InputError(tr("--output names the project {name}; choose another name.", name=output.name))
 
 
-def solved(arguments: Namespace) -> State:
+def solved(arguments: Namespace, read: Read = read_table) -> State:
     _spare_inputs(arguments)
-    project = load(arguments)
+    project = load(arguments, read)
     state, document = State.solved(project.document, replace(project.view, hide_fit=False)), project.document
     with about_file((arguments.data or arguments.file).name):
         inference = state.required()
         if arguments.unknown:
             Calibration(inference)
         for definition, value in zip(
-            document.derived, derived_values(inference, document.derived), strict=True
+            document.derived, derived_values(inference.example, document.derived), strict=True
         ):
             if value.problem and definition in map(Derived.of, arguments.derive or ()):
                 raise InputError(tr("--derive {name}: {problem}", name=value.name, problem=value.problem))
@@ -94,26 +95,31 @@ def solved(arguments: Namespace) -> State:
             state = replace(state, document=document, view=replace(state.view, panel="predict"))
     if document.test:
         with about_file(document.test.name):
-            aligned(inference.fit.design, document.test.table, inference.fit.formula.columns)
+            aligned(inference.fit.design, document.test.table, inference.fit.formula.for_new_rows.columns)
     return state
 
 
-def tell_notes(state: State) -> None:
+def notes_of(state: State) -> Iterator[str]:
     inference = state.required()
     if state.document.source.guessed:
         fit = inference.fit
-        note(
-            tr(
-                "Guessed {y} against {x}; choose with --y and --x.",
-                y=fit.response_name,
-                x=term_name(fit.table, fit.formula.terms[0]),
-            )
-        )
+        x = term_name(fit.table, fit.formula.terms[0])
+        yield tr("Guessed {y} against {x}; choose with --y and --x.", y=fit.response_name, x=x)
     if sds := likely_sds(state.document):
         column, sd = (state.table[i].name for i in next(iter(sds.items())))
-        note(tr("“{sd}” looks like the uncertainty of “{name}”; use it with --sd.", sd=sd, name=column))
-    for text in all_notes(inference, state.document):
+        yield tr("“{sd}” looks like the uncertainty of “{name}”; use it with --sd.", sd=sd, name=column)
+    yield from all_notes(inference, state.document)
+
+
+def tell_notes(state: State) -> None:
+    for text in notes_of(state):
         note(text)
+
+
+def as_text(state: State, *, details: bool) -> str:
+    fit = state.required().fit
+    heading = printable("\n".join([*fit.equations(), summary.account(fit), ""]))
+    return "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=details))])
 
 
 def fit(arguments: Namespace) -> None:
@@ -125,8 +131,7 @@ def fit(arguments: Namespace) -> None:
         with in_english():
             text = sheets.delimited(coefficient_export(inference, state.document.derived))
     else:
-        heading = printable(f"{inference.fit.equation()}\n{summary.account(inference.fit)}\n")
-        text = "\n".join([heading, *map(sheets.plain_text, all_sheets(state, details=arguments.details))])
+        text = as_text(state, details=arguments.details)
     with _output(arguments.output) as file:
         file.write(text.encode())
     tell_notes(state)

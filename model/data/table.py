@@ -27,6 +27,8 @@ class Flag:
     """The row is a deleted measurement, which Revert brings back."""
     EDITED_BEFORE = 32
     """The row was marked as edited in the file that it came from, and its original is not known."""
+    UNFITTED = 64
+    """The row's group has no fit. Only a fit's own copy of the table says so."""
 
 
 NO_FLAGS = Blocks(np.uint8(0))

@@ -42,5 +42,9 @@ def sample_of(design: Design, about: int = _SAMPLE_ROWS) -> Rows:
 
 def bulks_of(design: Design) -> dict[Variable, Bulk]:
     formula, sample = design.formula, sample_of(design)
-    numeric = (variable for variable in formula.variables if variable.column not in formula.category_columns)
+    numeric = (
+        variable
+        for variable in formula.for_new_rows.variables
+        if variable.column not in formula.category_columns
+    )
     return {variable: Bulk.of(sample[variable], *design.survey.spreads[variable][:2]) for variable in numeric}

@@ -49,9 +49,9 @@ class Design:
         surveys = (earlier.surveys if earlier else SumTree()).updated(len(table.blocks), leaves)
         return Design(table, formula, surveys, earlier._sums if earlier else None)
 
-    def without(self, slots: Ints) -> Design:
+    def without(self, slots: Ints, flag: int = Flag.HELD_OUT) -> Design:
         """Return the design with these rows given no weight, as for one fold. No value is copied."""
-        return Design.of(edits.set_flag(self.table, slots, Flag.HELD_OUT, True), self.formula, self, Effort())
+        return Design.of(edits.set_flag(self.table, slots, flag, True), self.formula, self, Effort())
 
     @property
     def survey(self) -> Survey:

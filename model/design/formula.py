@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..base.lazy import lazy
 from ..data import computed
 from ..data.table import Table
 from ..formulas.tree import Node
 from .curve import Curve
+from .selection import Selection
 from .terms import Category, Term, Variable
 
 
@@ -24,6 +25,24 @@ class Formula:
     """This column has the known uncertainties of the predictor."""
     curve: Curve | None = None
     """With a curve, the terms are only its predictors."""
+    by: int | None = None
+    """Each level of this column has a fit of its own. It counts as a predictor and a category."""
+    also_needs: tuple[Variable, ...] = ()
+    """The model does not use these, but a row without one is left out, as is a row without a cluster."""
+    selection: Selection | None = None
+    candidates: Formula | None = None
+    """This has all the terms from which the selection was made."""
+
+    @lazy
+    def for_new_rows(self) -> Formula:
+        """Rows that are only predicted or scored need no more than the model itself does."""
+        return replace(self, conditions=(), also_needs=())
+
+    @lazy
+    def for_one_group(self) -> Formula:
+        """The rows of a group have been picked already."""
+        categories = tuple(category for category in self.categories if category.column != self.by)
+        return replace(self, by=None, categories=categories, conditions=())
 
     @property
     def sd(self) -> int | None:
@@ -32,7 +51,8 @@ class Formula:
 
     @lazy
     def predictors(self) -> tuple[Variable, ...]:
-        return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
+        terms = self.terms if self.by is None else (*self.terms, (Variable(self.by),))
+        return tuple(dict.fromkeys(variable for term in terms for variable in term))
 
     @lazy
     def predictor_columns(self) -> tuple[int, ...]:
@@ -47,7 +67,7 @@ class Formula:
         """A row needs all of these in order to be used."""
         weights = () if self.weights is None else (self.weights,)
         x_sd = () if self.x_sd is None else (Variable(self.x_sd),)
-        return tuple(dict.fromkeys((*self.predictors, self.response, *weights, *x_sd)))
+        return tuple(dict.fromkeys((*self.predictors, self.response, *weights, *x_sd, *self.also_needs)))
 
     @lazy
     def columns(self) -> tuple[int, ...]:

@@ -27,7 +27,7 @@ def aligned(design: Design, new: Table, needed: tuple[int, ...], *, strict: bool
     """
     known, levels = design.table, design.basis.levels
     given = [column.id for column in known.computed if _is_given(known, column, new)]
-    inputs, steps = computed.steps_to(known, design.formula.columns, given)
+    inputs, steps = computed.steps_to(known, design.formula.for_new_rows.columns, given)
     required = computed.steps_to(known, needed, given)[0]
     new = with_likely_gaps(new, known)
     columns = [_input(known[i], new, i in required) for i in inputs]

@@ -79,3 +79,18 @@ def parse_term(table: Table, text: str) -> Term:
         term += power_term(variable.column, variable.power)
         pieces = pieces[length:]
     return term
+
+
+def parse_terms(table: Table, text: str) -> tuple[Term, ...]:
+    """Terms are joined by +, which a name may hold too."""
+    pieces, terms = text.split("+"), []
+    while pieces:
+        for length in range(len(pieces), 0, -1):
+            try:
+                terms.append(parse_term(table, "+".join(pieces[:length])))
+                break
+            except InputError:
+                if length == 1:
+                    raise
+        pieces = pieces[length:]
+    return tuple(terms)

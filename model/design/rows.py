@@ -34,6 +34,7 @@ class Why(Enum):
     UNDEFINED = auto()
     ZERO_WEIGHT = auto()
     HELD_OUT = auto()
+    UNFITTED = auto()
 
 
 _TALLIES = {
@@ -48,6 +49,9 @@ _TALLIES = {
     ),
     Why.ZERO_WEIGHT: later("{count} row left out: weight 0", "{count:,} rows left out: weight 0"),
     Why.HELD_OUT: later("{count} row held out", "{count:,} rows held out"),
+    Why.UNFITTED: later(
+        "{count} row left out: its group has no fit", "{count:,} rows left out: their group has no fit"
+    ),
 }
 _REMARKS = {
     Why.DELETED: tr("This row is deleted."),
@@ -57,6 +61,7 @@ _REMARKS = {
     Why.UNDEFINED: tr("This row is left out: {name} is undefined."),
     Why.ZERO_WEIGHT: tr("This row is left out: weight 0."),
     Why.HELD_OUT: tr("This row is held out."),
+    Why.UNFITTED: tr("This row is left out: its group has no fit."),
 }
 
 
@@ -87,6 +92,9 @@ class Frame:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
+
+    def only(self, mask: Mask) -> Frame:
+        return Frame({i: values[mask] for i, values in self.columns.items()})
 
     def __getitem__(self, variable: Variable) -> Floats:
         if variable.power == 1 and variable.per == "day":
@@ -169,6 +177,7 @@ class Rows(Frame):
             yield Reason(Why.ZERO_WEIGHT), self[self.formula.weights] == 0
         if self.flags is not None:
             yield Reason(Why.HELD_OUT), self.flags & Flag.HELD_OUT > 0
+            yield Reason(Why.UNFITTED), self.flags & Flag.UNFITTED > 0
 
     @lazy
     def reasons(self) -> list[tuple[Reason, Mask]]:

@@ -102,7 +102,7 @@ class Survey:
     @property
     def left_out(self) -> int:
         """This counts the rows that could not be used, and not those that the user set aside."""
-        return self.count(Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT)
+        return self.count(Why.MISSING, Why.UNDEFINED, Why.ZERO_WEIGHT, Why.UNFITTED)
 
     def mean(self, variable: Variable) -> float:
         return self.spreads[variable].mean(self.n)

@@ -109,18 +109,19 @@ def new_point(state: State, x: float, y: float, pixel: tuple[float, float]) -> d
         frame = held_frame(fit, {state.group: levels, axis: np.full(len(levels), values[axis])})
         values[state.group] = levels[np.nan_to_num(abs(Fitted(fit, frame).values - y), nan=np.inf).argmin()]
     values = _in_sources(table, values, {axis: pixel[0], response: pixel[1]})
-    for column_id in computed.steps_to(table, formula.columns)[0]:  # What is left is a weight or a σ.
+    for column_id in computed.steps_to(table, formula.for_new_rows.columns)[
+        0
+    ]:  # What is left is a weight or a σ.
         if (
             column_id not in values
             and not table[column_id].formula
             and column_id not in formula.predictor_columns
         ):
             values[column_id] = median_of_column(fit, column_id) if fit else 1.0
-    if fit and formula.conditions:  # The new point must not be filtered out for lack of a value.
+    if fit and (formula.conditions or formula.also_needs):  # It must not be left out for lack of a value.
         slot = int(next(fit.design.used_rows()).slots[0])
-        named = computed.steps_to(
-            table, (i for condition in formula.conditions for i in columns_in(condition))
-        )[0]
+        in_conditions = (i for condition in formula.conditions for i in columns_in(condition))
+        named = computed.steps_to(table, [*in_conditions, *(v.column for v in formula.also_needs)])[0]
         values = {i: table[i].values.at(slot) for i in named if not table[i].formula} | values
     return {i: _cell(table[i], value) for i, value in values.items() if not math.isnan(value)}
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..analyses.scoring import HoldOut, with_held_out
+from ..base import limits
 from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr, trn
@@ -15,6 +16,7 @@ from ..data.names import match_name
 from ..data.table import Flag, Table
 from ..design.terms import Category
 from ..fitting.guess import guess_spec
+from ..methods.penalised.method import Penalised
 from ..reading.notes import Note
 from ..workspace.document import Document, Pinned, SideTable
 from .derived_edits import with_column_renamed
@@ -34,7 +36,7 @@ def with_roles_filled(document: Document, table: Table) -> Document:
 
 
 def delete_column(document: Document, column_id: int) -> Document:
-    """What quotes the column goes with it: notes, its namesakes beside the data, a fit pinned on it."""
+    """What quotes the column goes with it: notes, its namesakes, the models kept or pinned on it."""
     name, pinned = document.table[column_id].name, document.pinned
     if users := computed.dependents(document.table, column_id):
         sentence = trn(
@@ -55,6 +57,7 @@ def delete_column(document: Document, column_id: int) -> Document:
         document,
         spec=document.spec.without_column(column_id),
         source=replace(document.source, notes=_notes_without(document.source.notes, column_id)),
+        kept=tuple(kept for kept in document.kept if column_id not in kept.spec.columns),
         test=without_it(document.test),
         new_rows=without_it(document.new_rows),
         pinned=None if pinned and column_id in pinned.table.by_id else pinned,
@@ -114,7 +117,7 @@ def clear(document: Document) -> Document:
     """Keep the columns' names and the model, and nothing that was measured."""
     categories = tuple(Category(category.column) for category in document.spec.categories)
     spec = replace(document.spec, conditions=(), categories=categories)
-    return Document(edits.cleared(document.table), spec, folds=document.folds, derived=document.derived)
+    return Document(edits.cleared(document.table), spec, derived=document.derived)
 
 
 def heed_missing_code(document: Document, note: Note) -> Document:
@@ -137,11 +140,28 @@ def with_missing_code(document: Document, code: str, column_ids: Collection[int]
 
 def hold_out(document: Document, choice: HoldOut) -> Document:
     """A pinned fit gets the same split, so that the two can still be compared."""
-    table, pinned = choice.applied_to(document.table), document.pinned
+    table, pinned = choice.applied_to(document.table, document.spec.seed), document.pinned
     if pinned:
         slots = table.flagged(Flag.HELD_OUT)
         pinned = replace(pinned, table=with_held_out(pinned.table, slots[slots < pinned.table.size]))
     return replace(document, table=table, hold_out=choice, pinned=pinned)
+
+
+def with_seed(document: Document, seed: int) -> Document:
+    limits.SEED.check(seed)
+    if seed == document.spec.seed:
+        return document
+    document = replace(document, spec=replace(document.spec, seed=seed))
+    return hold_out(document, document.hold_out) if document.hold_out.share else document
+
+
+def with_penalty(document: Document, penalty: float | None) -> Document:
+    """A hand cannot mean more than three digits."""
+    if not isinstance(method := document.spec.method, Penalised):
+        return document
+    return document.with_spec(
+        document.spec.with_method(replace(method, penalty=penalty and float(f"{penalty:.3g}")))
+    )
 
 
 def pin(document: Document) -> Document:

@@ -14,6 +14,7 @@ from ..data.names import match_name, namesake
 from ..data.table import Table
 from ..design.terms import Category
 from ..fitting.guess import guess_spec, likely_replicates
+from ..fitting.spec import Spec
 from ..formulas.tree import columns_in
 from ..reading.notes import Note, missing_code_notes, note
 from ..reading.options import ReadOptions
@@ -32,7 +33,7 @@ def options_for_other_file(document: Document) -> ReadOptions:
 def lacking_columns(analysis: Document, table: Table) -> list[str]:
     """Name the columns that the analysis needs and the table lacks."""
     old, stacked = analysis.table, analysis.source.stacked
-    needed = computed.with_sources(old, analysis.spec.columns)
+    needed = computed.with_sources(old, analysis.model_columns)
     data = (column for column in old.columns if column.id in needed and not column.formula)
     made = ("series", "value") if stacked else ()
     names = [column.cleaning.name_in_file or column.name for column in data if not namesake(table, column)]
@@ -60,7 +61,7 @@ def with_other_data(analysis: Document, data: Document) -> Document:
             others=listed([column.name for column in table.columns], 12),
         )
         raise InputError(sentence)
-    needed = computed.with_sources(old, analysis.spec.columns)
+    needed = computed.with_sources(old, analysis.model_columns)
     table, new_ids = _in_terms_of(old, read := stacked_like(source, table), needed, source.date_order)
     table = with_likely_gaps(table, old)
     table = _with_formulas(old, table)
@@ -73,13 +74,15 @@ def with_other_data(analysis: Document, data: Document) -> Document:
     if any(unknown.readings for unknown in analysis.unknowns):
         notes.append(note("old_readings"))
     spec = replace(
-        analysis.spec,
+        _with_references(analysis.spec, old, table),
         conditions=tuple(condition(written(c, old), table, is_typed=False) for c in analysis.spec.conditions),
-        categories=tuple(_category(category, old, table) for category in analysis.spec.categories),
     )
-    table = analysis.hold_out.applied_to(table) if analysis.hold_out.share else table
+    table = analysis.hold_out.applied_to(table, spec.seed) if analysis.hold_out.share else table
     source = replace(source, notes=tuple(notes), guessed=False)
-    return with_forecast_renewed(replace(analysis, table=table, spec=spec, source=source), analysis)
+    kept = tuple(replace(one, spec=_with_references(one.spec, old, table)) for one in analysis.kept)
+    return with_forecast_renewed(
+        replace(analysis, table=table, spec=spec, source=source, kept=kept), analysis
+    )
 
 
 def _differences(analysis: Document, data: Document, read: Table, table: Table) -> list[Note]:
@@ -133,6 +136,10 @@ def _with_formulas(old: Table, table: Table) -> Table:
     return table
 
 
+def _with_references(spec: Spec, old: Table, table: Table) -> Spec:
+    return replace(spec, categories=tuple(_category(category, old, table) for category in spec.categories))
+
+
 def _category(category: Category, old: Table, table: Table) -> Category:
     if category.reference is None or old[category.column].kind is not Kind.TEXT:
         return category
@@ -150,5 +157,11 @@ def analysis_of(document: Document) -> Document:
 
 def is_worked_on(document: Document) -> bool:
     """Tell whether the user has chosen more than what opening the data gives."""
-    has_more = document.table.computed or document.unknowns or document.derived or document.source.stacked
+    has_more = (
+        document.table.computed
+        or document.unknowns
+        or document.derived
+        or document.kept
+        or document.source.stacked
+    )
     return bool(has_more) or document.spec != guess_spec(document.table)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from ..base import limits
 from ..base.errors import InputError
 from ..base.messages import tr
+from ..data import computed
 from ..data.table import Table
 from ..design.curve import Curve, typed_curve
 from ..design.named_curves import NAMED_CURVES
 from ..design.terms import Category, Term, Variable, power_term
-from ..fitting.guess import guess_spec
+from ..fitting.guess import could_predict, guess_spec
 from ..fitting.spec import Spec
 from ..formulas.write import bracketed
 from ..methods.catalogue import USUAL_METHOD
@@ -69,7 +70,9 @@ def with_curve(spec: Spec, table: Table, curve: Curve, columns: Sequence[int | N
         raise InputError(tr("A curve needs a numeric predictor."))
     spec = _with_terms(spec, ((variable,) for variable in variables if variable))
     categories = tuple(category for category in spec.categories if category.column not in columns)
-    return replace(spec, curve=curve, method=USUAL_METHOD, categories=categories).with_unit_held(table)
+    return replace(
+        spec, curve=curve, method=USUAL_METHOD, selection=None, categories=categories
+    ).with_unit_held(table)
 
 
 def curve_text(spec: Spec, table: Table) -> str:
@@ -141,9 +144,23 @@ def with_predictor_columns(spec: Spec, column_ids: Collection[int], *, used: boo
     return _with_terms(spec, (term for term in spec.terms if dropped.isdisjoint(v.column for v in term)))
 
 
+def with_all_columns(spec: Spec, table: Table, spared: Collection[int] = ()) -> Spec:
+    """Add each column that has no other role. IDs stay out, and so does what the response is tied to."""
+    assert spec.response
+    response = spec.response.column
+    taken = {*spared, spec.by, spec.errors.clusters, *(sd for _, sd in spec.sds)}
+    taken |= {spec.weights.column} if spec.weights and spec.weights.power == 1 else set()
+    taken |= computed.with_sources(table, [response])
+    taken |= {column.id for column in table.computed if response in computed.with_sources(table, [column.id])}
+    free = [column.id for column in table.columns if column.id not in taken and could_predict(table, column)]
+    return with_predictor_columns(spec, free, used=True)
+
+
 def _with_terms(spec: Spec, terms: Iterable[Term]) -> Spec:
-    """Weights such as 1/x go when their x does."""
+    """Weights such as 1/x go when their x does. Terms that are chosen by hand end a selection."""
     new = replace(spec, terms=tuple(dict.fromkeys(terms)))
+    if new.terms != spec.terms:
+        new = replace(new, selection=None, by=None if spec.by in new.predictor_columns else spec.by)
     orphaned = spec.weights and spec.weights.column in {*spec.predictor_columns} - {*new.predictor_columns}
     return replace(new, weights=None) if orphaned else new
 
@@ -163,7 +180,12 @@ def with_response(spec: Spec, table: Table, column_id: int) -> Spec:
     if spec.predictor_columns == [column_id] and swapped(spec, table) != spec:
         return swapped(spec, table)
     others = with_predictor_columns(spec, [column_id], used=False)
-    return guess_spec(table, replace(others, response=Variable(column_id)))
+    return guess_spec(
+        table,
+        replace(
+            others, response=Variable(column_id), selection=None, by=None if spec.by == column_id else spec.by
+        ),
+    )
 
 
 def with_predictor(spec: Spec, table: Table, old: Variable, column_id: int) -> Spec:
@@ -197,8 +219,20 @@ def _without_forms(spec: Spec, column_id: int) -> Spec:
     return _with_terms(spec, terms)
 
 
+def with_groups(spec: Spec, table: Table, column_id: int | None) -> Spec:
+    """A category that makes the groups leaves the model."""
+    if column_id is None:
+        return replace(spec, by=None)
+    return replace(with_predictor_columns(spec, [column_id], used=False), by=column_id, selection=None)
+
+
 def straight_line(spec: Spec, x: int, y: int) -> Spec:
     spec = spec.with_sd(x, None)
     return replace(
-        _with_terms(spec, [(Variable(x),)]), response=Variable(y), intercept=True, categories=(), curve=None
+        _with_terms(spec, [(Variable(x),)]),
+        response=Variable(y),
+        intercept=True,
+        categories=(),
+        curve=None,
+        by=None,
     )

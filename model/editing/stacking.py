@@ -110,8 +110,7 @@ def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: boo
     conditions = tuple(with_summaries(condition, table) for condition in spec.conditions)
     spec = guess_spec(table, replace(spec, response=Variable(value.id, power), conditions=conditions))
     if line_for_each:
-        each = (Variable(series.id),)
-        spec = spec_edits.with_more_terms(spec, [each, *(term + each for term in spec.terms)])
+        spec = spec_edits.with_groups(spec, table, series.id)
     source = replace(
         source,
         notes=missing_code_notes(table)
@@ -128,7 +127,8 @@ def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: boo
         guessed=False,
         identity=object(),
     )
-    return replace(document, table=table, spec=spec, source=source, pinned=None)
+    kept = tuple(kept for kept in document.kept if kept.spec.columns <= table.by_id.keys())
+    return replace(document, table=table, spec=spec, source=source, pinned=None, kept=kept)
 
 
 def stacked_like(source: Source, table: Table) -> Table:

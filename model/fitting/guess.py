@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..base import limits
 from ..base.arrays import Floats
 from ..data.blocks import BLOCK
 from ..data.column import NO_TEXT, Column, Kind, Notation
@@ -40,6 +41,8 @@ def guess_spec(table: Table, spec: Spec | None = None, spared: Collection[int] =
         *spared,
         *(sd for _, sd in spec.sds),
         *spec.predictor_columns,
+        spec.by,
+        spec.errors.clusters,
         *(v.column for v in (spec.response, spec.weights) if v),
     }
     free = [c for c in table.columns if c.kind is not Kind.TEXT and c.id not in taken]
@@ -62,6 +65,16 @@ def guess_spec(table: Table, spec: Spec | None = None, spared: Collection[int] =
         response=Variable(y.id) if y else spec.response,
         terms=((Variable(x.id),),) if x else spec.terms,
     )
+
+
+def could_predict(table: Table, column: Column) -> bool:
+    """IDs, row numbers and empty columns could not, nor could text that is different in most rows."""
+    values = column.values.read(0, min(table.size, BLOCK))
+    if column.kind is Kind.TEXT:
+        known = values[~np.isnan(values)]
+        if len(np.unique(known)) > min(len(known) / 2, limits.LEVELS.most):
+            return False
+    return not any(fault(column, values) for fault in (_is_empty, _is_index, _is_counter, _is_id))
 
 
 def is_obvious(table: Table, spec: Spec) -> bool:

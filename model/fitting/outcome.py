@@ -6,13 +6,16 @@ import math
 from dataclasses import dataclass
 
 from ..base.errors import InputError
+from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.table import Table
 from ..design.design import Design
 from ..design.effort import Effort
 from ..methods.catalogue import method_for
+from ..methods.groups.splitting import fit_each
 from ..methods.model import Method, Model
 from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.grouped import inference_of
 from ..uncertainty.inference import Inference
 from .spec import Spec
 
@@ -38,7 +41,11 @@ class Outcome:
 
     def inference(self) -> Inference:
         """Return the fit with the spec's errors, before any pass over the rows."""
-        return Inference(fit := self.required(), self.spec.errors_of(fit), self.spec.level)
+        return inference_of(fit := self.required(), self.spec.errors_of(fit), self.spec.level)
+
+    @lazy
+    def completed(self) -> Inference:
+        return self.inference().completed()
 
 
 def refit(
@@ -55,9 +62,12 @@ def refit(
     try:
         design = Design.of(table, spec.formula(table), previous.design, effort)
         _check_errors(spec.errors, method := method_for(design.formula, spec.method))
+        method = method.with_folds(spec.folds, spec.seed)
         fit = previous.fit if previous.fit and previous.fit.formula == design.formula else None
         if fit is None or fit.design is not design or fit.method != method or previous.rough:
-            fit = method.fit(design, fit, effort)
+            fit = (
+                method.fit(design, fit, effort) if spec.by is None else fit_each(design, method, fit, effort)
+            )
     except InputError as problem:
         return Outcome(table, spec, design, problem=str(problem))
     return Outcome(table, spec, design, fit, rough=effort.cut_corners)

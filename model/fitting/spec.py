@@ -15,6 +15,7 @@ from ..data.table import Table
 from ..design.curve import Curve
 from ..design.formula import Formula
 from ..design.naming import term_name
+from ..design.selection import Selection
 from ..design.terms import Category, Term, Variable
 from ..formulas.tree import Node, columns_in
 from ..methods.catalogue import USUAL_METHOD
@@ -43,6 +44,14 @@ class Spec:
     method: Method = USUAL_METHOD
     errors: Uncertainty = field(default_factory=Classical)
     level: float = 0.95
+    by: int | None = None
+    """Each level of this column gets a fit of its own."""
+    selection: Selection | None = None
+    folds: int = 10
+    seed: int = 1
+    """These serve all that is random: held-out rows, cross-validation and the bootstrap."""
+    also_needs: tuple[Variable, ...] = ()
+    """Models that are compared are fitted to the rows that have what any of them needs."""
 
     @property
     def predictor_columns(self) -> list[int]:
@@ -51,10 +60,11 @@ class Spec:
     @lazy
     def columns(self) -> set[int]:
         """These are all the columns that the spec names."""
-        parts = (self.response, self.weights, *self.categories)
+        candidates = (v for term in self.selection.candidates for v in term) if self.selection else ()
+        parts = (self.response, self.weights, *self.categories, *candidates, *self.also_needs)
         in_conditions = (column for condition in self.conditions for column in columns_in(condition))
         return {*self.predictor_columns, *(part.column for part in parts if part), *in_conditions}.union(
-            *self.sds
+            *self.sds, (i for i in (self.by, self.errors.clusters) if i is not None)
         )
 
     def sd_of(self, column: int | None) -> int | None:
@@ -66,7 +76,7 @@ class Spec:
 
     def errors_of(self, fit: Model) -> Uncertainty:
         are_known = fit.has_chi_squared and fit.formula.sd is not None and not self.scales_errors
-        return Known() if are_known and self.errors == Classical() else self.errors
+        return Known() if are_known and self.errors == Classical() else self.errors.with_seed(self.seed)
 
     def is_category(self, table: Table, column: int) -> bool:
         return table[column].has_levels or any(category.column == column for category in self.categories)
@@ -108,7 +118,33 @@ class Spec:
         formula = Formula(
             self.response, terms, self.intercept, (*categories.values(),), self.weights, self.conditions
         )
-        return self._with_uncertainties(_as_curve(formula, self.curve) if self.curve else formula, table)
+        formula = self._with_uncertainties(_as_curve(formula, self.curve) if self.curve else formula, table)
+        return self._with_groups(self._with_other_needs(formula, table), table)
+
+    def _with_other_needs(self, formula: Formula, table: Table) -> Formula:
+        needs, candidates = [*self.also_needs], None
+        if self.errors.clusters is not None:
+            needs.append(Variable(self.errors.clusters))
+        if self.selection:
+            candidates = self.candidates(table, self.selection)
+            needs += candidates.variables
+        also_needs = tuple(variable for variable in dict.fromkeys(needs) if variable not in formula.variables)
+        return replace(formula, also_needs=also_needs, selection=self.selection, candidates=candidates)
+
+    def candidates(self, table: Table, selection: Selection) -> Formula:
+        """Return the formula with all the terms that a search may pick from."""
+        formula = replace(self, terms=selection.candidates, selection=None).formula(table)
+        if self.method != USUAL_METHOD or self.curve or self.by is not None or formula.x_sd is not None:
+            raise InputError(tr("Terms are selected for least squares, without a curve, groups or σ for x."))
+        return formula
+
+    def _with_groups(self, formula: Formula, table: Table) -> Formula:
+        if self.by is None:
+            return formula
+        if self.by in formula.for_new_rows.columns:
+            sentence = tr("“{name}” is in the model, so it cannot also make the groups.")
+            raise InputError(sentence.format(name=table[self.by].name))
+        return replace(formula, by=self.by, categories=(*formula.categories, Category(self.by)))
 
     def _with_uncertainties(self, formula: Formula, table: Table) -> Formula:
         sd = self.sd_of(formula.response.column)
@@ -147,14 +183,21 @@ class Spec:
 
     def with_method(self, method: Method) -> Spec:
         """Errors that the method cannot give go back to the classical ones."""
-        return replace(self, method=method, errors=self.errors if self.errors.suits(method) else Classical())
+        errors = self.errors if self.errors.suits(method) else Classical()
+        return replace(
+            self, method=method, errors=errors, selection=self.selection if method == USUAL_METHOD else None
+        )
 
     def without_column(self, column: int) -> Spec:
         def kept(variable: Variable | None) -> Variable | None:
             return None if variable is None or variable.column == column else variable
 
+        is_candidate = self.selection and not all(kept(v) for term in self.selection.candidates for v in term)
         return replace(
             self,
+            by=None if self.by == column else self.by,
+            errors=Classical() if self.errors.clusters == column else self.errors,
+            selection=None if is_candidate else self.selection,
             response=kept(self.response),
             weights=kept(self.weights),
             sds=tuple(pair for pair in self.sds if column not in pair),

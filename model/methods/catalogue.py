@@ -9,9 +9,11 @@ from .errors_in_x.york import York
 from .huber import Huber
 from .least_squares.method import LeastSquares
 from .model import Method
+from .penalised.method import Lasso, Ridge
+from .quantile.method import Quantile
 
 USUAL_METHOD: Method = LeastSquares()
-METHODS = {method.key: method for method in (USUAL_METHOD, Huber(), Deming())}
+METHODS = {method.key: method for method in (USUAL_METHOD, Huber(), Quantile(), Ridge(), Lasso(), Deming())}
 
 
 def method_for(formula: Formula, chosen: Method) -> Method:

@@ -16,24 +16,19 @@ import numpy as np
 
 from ..base.arrays import Floats, norm, ratio
 from ..base.errors import InputError
-from ..base.lazy import lazy
 from ..base.messages import tr, trn
 from ..base.pairs import Pair
 from ..base.progress import checkpoint
-from ..design.bulk import sample_of
 from ..design.design import Design
 from ..design.effort import CALL, Effort
 from ..design.rows import Rows
-from .least_squares.fit import LeastSquaresFit
 from .least_squares.method import LeastSquares
-from .linear import LinearModel
 from .model import Method, Model
 from .residuals import Residuals
+from .resistant import MEDIAN_SIZE, ResistantFit
 
 _BEND = 1.345
 """A row counts for less beyond this many scales. With normal errors, that costs 5% of the precision."""
-_MEDIAN_SIZE = 0.6745
-"""Half of all normal errors are within this many standard deviations."""
 _SETTLED, _SETTLED_IN_GESTURE = 1e-14, 1e-6
 _MOST_STEPS, _MOST_ROUNDS = 10_000, 40
 _SMALL_CHANGE = 0.1
@@ -45,38 +40,10 @@ _STEP_CALLS, _STEP_PASSES, _USUAL_STEPS = 40, 6, 4
 
 
 @dataclass(frozen=True, eq=False)
-class HuberFit(LinearModel):
-    least_squares: LeastSquaresFit
-    usual_sizes: Floats
-    """These are the sizes of an ordinary row's values in each weighted column of [X y]."""
+class HuberFit(ResistantFit):
     discounted: int = 0
 
-    noise_name = tr("Robust residual SD")
     has_shares = True
-
-    @property
-    def baseline(self) -> Model:
-        return self.least_squares
-
-    @property
-    def cancellation(self) -> float:
-        return math.hypot(*self._mix * self.usual_sizes) / self.noise if self.noise else math.inf
-
-    @lazy
-    def rounding(self) -> float:
-        """A residual within this is only the rounding of an ordinary row."""
-        inputs = self.basis.centring.rounding(self.usual_sizes)
-        return float(self._mix @ (1e-15 * inputs + 2e-16 * self.usual_sizes))
-
-    @property
-    def _mix(self) -> Floats:
-        return np.append(np.abs(self.coefficients.high), 1)
-
-    def scaled_residuals(self, rows: Rows) -> Floats:
-        if not self.sse:
-            return self.least_squares.scaled_residuals(rows)
-        residuals = super().scaled_residuals(rows)
-        return residuals if self.noise else np.where(np.abs(residuals) <= self.rounding, 0, residuals)
 
     def shares(self, rows: Rows) -> Floats:
         sizes, bend = np.abs(Residuals(self, rows).weighted), _BEND * self.noise
@@ -112,59 +79,21 @@ class Huber(Method):
         "Rows that lie far from the fit count for less, so a few wild values of y cannot pull it."
     )
     makes = HuberFit
+    pools_groups = True
 
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> HuberFit:
         step_work = design.work + _STEP_PASSES * design.survey.n + _STEP_CALLS * CALL
         effort.spend(_USUAL_STEPS * step_work)
-        fit = self._start(LeastSquares().fit(design, None, effort))
+        fit = HuberFit.starting_at(LeastSquares().fit(design, None, effort), self)
         if not fit.sse:
             return fit
         effort.cut_corners |= effort.in_gesture
         if effort.in_gesture and len(design.table.blocks) > 1 and isinstance(previous, HuberFit):
-            fit = _moved_to(fit, previous)
+            fit = fit.moved_to(previous)
         return _settled(fit, _Descent(fit, effort, step_work))
 
     def in_r(self, arguments: str) -> str:
         return f"MASS::rlm({arguments}, maxit = 10000, acc = 1e-12)"
-
-    def _start(self, start: LeastSquaresFit) -> HuberFit:
-        """Centre the response on its median, if a wild value has carried its mean far off."""
-        basis, response, sample = start.basis, start.formula.response, sample_of(start.design, 200)
-        old, coefficients = basis.response_scale, start.coefficients
-        new = replace(old, centre=float(_middle(sample[response])))
-        spread = _middle(np.abs(new.plain(sample[response])))
-        if old.centre and start.sse and abs(old.scaled_centre - new.scaled_centre) > 10 * spread:
-            basis = basis.rescaled({response: new})
-            first = np.arange(len(basis.regressors)) == 0
-            coefficients += Pair.sum_of(first * old.scaled_centre, first * -new.scaled_centre)
-        columns = np.abs([*basis.matrix(sample), basis.response_scale.plain(sample[response])])
-        sizes = Residuals(start, sample).times_weight(columns, 0.5)
-        usual_sizes = _middle(sizes)
-        usual_sizes[-1] = usual_sizes[-1] or sizes[-1].min(
-            where=sizes[-1] > 0, initial=start.rmse / start.unit
-        )
-        return HuberFit(
-            **{name: getattr(start, name) for name in _INHERITED},
-            method=self,
-            basis=basis,
-            coefficients=coefficients,
-            least_squares=start,
-            usual_sizes=usual_sizes,
-        )
-
-
-_INHERITED = ("design", "sse", "explained", "noise", "error_scale", "space", "scaled_estimates")
-
-
-def _middle(values: Floats) -> Floats:
-    """Return a middle value along the last axis."""
-    return np.asarray(np.sort(values)[..., (values.shape[-1] - 1) // 2])
-
-
-def _moved_to(fit: HuberFit, previous: HuberFit) -> HuberFit:
-    if not previous.least_squares.basis.has_columns_of(fit.least_squares.basis) or previous.rank != fit.rank:
-        return fit
-    return replace(fit, basis=previous.basis, coefficients=previous.coefficients, noise=previous.noise)
 
 
 def _settled(fit: HuberFit, descent: _Descent) -> HuberFit:
@@ -190,22 +119,8 @@ def _finished(fit: HuberFit, end: _Place) -> HuberFit:
         inside, pulls = 1 - discounted / n, np.minimum(sizes / scale, _BEND)
         correction = 1 + rank * (1 - inside) / ((n - 1) * inside)
         error_scale = scale * math.sqrt(ratio(float(pulls @ pulls), n - rank)) * correction / inside
-    estimates = fit.basis.centring.estimates(fit.coefficients)
-    blur = (
-        10 * _SETTLED * scale * math.sqrt(n) * norm(fit.space.raw_root)
-        + fit.rounding * math.sqrt(n) / fit.space.units
-    )
-    estimates[np.abs(estimates) <= blur] = 0
-    start, sse = fit.least_squares, float(sizes @ sizes)
-    return replace(
-        fit,
-        sse=sse,
-        explained=start.explained - max(sse - start.sse, 0),
-        noise=scale,
-        error_scale=error_scale,
-        scaled_estimates=estimates,
-        discounted=discounted,
-    )
+    fit = fit.settled(float(sizes @ sizes), scale, 10 * _SETTLED)
+    return replace(fit, error_scale=error_scale, discounted=discounted)
 
 
 def _unsettled() -> InputError:
@@ -227,7 +142,7 @@ class _Place(NamedTuple):
 
     def has_pattern_of(self, other: _Place) -> bool:
         """Tell whether the same rows are beyond the bend and at the median, so that all between is linear."""
-        edges = np.array([_MEDIAN_SIZE * (1 - 1e-6), _MEDIAN_SIZE * (1 + 1e-6), _BEND])
+        edges = np.array([MEDIAN_SIZE * (1 - 1e-6), MEDIAN_SIZE * (1 + 1e-6), _BEND])
         ours, theirs = (
             np.sign(p.residuals) * (p.scale * edges).searchsorted(np.abs(p.residuals)) for p in (self, other)
         )
@@ -292,7 +207,7 @@ class _Descent:
         sizes, half = np.abs(residuals), len(residuals) // 2
         sizes.partition(half)
         below = sizes[half] if len(sizes) % 2 else sizes[:half].max()
-        scale = float(below + sizes[half]) / 2 / _MEDIAN_SIZE
+        scale = float(below + sizes[half]) / 2 / MEDIAN_SIZE
         pull = np.zeros(len(shift))
         for rows, block in self._blocks():
             pull += block @ residuals[rows].clip(-_BEND * scale, _BEND * scale)
@@ -323,13 +238,13 @@ class _Descent:
         """
         curvature, by_scale = self._curvature(here, _LEAST_WEIGHTING)
         step, drift = np.linalg.solve(curvature, np.transpose([here.pull, by_scale])).T
-        gaps = np.abs(np.abs(here.residuals) - _MEDIAN_SIZE * here.scale)
+        gaps = np.abs(np.abs(here.residuals) - MEDIAN_SIZE * here.scale)
         near = gaps <= max(gaps.min() * (1 + 1e-6) + 1e-15 * here.scale, min(reach, here.scale / 50))
         shrinking = np.zeros(self._fit.rank)
         for rows, block in self._blocks():
             chosen = np.flatnonzero(near[rows])
             shrinking += block.take(chosen, axis=1) @ np.sign(here.residuals[rows][chosen])
-        shrinking /= _MEDIAN_SIZE * np.count_nonzero(near)
+        shrinking /= MEDIAN_SIZE * np.count_nonzero(near)
         fall, damping = float(shrinking @ step), float(1 + shrinking @ drift)
         if damping <= 0:  # The scale is running away from an answer, to which Newton would take it back.
             return step, abs(fall) / here.scale

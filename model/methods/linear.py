@@ -46,6 +46,14 @@ class ColumnSpace:
         return np.where(self.lengths > 0, self.lengths, 1)
 
     @lazy
+    def triangle(self) -> Floats:
+        """These are the centred columns in orthonormal coordinates, of shape (rank, p)."""
+        triangle = np.empty(self.root.shape[::-1])
+        triangle[:, self.kept] = np.linalg.inv(self.root[self.kept])
+        triangle[:, ~self.kept] = -triangle[:, self.kept] @ self.repeats[self.kept]
+        return triangle
+
+    @lazy
     def aliases(self) -> Floats:
         """These are the repeats as orthonormal mixes of unit-length columns, of shape (p, p - rank)."""
         mixes = self.repeats * self.units[:, None]
@@ -96,6 +104,33 @@ class LinearModel(Model):
     @property
     def estimate_gradients(self) -> Floats:
         return self.space.raw_root.T
+
+    @property
+    def effects(self) -> Floats:
+        return self.space.triangle @ self.coefficients.high
+
+    @lazy
+    def to_centred(self) -> Floats:
+        """This turns the slopes of the user's columns into those of the centred ones, given an intercept."""
+        count = len(self.basis.regressors)
+        return np.asarray(np.linalg.inv(self.basis.centring.undo(np.eye(count + 1))[1:count, 1:count]))
+
+    @property
+    def own_columns(self) -> Floats:
+        """These are the user's columns about their means, in orthonormal coordinates, given an intercept."""
+        centred = self.space.triangle[1:, 1:]
+        return np.asarray(centred * (norm(centred.T) > 1e-14 * self.space.lengths[1:]) @ self.to_centred)
+
+    def shift_to(self, other: Model) -> Floats:
+        """Projecting the change in the fit loses no digits, as solving for that of the estimates could."""
+        shift = np.zeros(self.rank)
+        for rows in self.design.used_rows():
+            change, weights = (
+                other.values_scaled_as(self, rows) - self.scaled_values(rows),
+                self.basis.weights(rows),
+            )
+            shift += self.gradients(rows) @ (change if weights is None else change * weights)
+        return shift
 
     def in_user_units(self, scaled: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -160,13 +195,16 @@ class LinearModel(Model):
             total = applied("+", total, reduce(partial(applied, "*"), factors, number(coefficient)))
         return applied("*", total, number(self.unit))
 
+    def _is_written(self, estimate: float, name: str) -> bool:
+        return not math.isnan(estimate)
+
     def equation(self, most_terms: int | None = None) -> str:
         def written(estimate: float, name: str) -> str:
             factor = f"·({name})" if name.startswith("1/") else f"·{name}" if name else ""
             return f"{'-' if estimate < 0 else '+'} {short(abs(estimate), self.needed_digits)}{factor}"
 
         pairs = zip(self.estimates.tolist(), self.design.names, strict=True)
-        terms = [(estimate, name) for estimate, name in pairs if not math.isnan(estimate)]
+        terms = [(estimate, name) for estimate, name in pairs if self._is_written(estimate, name)]
         slopes, constant = [term for term in terms if term[1]], [term for term in terms if not term[1]]
         if most_terms is not None and len(slopes) > most_terms + 1:
             parts = [*starmap(written, slopes[:most_terms]), "+ …", *starmap(written, constant)]

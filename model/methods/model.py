@@ -5,21 +5,23 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..base import distributions
-from ..base.arrays import Array, Floats, Mask, ratio
+from ..base.arrays import Array, Floats, Mask, norm, ratio
 from ..base.errors import InputError
+from ..base.formatting import listed
 from ..base.messages import tr
 from ..data.table import Table
 from ..design.basis import Basis
 from ..design.design import Design
 from ..design.effort import Effort
 from ..design.formula import Formula
-from ..design.naming import transformed_name, variable_name
+from ..design.naming import term_name, transformed_name, variable_name
 from ..design.rows import Frame, Rows
 from ..design.survey import Survey
 from ..formulas.tree import Node
@@ -29,20 +31,30 @@ Misses = Iterator[tuple[Rows, Floats]]
 """These are rows, each with its observed value minus a prediction, on the model's scale."""
 
 
-def setting(default: float, title: str, description: str) -> Any:
+def setting(default: float | None, title: str, description: str) -> Any:
     """The sidebar, the command line and projects take a method's setting from its field."""
     return field(default=default, metadata={"title": title, "description": description})
 
 
 @dataclass(frozen=True)
 class Method(ABC):
-    """A subclass is listed in `catalogue.py`. It may have one field, a number made by `setting`."""
+    """A subclass is listed in `catalogue.py`. It may have one field that is made by `setting`."""
 
     key: ClassVar[str]
     """The command line, JSON and projects use this, so it never changes."""
     title: ClassVar[str]
     description: ClassVar[str]
     makes: ClassVar[type[Model]]
+    pools_groups: ClassVar[bool] = False
+    """It can fit all groups at once, with products, and so test whether their slopes differ."""
+
+    @property
+    def settings(self) -> dict[str, float | None]:
+        return {known.name: getattr(self, known.name) for known in fields(self) if known.metadata}
+
+    def with_folds(self, folds: int, seed: int) -> Method:
+        """A method that chooses its setting by cross-validation takes these."""
+        return self
 
     @abstractmethod
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> Model:
@@ -84,6 +96,8 @@ class Model(ABC):
     """A model whose `shares` can be below 1 says so, and they are then shown."""
     has_chi_squared: ClassVar[bool] = False
     """With known uncertainties, the sum of squares of such a model is χ², and its errors follow from them."""
+    has_errors: ClassVar[bool] = True
+    """Estimates that are shrunk on purpose have no standard errors, tests or intervals."""
 
     @property
     @abstractmethod
@@ -127,6 +141,62 @@ class Model(ABC):
         """Return the fit of a model without categories as a formula of its columns, on the model's scale."""
 
     @property
+    def form(self) -> str:
+        """This names the model without its numbers."""
+        terms = listed(self.formula.terms, 3, partial(term_name, self.table))
+        return tr("{response} on {terms}", response=self.response_name, terms=terms)
+
+    def equations(self, most_terms: int | None = None) -> list[str]:
+        """Write it out on as many lines as it has fits."""
+        return [self.equation(most_terms)]
+
+    @property
+    def chosen_settings(self) -> dict[str, float | None]:
+        """These are the method's settings, with any that it worked out itself."""
+        return self.method.settings
+
+    @property
+    def example(self) -> Model:
+        """Of several fits of one form, this is the first."""
+        return self
+
+    @property
+    def reading_noise(self) -> float:
+        """New readings scatter about the fit by this, if the fit is their middle."""
+        return self.noise
+
+    @property
+    def has_shortcuts(self) -> bool:
+        """It can be cross-validated without being fitted again."""
+        return False
+
+    @property
+    def is_tuned(self) -> bool:
+        """Its terms or its setting were chosen from the data, which each fold has to repeat."""
+        return self.formula.selection is not None
+
+    def refitted(self, design: Design) -> Model:
+        """Fit other rows of the same kind, such as a fold or a resample."""
+        return self.method.fit_like(design, self)
+
+    def values_scaled_as(self, other: Model, frame: Frame) -> Floats:
+        """Predict in the scaled units of another model."""
+        offset = (self.basis.response_scale.centre - other.basis.response_scale.centre) / other.unit
+        return self.scaled_values(frame) * (self.unit / other.unit) + offset
+
+    def shift_to(self, other: Model) -> Floats:
+        """Return how far the effects would have to move to give the estimates of a fit of the same form."""
+        per_unit = self.in_user_units(np.ones(len(self.names)))
+        free = np.isfinite(per_unit)
+        gradients = self.estimate_gradients[:, free]
+        lengths, moves = norm(gradients.T), ((other.estimates - self.estimates) / per_unit)[free]
+        return np.asarray(np.linalg.solve((gradients / lengths).T, moves / lengths))
+
+    def shifted_values(self, frame: Frame, shifts: Floats) -> Floats:
+        """Return the scaled predictions, of shape (count, rows), for shifts of shape (rank, count)."""
+        return np.asarray(self.scaled_values(frame) + shifts.T @ self.gradients(frame))
+
+    @property
     def error_shape(self) -> Floats | None:
         """The effects' classical covariance is this times `error_scale` squared. None is the identity."""
         return None
@@ -160,10 +230,10 @@ class Model(ABC):
             design = self.design.without(slots)
             rows = Rows.at(design.table, self.formula, slots)
             try:
-                others = self.method.fit_like(design, self)
+                others = self.refitted(design)
             except InputError:
                 others = None
-            if others is None or others.rank < self.rank:
+            if others is None or (self.has_errors and others.rank < self.rank):
                 yield rows, np.full(len(rows), np.nan)
             else:
                 yield rows, others.scaled_residuals(rows) * others.unit

@@ -23,7 +23,13 @@ from .values.columns import Typed, type_columns
 from .values.raw import RawColumn
 from .values.spellings import VALUES, classify
 
-_STATUS_FLAGS = {"excluded": Flag.EXCLUDED, "edited": Flag.EDITED_BEFORE, "added": Flag.EDITED_BEFORE}
+_STATUS_FLAGS = {
+    "excluded": Flag.EXCLUDED,
+    "edited": Flag.EDITED_BEFORE,
+    "added": Flag.EDITED_BEFORE,
+    "held-out": 0,
+}
+"""Holding rows out is a choice of the analysis, and does not come back with the data."""
 
 
 def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOptions) -> Reading:
@@ -87,7 +93,7 @@ def _status_flags(columns: list[Column]) -> list[int] | None:
     if (
         last.name.rstrip("_") != STATUS_COLUMN
         or len(columns) < 2
-        or len(last.labels) > len(_STATUS_FLAGS) * 2
+        or len(last.labels) > 2 ** len(_STATUS_FLAGS)
     ):
         return None
     words = [label.split() for label in last.labels.between(0, len(last.labels))]

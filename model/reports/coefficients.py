@@ -8,7 +8,9 @@ from ..base.formatting import p_clause, percent, short
 from ..base.messages import in_english, tr
 from ..design.rows import Why
 from ..methods.catalogue import USUAL_METHOD
+from ..methods.groups.fit import GroupedFit
 from ..uncertainty.inference import Inference
+from ..uncertainty.robust import Robust
 from .metrics import with_errors
 from .sheet import Entry, PValue, Sheet
 from .summary import date_units
@@ -48,11 +50,14 @@ def coefficients_table(inference: Inference, derived: Sequence[Derived] = ()) ->
 
 
 def derived_table(inference: Inference, derived: Sequence[Derived]) -> Sheet:
+    values = derived_values(inference, derived)
     notes = [
         f"{value.name}: {value.problem}"
         if value.problem
         else tr("{result}, from {formula}.", result=value.statement, formula=definition.formula)
-        for value, definition in zip(derived_values(inference, derived), derived, strict=True)
+        for value, definition in zip(
+            values, (d for d in derived for _ in range(len(values) // len(derived))), strict=True
+        )
     ]
     headers = (tr("Name"), *_all_headers(inference)[1:])
     return Sheet(tr("Derived values"), headers, derived_rows(inference, derived), notes)
@@ -60,6 +65,12 @@ def derived_table(inference: Inference, derived: Sequence[Derived]) -> Sheet:
 
 def brief_coefficients(inference: Inference, *, with_p: bool) -> Sheet:
     fit = inference.fit
+    if not fit.has_errors:
+        return Sheet(
+            tr("Coefficients"),
+            _headers(inference)[:2],
+            [*zip(fit.names, fit.estimates.tolist(), strict=True)],
+        )
     p: list[Entry] = [*map(PValue, inference.p.tolist())] if with_p else [""] * len(fit.names)
     rows = zip(fit.names, fit.estimates.tolist(), inference.std_errors.tolist(), p, strict=True)
     return Sheet(tr("Coefficients"), (*_headers(inference), "p"), [*rows])
@@ -78,6 +89,9 @@ def coefficient_export(inference: Inference, derived: Sequence[Derived] = ()) ->
     }
     if fit.method.key != USUAL_METHOD.key:
         account["method"] = fit.method.key
+    if inference.errors.label and not isinstance(inference.errors, Robust):
+        with in_english():
+            account["errors"] = inference.errors.label
     if (units := date_units(fit)) not in ("", "day"):
         account["per"] = units
     rows = [(*row, *account.values()) for row in figures]
@@ -104,6 +118,8 @@ def interval_and_test(value: DerivedValue, inference: Inference) -> str:
 def results_with_errors(inference: Inference) -> list[str]:
     """Give a curve's parameters, or else the first term's coefficient, as a lab writes them."""
     fit, results = inference.fit, estimates_as_results(inference)
+    if isinstance(fit, GroupedFit) and not fit.formula.curve:
+        return [results[own.start + fit.formula.intercept].statement for own in fit.estimate_places.values()]
     if fit.formula.curve:
         return [result.statement for result in results]
     first = results[int(fit.formula.intercept)]

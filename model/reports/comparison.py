@@ -1,71 +1,191 @@
-"""The pinned fit is set beside the live one."""
+"""The kept models, the pinned fit and the live one are set side by side, as papers print them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from ..analyses.comparison import nested_test, obstacle
-from ..analyses.scoring import held_out_score
-from ..base import distributions
-from ..base.formatting import p_clause, short
-from ..base.messages import tr
+from ..analyses.scoring import held_out_score, k_fold
+from ..base.errors import InputError
+from ..base.formatting import listed
+from ..base.messages import is_for_programs, tr, trn
 from ..design.rows import Why
+from ..fitting.outcome import Outcome
+from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
+from ..uncertainty.covariance import FTest
 from ..uncertainty.inference import Inference
-from ..uncertainty.known import Known
+from ..workspace.state import State
 from .metrics import metric_rows
-from .sheet import Entry, Sheet
+from .sheet import Bracketed, Entry, PValue, Sheet, Starred
 
 _COMPARED = ("r_squared", "adj_r_squared", "rmse", "mae", "residual_sd", "reduced_chi_squared", "aic", "bic")
 _MOST_TERMS = 12
 
 
-def comparison_table(pinned: Model, live: Inference) -> Sheet:
-    fits = (pinned, live.fit)
-    old, new = metric_rows(Inference(pinned).completed(), _COMPARED), metric_rows(live, _COMPARED)
-    rows: list[tuple[Entry, ...]] = [(tr("Rows used"), pinned.n, live.fit.n)]
-    if pinned.method != live.fit.method:
-        rows.insert(0, (tr("Method"), *(fit.method.title for fit in fits)))
-    for key in filter(new.__contains__, old):
-        (old_name, old_value), (new_name, new_value) = old[key], new[key]
-        rows.append((new_name if old_name == new_name else f"{old_name} | {new_name}", old_value, new_value))
-    if any(fit.survey.count(Why.HELD_OUT) for fit in fits):
-        rows.append((tr("Held-out RMSE"), *(held_out_score(fit).rmse for fit in fits)))
-    estimates = [dict(zip(fit.names, fit.estimates.tolist(), strict=True)) for fit in fits]
-    rows += [(name, *(e.get(name, "") for e in estimates)) for name in estimates[0] | estimates[1]]
-    notes = [*_verdict(pinned, live), tr("Pinned: {equation}", equation=pinned.equation(_MOST_TERMS))]
-    return Sheet(tr("Comparison"), (tr("Figure"), tr("Pinned"), tr("Live")), rows, notes)
+class Compared(NamedTuple):
+    name: str
+    inference: Inference
+    outcome: Outcome
+
+    @property
+    def fit(self) -> Model:
+        return self.inference.fit
 
 
-def _verdict(pinned: Model, live: Inference) -> list[str]:
-    if reason := obstacle(pinned, live.fit):
-        return [reason]
-    if isinstance(pinned, HasInfluence) and isinstance(live.fit, HasInfluence):
-        verdict = [_nested(pinned, live.fit, live)]
-    else:
-        verdict = [
-            tr("The F test and AIC are for least squares; hold out some rows to see which fit is better.")
-        ]
-    if pinned.formula.intercept != live.fit.formula.intercept:
-        verdict.append(tr("R² cannot be compared: one is uncentred."))
-    return verdict
+def _outcomes(state: State) -> list[tuple[str, Outcome | None]]:
+    pinned = [(tr("Pinned"), state.pinned_outcome)] if state.document.pinned else []
+    kept = [(name or tr("Live"), outcome) for name, outcome in state.side_by_side.outcomes.items()]
+    return [*pinned, *kept] if kept else [*pinned, (tr("Live"), state.outcome)]
 
 
-def _nested(pinned: HasInfluence, live: HasInfluence, inference: Inference) -> str:
-    if (test := nested_test(pinned, live)) is None:
-        return tr("Neither model extends the other, so there is no F test; the lower AIC is better.")
-    if not test.df:
-        return tr("The two are the same model. Change the model or the data, to compare.")
-    figures, p = f"F({test.df}, {test.df_residual:,}) = {short(test.f)}", test.p
-    if isinstance(inference.errors, Known) and pinned.formula.sd is not None:
-        gain = abs(pinned.chi_squared - live.chi_squared)
-        figures, p = f"Δχ²({test.df}) = {short(gain)}", distributions.upper_chi_squared(gain, test.df)
-    if math.isnan(p):
-        return tr("The larger model fits exactly, so the F test is undefined.")
-    verdicts = {
-        (True, True): tr("The larger, live model fits better: {figures}."),
-        (True, False): tr("The larger, live model is not clearly better: {figures}."),
-        (False, True): tr("The larger, pinned model fits better: {figures}."),
-        (False, False): tr("The larger, pinned model is not clearly better: {figures}."),
-    }
-    return verdicts[live.rank > pinned.rank, p < 1 - inference.level].format(
-        figures=f"{figures}, {p_clause(p)}"
+def compared_models(state: State) -> list[Compared]:
+    """Return those that have a fit. Any thread may call this."""
+    return [
+        Compared(name, state.required() if outcome is state.outcome else outcome.completed, outcome)
+        for name, outcome in _outcomes(state)
+        if outcome and outcome.fit
+    ]
+
+
+def comparison_table(state: State) -> Sheet:
+    models = compared_models(state)
+    tests, verdicts = _tests(models)
+    rows = [
+        *_estimate_rows(models),
+        *_account_rows(models),
+        *_metric_rows(models),
+        *_score_rows(models),
+        *tests,
+    ]
+    notes = [
+        f"{name}: {outcome.problem}" for name, outcome in _outcomes(state) if outcome and outcome.problem
+    ]
+    notes += [*verdicts, *_notes(state, models)]
+    return Sheet(tr("Comparison"), (tr("Term"), *(model.name for model in models)), rows, notes)
+
+
+def _estimate_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
+    places = [{name: i for i, name in enumerate(model.fit.names)} for model in models]
+    for name in dict.fromkeys(name for own in places for name in own):
+        estimates: list[Entry] = [name]
+        errors: list[Entry] = [f"std_error of {name}" if is_for_programs() else ""]
+        for (_, inference, _), own in zip(models, places, strict=True):
+            i = own.get(name)
+            estimates.append("" if i is None else Starred(inference.fit.estimates[i], inference.p[i]))
+            errors.append(
+                "" if i is None or not inference.fit.has_errors else Bracketed(inference.std_errors[i])
+            )
+        yield from ((*estimates,), (*errors,))
+
+
+def _account_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
+    """What all the models share goes without saying, unless it is their number of rows."""
+    for title, values in (
+        (tr("Response"), [model.fit.response_name for model in models]),
+        (tr("Method"), [_method(model.fit) for model in models]),
+        (tr("Std. errors"), [_errors(model.inference) for model in models]),
+    ):
+        if len(set(values)) > 1:
+            yield title, *values
+    yield tr("Rows used"), *(model.fit.n for model in models)
+
+
+def _method(fit: Model) -> str:
+    return " ".join(
+        [fit.method.title, *(f"{value:g}" for value in fit.method.settings.values() if value is not None)]
     )
+
+
+def _errors(inference: Inference) -> str:
+    errors, table = inference.errors, inference.fit.table
+    if not inference.fit.has_errors:
+        return ""
+    return errors.title if errors.clusters is None else f"{errors.title} ({table[errors.clusters].name})"
+
+
+def _metric_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
+    figures = [metric_rows(model.inference, _COMPARED) for model in models]
+    for key in _COMPARED:
+        if names := dict.fromkeys(own[key][0] for own in figures if key in own):
+            yield " | ".join(names), *(own[key][1] if key in own else "" for own in figures)
+
+
+def _score_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
+    def cross_validated(model: Compared) -> float:
+        with suppress(InputError):
+            return k_fold(model.fit, models[-1].outcome.spec.folds, models[-1].outcome.spec.seed).rmse
+        return math.nan
+
+    if any(model.fit.survey.count(Why.HELD_OUT) for model in models):
+        yield tr("Held-out RMSE"), *(held_out_score(model.fit).rmse for model in models)
+    yield tr("Cross-validated RMSE"), *map(cross_validated, models)
+
+
+def _tests(models: list[Compared]) -> tuple[list[tuple[Entry, ...]], list[str]]:
+    """Test each model against the nearest one before it that it extends, or that extends it."""
+    found: list[tuple[str, FTest] | None] = [None] * len(models)
+    verdicts = []
+    for place, model in enumerate(models):
+        reasons = []
+        for other in models[:place][::-1]:
+            test, verdict = _verdict(other, model)
+            reasons.append(verdict)
+            if test:
+                found[place], reasons = (other.name, test), [verdict]
+                break
+        verdicts += reasons[:1]
+    if not any(found):
+        return [], verdicts
+    return [
+        (tr("Tested against"), *(own[0] if own else "" for own in found)),
+        ("F", *(own[1].f if own else "" for own in found)),
+        (tr("p of F"), *(PValue(own[1].p) if own else "" for own in found)),
+    ], verdicts
+
+
+def _verdict(first: Compared, second: Compared) -> tuple[FTest | None, str]:
+    pair = tr("{first} and {second}: {verdict}").format
+    reason = obstacle(first.fit, second.fit)
+    if not reason and not (isinstance(first.fit, HasInfluence) and isinstance(second.fit, HasInfluence)):
+        reason = tr("The F test and AIC are for least squares; the lower cross-validated error is better.")
+    if reason or (test := nested_test(first.inference, second.inference)) is None:
+        reason = reason or tr(
+            "Neither model extends the other, so there is no F test; the lower AIC is better."
+        )
+    elif not test.df:
+        reason = tr("The two are the same model. Change the model or the data, to compare.")
+    elif math.isnan(test.p):
+        reason = tr("The larger model fits exactly, or has too few clusters, so the F test is undefined.")
+    else:
+        small, large = sorted((first, second), key=lambda model: model.fit.rank)
+        sentence = tr("{large} is not clearly better than the smaller {small}: {figures}.")
+        if test.p < 1 - second.inference.level:
+            sentence = tr("{large} fits better than the smaller {small}: {figures}.")
+        verdict = sentence.format(large=large.name, small=small.name, figures=test.text)
+        if large.inference.errors.label and not isinstance(large.fit, LinearModel):
+            verdict = tr("{verdict} This test is classical.", verdict=verdict)
+        return test, verdict
+    return None, pair(first=first.name, second=second.name, verdict=reason)
+
+
+def _notes(state: State, models: list[Compared]) -> Iterator[str]:
+    if len({model.fit.formula.intercept for model in models}) > 1:
+        yield tr("R² cannot be compared: one is uncentred.")
+    if state.document.kept and state.fit and (lost := state.fit.n - models[-1].fit.n) > 0:
+        yield trn(
+            "{count} more row is left out, as some model cannot use it.",
+            "{count:,} more rows are left out, as some model cannot use them.",
+            lost,
+        )
+    if selected := [model.name for model in models if model.fit.formula.selection]:
+        yield tr("Selected from the data, so that p-values flatter: {names}.", names=listed(selected))
+    if (
+        len(kinds := {_errors(model.inference) for model in models} - {""}) == 1
+        and models[-1].inference.errors.label
+    ):
+        yield tr("Standard errors: {kind}.", kind=kinds.pop())
+    if state.pinned_fit:
+        yield tr("Pinned: {equation}", equation=state.pinned_fit.equation(_MOST_TERMS))
+    yield tr("Standard errors are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001.")

@@ -21,6 +21,7 @@ class Metric:
     """This is given the fit, which is of the type that it needs, and the inference."""
     needs: type = Model
     needs_sd: bool = False
+    needs_errors: bool = False
 
 
 def _of_scale(name: str, fit: Model) -> str:
@@ -54,8 +55,10 @@ METRICS = {
         lambda fit, _: Share(fit.adj_r_squared),
         HasInfluence,
     ),
-    "residual_sd": Metric(lambda i: _of_scale(i.fit.noise_name, i.fit), lambda fit, _: fit.residual_sd),
-    "df_residual": Metric(lambda _: tr("Residual df"), lambda fit, _: fit.df_residual),
+    "residual_sd": Metric(
+        lambda i: _of_scale(i.fit.example.noise_name, i.fit), lambda fit, _: fit.residual_sd
+    ),
+    "df_residual": Metric(lambda _: tr("Residual df"), lambda fit, _: fit.df_residual, needs_errors=True),
     "f_statistic": Metric(
         lambda i: with_errors(_if_uncentred("F", i.fit), i),
         lambda fit, i: overall_test(fit, i)[0],
@@ -81,6 +84,7 @@ def metric_rows(inference: Inference, keys: tuple[str, ...] = (*METRICS,)) -> di
         for key in keys
         if isinstance(fit, (metric := METRICS[key]).needs)
         and not (metric.needs_sd and math.isnan(fit.chi_squared))
+        and (fit.has_errors or not metric.needs_errors)
     }
 
 

@@ -28,7 +28,7 @@ MOST_SHOWN = 500
 
 def input_columns(fit: Model) -> list[int]:
     """Return what a new row must give: its predictors, and for a prediction interval its weight."""
-    formula = fit.formula
+    formula = fit.formula.for_new_rows
     return computed.steps_to(
         fit.table, (i for i in formula.columns if i not in (formula.response.column, formula.x_sd))
     )[0]
@@ -48,7 +48,9 @@ class Predictor:
         )
 
     def at(self, slots: Ints) -> Prediction:
-        columns = {i: self._aligned[i].values.take(slots) for i in self.inference.fit.formula.columns}
+        columns = {
+            i: self._aligned[i].values.take(slots) for i in self.inference.fit.formula.for_new_rows.columns
+        }
         return Prediction(self.inference, Frame(columns))
 
     def figures(self, slots: Ints) -> dict[str, Floats]:

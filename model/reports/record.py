@@ -7,7 +7,6 @@ from ..base.messages import in_english
 from ..design.rows import Why
 from ..formulas.write import bracketed
 from ..uncertainty.inference import Inference
-from ..uncertainty.robust import Robust
 from ..workspace.document import Document
 from ..workspace.state import State
 from . import summary
@@ -26,8 +25,12 @@ def all_notes(inference: Inference, document: Document) -> list[str]:
     ]
 
 
-@in_english()
 def as_json(state: State, *, details: bool = False) -> str:
+    return json.dumps(as_record(state, details=details), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+@in_english()
+def as_record(state: State, *, details: bool = False) -> dict[str, Any]:
     subject, inference = Subject(state, details=details), state.required()
     fit = inference.fit
     record: dict[str, object] = {
@@ -39,11 +42,11 @@ def as_json(state: State, *, details: bool = False) -> str:
         "rows_filtered": fit.survey.count(Why.FILTERED),
         "rows_edited": fit.table.changes.rows,
         "uncentred": not fit.formula.intercept,
-        "robust": inference.errors.kind if isinstance(inference.errors, Robust) else None,
+        "robust": None,
         "level": inference.level,
         "notes": all_notes(inference, state.document),
     }
-    record |= vars(fit.method)
+    record |= fit.chosen_settings | inference.errors.record(fit)
     if curve := fit.formula.curve:
         record["curve"] = curve.key or curve.written(
             lambda i: bracketed(fit.table[fit.formula.predictors[i].column].name)
@@ -52,12 +55,12 @@ def as_json(state: State, *, details: bool = False) -> str:
         record["per"] = units
     for result in subject.results():
         record |= result.record(subject)
-    return json.dumps(_with_nulls(record), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return {key: _with_nulls(value) for key, value in record.items()}
 
 
 def _with_nulls(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _with_nulls(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_with_nulls(item) for item in value]
-    return None if is_undefined(value) else value
+    return None if is_undefined(value) else float(value) if isinstance(value, float) else value

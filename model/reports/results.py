@@ -11,16 +11,21 @@ from ..analyses.findings import findings
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.messages import tr
+from ..data.table import Table
 from ..design.rows import Why
+from ..design.selection import Selection
+from ..fitting.spec import Spec
+from ..methods.groups.fit import GroupedFit
 from ..methods.least_squares.fit import LeastSquaresFit
 from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..workspace.state import State
-from . import predictions, statistics
-from .coefficients import COEFFICIENT_KEYS, coefficients_table, derived_table
-from .comparison import comparison_table
+from . import groups, predictions, statistics
+from .coefficients import COEFFICIENT_KEYS, coefficient_rows, coefficients_table, derived_table
+from .comparison import compared_models, comparison_table
 from .metrics import metrics_record, metrics_table
 from .scores import scores_table, unseen_scores
+from .selection import selection_record, selection_table
 from .sheet import Sheet
 from .unknowns import calibration_of, calibration_record, calibration_tables
 
@@ -29,7 +34,8 @@ class Subject:
     """Results are made of this. It keeps what several of them share."""
 
     def __init__(self, state: State, *, details: bool) -> None:
-        self.inference, self.document, self.pinned = state.required(), state.document, state.pinned_fit
+        self.state, self.document = state, state.document
+        self.inference: Any = state.required()
         self.fit: Any = self.inference.fit
         """A result is made only if this is of the type that it needs."""
         self.details = details
@@ -102,7 +108,40 @@ def _scores_record(subject: Subject) -> dict[str, object]:
     return {key: asdict(score) for key, score in scores.items()}
 
 
+def _selection(subject: Subject) -> tuple[Table, Spec, Selection]:
+    assert subject.document.spec.selection
+    return subject.document.table, subject.document.spec, subject.document.spec.selection
+
+
+def _selection_record(subject: Subject) -> dict[str, object]:
+    try:
+        return selection_record(*_selection(subject))
+    except InputError:
+        return {}
+
+
+def _comparison_record(subject: Subject) -> dict[str, object]:
+    models = [
+        {
+            "name": name,
+            "n": inference.fit.n,
+            "coefficients": [
+                dict(zip(COEFFICIENT_KEYS, row, strict=True)) for row in coefficient_rows(inference)
+            ],
+            "metrics": metrics_record(inference),
+        }
+        for name, inference, _ in compared_models(subject.state)
+    ]
+    return {"models": models}
+
+
 RESULTS = (
+    Result(
+        lambda s: [groups.groups_table(s.inference, s.document.derived)],
+        lambda s: groups.groups_record(s.inference, s.document.derived),
+        wanted=lambda _: True,
+        needs=GroupedFit,
+    ),
     _table(
         "coefficients", COEFFICIENT_KEYS, lambda s: coefficients_table(s.inference), wanted=lambda _: True
     ),
@@ -123,12 +162,18 @@ RESULTS = (
         lambda s: statistics.anova_table(s.fit, s.inference.errors),
         needs=LeastSquaresFit,
     ),
+    Result(
+        lambda s: groups.means_tables(s.inference),
+        lambda s: groups.means_record(s.inference),
+        wanted=lambda s: s.details and s.fit.formula.categories,
+        needs=LinearModel,
+    ),
     _table(
         "terms",
         ("term", "standardised", "vif"),
         lambda s: statistics.collinearity(s.fit),
         needs=LinearModel,
-        wanted=lambda s: s.details and s.fit.formula.x_sd is None,
+        wanted=lambda s: s.details and s.fit.formula.x_sd is None and s.fit.has_errors,
     ),
     Result(
         lambda s: [statistics.assumptions(_checks(s))],
@@ -154,8 +199,15 @@ RESULTS = (
         is_statistic=False,
     ),
     Result(
-        lambda s: [comparison_table(s.pinned, s.inference)] if s.pinned else [],
-        wanted=lambda _: True,
+        lambda s: _or_why_not(tr("Selection"), lambda: [selection_table(*_selection(s))]),
+        _selection_record,
+        wanted=lambda s: s.document.spec.selection,
+        is_statistic=False,
+    ),
+    Result(
+        lambda s: [comparison_table(s.state)],
+        _comparison_record,
+        wanted=lambda s: s.document.pinned or s.document.kept,
         is_statistic=False,
     ),
     Result(_new_rows, wanted=lambda s: s.document.new_rows, is_statistic=False),

@@ -21,7 +21,7 @@ def unseen_scores(inference: Inference, document: Document, *, cross_validate: b
     if fit.survey.count(Why.HELD_OUT):
         scores["held_out"] = scoring.held_out_score(fit)
     if cross_validate:
-        scores["k_fold"] = scoring.k_fold(fit, document.folds, document.hold_out.seed)
+        scores["k_fold"] = scoring.k_fold(fit, document.spec.folds, document.spec.seed)
     if cross_validate and scoring.can_leave_one_out(fit):
         scores["leave_one_out"] = scoring.leave_one_out(fit)
     return scores
@@ -51,7 +51,7 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
         "own": tr("Rows in the fit") if fit.formula.intercept else tr("Rows in the fit (R² uncentred)"),
         "test": tr("Test: {name}", name=document.test.name) if document.test else "",
         "held_out": tr("Held-out rows"),
-        "k_fold": tr("{folds}-fold cross-validation", folds=min(document.folds, fit.n)),
+        "k_fold": tr("{folds}-fold cross-validation", folds=min(document.spec.folds, fit.n)),
         "leave_one_out": tr("Leave-one-out"),
     }
     scores = {"own": Score(fit.n, fit.mse, fit.rmse, inference.mae, fit.r_squared)}
@@ -60,7 +60,9 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
         scores |= unseen_scores(inference, document, cross_validate=cross_validate)
     except InputError as error:
         notes.append(str(error))
-    if cross_validate and not scoring.can_leave_one_out(fit):
+    if cross_validate and fit.is_tuned:
+        notes.append(tr("Each fold makes its own choice of the terms or of λ, so that the score is honest."))
+    elif cross_validate and not scoring.can_leave_one_out(fit):
         sentence = tr("With this fit, leave-one-out takes a fit for each row, so it stops at {most} rows.")
         notes.append(sentence.format(most=scoring.MOST_REFITS))
     if any(math.isnan(score.mse) for score in scores.values()):

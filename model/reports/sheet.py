@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..base.formatting import exact, probability, share, short
 from ..data.collation import in_natural_order
@@ -18,6 +18,21 @@ class PValue(float):
 
 class Share(float):
     """Shown with enough digits not to read as 1 unless it is."""
+
+
+class Starred(float):
+    """This is an estimate as papers print it, with stars for its p-value."""
+
+    stars: str
+
+    def __new__(cls, estimate: float, p: float = math.nan) -> Self:
+        made = super().__new__(cls, estimate)
+        made.stars = "*" * sum(p < bound for bound in (0.05, 0.01, 0.001))
+        return made
+
+
+class Bracketed(float):
+    """This is a standard error, as papers print it beneath its estimate."""
 
 
 class Sorting(NamedTuple):
@@ -56,6 +71,10 @@ def for_reading(entry: Entry, digits: int = 4) -> str:
         return f"{entry:,}"
     if isinstance(entry, PValue):
         return probability(entry, min(digits, 3))
+    if isinstance(entry, Starred):
+        return short(entry, min(digits, 4)) + entry.stars
+    if isinstance(entry, Bracketed):
+        return f"({short(entry, 3)})"
     return share(entry, digits) if isinstance(entry, Share) else short(entry, digits)
 
 

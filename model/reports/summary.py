@@ -12,6 +12,7 @@ from ..design.survey import Survey
 from ..design.terms import Variable
 from ..formulas.tree import columns_in
 from ..methods.model import Model
+from ..uncertainty.grouped import GroupedInference
 from ..uncertainty.inference import Inference
 from ..uncertainty.known import Known
 
@@ -90,7 +91,15 @@ def _uncertainty_note(inference: Inference, name: str) -> str:
 
 def model_notes(inference: Inference) -> list[str]:
     fit = inference.fit
-    notes = [*fit.notes, inference.why_undefined, *_date_notes(fit), *scale_notes(fit)]
+    notes = [*inference.verdicts] if isinstance(inference, GroupedInference) else []
+    notes += [*fit.notes, *inference.notes]
+    if inference.why_undefined not in " ".join(notes):
+        notes.append(inference.why_undefined)
+    if fit.formula.selection:
+        notes.append(
+            tr("The terms were selected from this data, so the p-values and intervals flatter them.")
+        )
+    notes += [*_date_notes(fit), *scale_notes(fit)]
     if fit.formula.sd is not None:
         notes.append(_uncertainty_note(inference, fit.table[fit.formula.sd].name))
     elif fit.formula.weights:

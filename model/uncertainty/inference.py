@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from ..base import distributions
 from ..base.arrays import Floats
 from ..base.lazy import lazy
 from ..base.messages import tr
+from ..design.rows import Frame
 from ..methods.model import Model
-from ..methods.residuals import Residuals
+from ..methods.residuals import Fitted, Residuals
 from .classical import Classical
 from .covariance import UNKNOWN, Covariance, Uncertainty
 
@@ -23,6 +25,14 @@ class RowSums:
 
     mae: float
     covariance: Covariance
+
+
+class Scatter(NamedTuple):
+    """Intervals at some rows are made of these. The first two are scaled."""
+
+    line_error: Floats
+    noise: Floats | float
+    multiplier: Floats | float
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +66,21 @@ class Inference:
 
     @property
     def df(self) -> float:
-        return self.errors.df(self.fit)
+        return self.covariance.df or self.errors.df(self.fit)
+
+    @property
+    def example(self) -> Inference:
+        """Of several groups, this is the first."""
+        return self
+
+    @property
+    def work(self) -> float:
+        """`completed` passes over this many values."""
+        return self.fit.design.work + self.errors.work(self.fit)
+
+    @property
+    def notes(self) -> list[str]:
+        return [self.covariance.note] if self.covariance.note else []
 
     @lazy
     def covariance(self) -> Covariance:
@@ -81,12 +105,36 @@ class Inference:
         return distributions.t_multiplier(self.level, self.df)
 
     @property
+    def tails(self) -> list[float]:
+        return [(1 - self.level) / 2, (1 + self.level) / 2]
+
+    def reaches(self, combinations: Floats, errors: Floats) -> Floats:
+        """Return the way down and up to the ends of each interval. From resamples, those are percentiles."""
+        if (draws := self.covariance.draws) is None:
+            return np.outer([-1, 1], self.multiplier * errors)
+        return np.asarray(np.quantile(combinations.T @ draws, self.tails, axis=1))
+
+    @lazy
+    def intervals(self) -> Floats:
+        fit, gradients = self.fit, self.fit.estimate_gradients
+        reaches = self.reaches(gradients, self.covariance.errors_of(gradients))
+        return np.array([fit.estimates + fit.in_user_units(reach) for reach in reaches])
+
+    @property
     def ci_low(self) -> Floats:
-        return self.fit.estimates - self.multiplier * self.std_errors
+        return np.asarray(self.intervals[0])
 
     @property
     def ci_high(self) -> Floats:
-        return self.fit.estimates + self.multiplier * self.std_errors
+        return np.asarray(self.intervals[1])
+
+    def scatter_at(self, at: Fitted[Model]) -> Scatter:
+        return Scatter(self.covariance.errors_of(at.gradients), self.errors.noise(self.fit), self.multiplier)
+
+    def resampled_at(self, frame: Frame, most: int) -> Floats | None:
+        """Return the scaled predictions of the first resamples, if any, of shape (resamples, rows)."""
+        draws = self.covariance.draws
+        return None if draws is None else self.fit.shifted_values(frame, draws[:, :most])
 
     @lazy
     def why_undefined(self) -> str:
@@ -94,6 +142,10 @@ class Inference:
             return ""
         if self.fit.why_undefined or not self.errors.passes_over_rows or not self.row_sums:
             return self.fit.why_undefined
+        if math.isnan(self.covariance.scale) and self.covariance.note:
+            return self.covariance.note
+        if self.errors.clusters is not None and self.df < self.fit.rank - self.fit.formula.intercept:
+            return tr("There are too few clusters to test all the slopes at once, so F is undefined.")
         if math.isnan(self.covariance.wald(np.ones(self.fit.rank), int(self.fit.formula.intercept))):
             return tr(
                 "A row decides a coefficient alone, so some {errors} figures are undefined.",

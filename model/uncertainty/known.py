@@ -1,6 +1,7 @@
 """Where each reading's uncertainty is known, the errors follow from those alone, and not from the scatter."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..base.messages import tr
@@ -25,5 +26,5 @@ class Known(Uncertainty):
     def covariance(self, fit: Model) -> Covariance:
         return Covariance(self.noise(fit), fit.error_shape)
 
-    def in_r(self) -> str:
+    def in_r(self, fit: Model, names: Mapping[int, str]) -> str:
         return "summary(fit)$cov.unscaled"

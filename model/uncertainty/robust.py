@@ -1,5 +1,6 @@
 """Robust errors take each row's scatter from its own residual, by White's sandwich and its corrections."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,6 +28,9 @@ class Robust(Uncertainty):
     def label(self) -> str:
         return self.kind
 
+    def record(self, fit: Model) -> dict[str, object]:
+        return {"robust": self.kind}
+
     def covariance(self, fit: Model) -> Covariance:
         assert isinstance(fit, HasInfluence)
         sandwich = np.zeros((fit.rank, fit.rank))
@@ -40,5 +44,5 @@ class Robust(Uncertainty):
             return UNKNOWN
         return Covariance(1, sandwich * (fit.n / fit.df_residual if self.kind == "HC1" else 1))
 
-    def in_r(self) -> str:
+    def in_r(self, fit: Model, names: Mapping[int, str]) -> str:
         return f'sandwich::vcovHC(fit, type = "{self.kind}")'

@@ -102,16 +102,35 @@ class Pinned:
 
 
 @dataclass(frozen=True)
+class Kept:
+    """A kept model follows the data. The filters, folds, seed and level are always those of the live one."""
+
+    name: str
+    spec: Spec
+
+    @staticmethod
+    def of(name: str, spec: Spec) -> Kept:
+        return Kept(name, _with_settings_of(spec, Spec()))
+
+    def beside(self, live: Spec) -> Spec:
+        return _with_settings_of(self.spec, live)
+
+
+def _with_settings_of(spec: Spec, other: Spec) -> Spec:
+    return replace(spec, conditions=other.conditions, folds=other.folds, seed=other.seed, level=other.level)
+
+
+@dataclass(frozen=True)
 class Document:
     table: Table
     spec: Spec
     source: Source = field(default_factory=Source)
     hold_out: HoldOut = field(default_factory=HoldOut)
-    folds: int = 10
     test: SideTable | None = None
     new_rows: SideTable | None = None
     unknowns: tuple[Unknown, ...] = ()
     pinned: Pinned | None = None
+    kept: tuple[Kept, ...] = ()
     derived: tuple[Derived, ...] = ()
     limit_sd: LimitSd = LimitSd.RESIDUAL
 
@@ -138,6 +157,15 @@ class Document:
                 source, options=options, notes=notes, guessed=guessed, date_order=reading.found.date_order
             ),
         )
+
+    @property
+    def model_columns(self) -> set[int]:
+        return self.spec.columns.union(*(kept.spec.columns for kept in self.kept))
+
+    @property
+    def live_name(self) -> str | None:
+        """This is the name under which the live model is kept, if it is."""
+        return next((kept.name for kept in self.kept if kept.beside(self.spec) == self.spec), None)
 
     def with_table(self, table: Table) -> Document:
         return self if table is self.table else replace(self, table=table)
@@ -191,6 +219,8 @@ class View:
     """These are left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
     means: bool = False
     """This shows replicates as their mean ± SD."""
+    fan: bool = False
+    """This draws some of the bootstrap's lines."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """This keeps the figures of the `State` up with its document, at once or from the worker."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,6 +10,7 @@ from ..design.effort import OverBudget
 from ..fitting.outcome import Outcome, refit
 from ..uncertainty.inference import Inference
 from .document import Pinned
+from .side_by_side import NONE_KEPT, SideBySide
 from .state import State
 from .worker import Worker
 
@@ -39,14 +41,16 @@ class Refitter(QObject):
     def solve(self, state: State) -> None:
         """Publish a state whose document may have changed, with what is known of its figures."""
         if state.scene != self.state.scene:
-            state, self._pinned = replace(state, outcome=None, inference=None, pinned_outcome=None), None
-            for kind in ("fit", "rows", "pinned"):
+            state = replace(state, outcome=None, inference=None, pinned_outcome=None, side_by_side=NONE_KEPT)
+            self._pinned = None
+            for kind in ("fit", "rows", "pinned", "kept"):
                 self.worker.withdraw(kind)
         elif state.document.spec != self.state.document.spec:
             self.worker.withdraw("fit")
+            self.worker.withdraw("rows")
         table, spec, outcome = state.table, state.document.spec, state.outcome
         in_gesture = state.before_gesture is not None
-        state = self._with_pinned_fit(state)
+        state = self._with_kept_fits(self._with_pinned_fit(state))
         if outcome and outcome.is_of(table, spec, in_gesture) and state.fit_is_current:
             self.publish(state)
             return
@@ -71,14 +75,14 @@ class Refitter(QObject):
     def _with_outcome(self, state: State, outcome: Outcome) -> State:
         current = outcome.is_of(state.table, state.document.spec, state.before_gesture is not None)
         state = replace(state, outcome=outcome, fit_is_current=current, rows_are_current=current)
-        if (fit := outcome.fit) is None:
+        if outcome.fit is None:
             return replace(state, inference=None)
-        inference = outcome.inference()
-        if fit.design.work <= self._budget.rows:
+        inference = outcome.inference().borrowing_from(state.inference)
+        if inference.work <= self._budget.rows:
             self.worker.withdraw("rows")
             return replace(state, inference=inference.completed())
         self.worker.request("rows", inference.completed, self._take_row_sums, tr("Fitting"))
-        return replace(state, inference=inference.borrowing_from(state.inference), rows_are_current=False)
+        return replace(state, inference=inference, rows_are_current=False)
 
     def _take_row_sums(self, inference: Inference) -> None:
         shown = self.state.inference
@@ -88,6 +92,24 @@ class Refitter(QObject):
         elif shown and not self.state.rows_are_current:
             # The next change will show them: painting for them alone would slow a drag.
             self.state = replace(self.state, inference=shown.borrowing_from(inference))
+
+    def _with_kept_fits(self, state: State) -> State:
+        if state.kept_are_current:
+            self.worker.withdraw("kept")
+            return state
+        fit = partial(SideBySide.of, state.document, in_gesture=state.before_gesture is not None)
+        try:
+            kept = fit(state.side_by_side, self._budget.fit / 2)
+        except OverBudget:
+            self.worker.request(
+                "kept",
+                lambda: fit(self.state.side_by_side),
+                lambda kept: self.publish(replace(self.state, side_by_side=kept)),
+                tr("Fitting"),
+            )
+            return state
+        self.worker.withdraw("kept")
+        return replace(state, side_by_side=kept)
 
     def _with_pinned_fit(self, state: State) -> State:
         pinned = state.document.pinned

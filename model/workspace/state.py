@@ -20,6 +20,7 @@ from ..fitting.outcome import Outcome, refit
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
 from .document import Document, View
+from .side_by_side import NONE_KEPT, SideBySide
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,8 @@ class State:
     """This says whether the user has asked for changes that are not in the document yet."""
     stopped: bool = False
     """This says whether the work on some figures was cancelled, or failed."""
+    side_by_side: SideBySide = NONE_KEPT
+    """Like the fit, these may lag behind the data."""
 
     @staticmethod
     def solved(document: Document, view: View | None = None, earlier: Outcome | None = None) -> State:
@@ -50,11 +53,19 @@ class State:
         outcome = refit(document.table, document.spec, earlier)
         pinned = refit(document.pinned.table, document.pinned.spec) if document.pinned else None
         inference = outcome.inference().completed() if outcome.fit else None
-        return State(document, view or View(), NOTHING, outcome, inference, pinned, True, True)
+        kept = SideBySide.of(document)
+        return State(
+            document, view or View(), NOTHING, outcome, inference, pinned, True, True, side_by_side=kept
+        )
 
     @property
     def is_complete(self) -> bool:
-        return self.rows_are_current and (self.pinned_outcome is not None or self.document.pinned is None)
+        has_pinned = self.pinned_outcome is not None or self.document.pinned is None
+        return self.rows_are_current and has_pinned and self.kept_are_current
+
+    @property
+    def kept_are_current(self) -> bool:
+        return self.side_by_side.is_of(self.document, self.before_gesture is not None)
 
     def completed(self) -> State:
         """Work out any figure that is still missing or out of date. Any thread may call this."""
@@ -93,7 +104,7 @@ class State:
         return (
             fit.formula == self.formula
             and self.outcome is not None
-            and self.outcome.spec.method == self.document.spec.method
+            and self.outcome.spec.method.key == self.document.spec.method.key
         )
 
     @lazy
@@ -141,7 +152,7 @@ class State:
     def axis(self) -> int | None:
         if self.formula is None:
             return None
-        columns = self.formula.predictor_columns
+        columns = [column for column in self.formula.predictor_columns if column != self.formula.by]
         if self.view.axis in columns:
             return self.view.axis
         categories = self.formula.category_columns
@@ -149,7 +160,8 @@ class State:
 
     @lazy
     def group(self) -> int | None:
-        return self.view.group if self.view.group in self.groups else next(iter(self.groups), None)
+        wanted = (self.view.group, self.document.spec.by, *self.groups)
+        return next((column for column in wanted if column in self.groups), None)
 
     @lazy
     def groups(self) -> list[int]:

@@ -57,7 +57,7 @@ def ours(columns):
         "10-fold cross-validation": lambda: scoring.k_fold(fit, 10),
         "leave-one-out": lambda: scoring.leave_one_out(fit),
         "one unknown": lambda: Calibration(line).estimate(Unknown("", (20.0,))),
-        "nested F test": lambda: nested_test(small, fit),
+        "nested F test": lambda: nested_test(Inference(small), inference),
     }
 
 

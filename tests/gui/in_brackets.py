@@ -58,12 +58,21 @@ def main(folder):
     from gui.kit.live import LazyTabs
     from model.analyses.calibration import Unknown
     from model.analyses.derived import Derived
+    from model.design.terms import Category, Variable
     from model.files.writing.exports import EXPORTS
+    from model.uncertainty.bootstrap import Bootstrap
+    from model.uncertainty.classical import Classical
+    from model.uncertainty.cluster import Cluster
     from tests.benchmarks.desk import close_window, open_window
 
     user, seen = open_window(), set()
     window, choices = user.window, user.window.sidebar.choices
-    user.load(x=[1, 2, 3, 4, 5, 6, 7], z=[2, 1, 2, 5, 3, 3, 1], y=[1, 3, 2, 30, 5, 6, float("nan")])
+    user.load(
+        x=[1, 2, 3, 4, 5, 6, 7],
+        z=[2, 1, 2, 5, 3, 3, 1],
+        y=[1, 3, 2, 30, 5, 6, float("nan")],
+        g=[1, 2] * 3 + [1],
+    )
     user.session.edit("⟦⟧", lambda d: replace(d, unknowns=(Unknown("u", (90.0,)),)))
     for name in ("pin", "confidence_band", "prediction_band", "leverage"):
         user.command(name)
@@ -71,6 +80,9 @@ def main(folder):
         for suffix in {".csv", ".json", ".py", ".R"} & {*export.suffixes}:
             window.exporting.write(export, folder / f"{name}{suffix}")
     choices.more.click()
+
+    def change_spec(**changes):
+        user.session.edit("⟦⟧", lambda d: d.with_spec(replace(d.spec, **changes)))
 
     def derive():
         user.settle()
@@ -89,8 +101,13 @@ def main(folder):
         lambda: (
             choices.shape.setCurrentIndex(0),
             choices.options.y_sd.setCurrentIndex(0),
-            choices.method.setCurrentIndex(2),
+            choices.method.setCurrentIndex(5),
         ),
+        lambda: (choices.method.setCurrentIndex(2), user.command("keep")),
+        lambda: choices.method.setCurrentIndex(4),
+        lambda: (choices.method.setCurrentIndex(0), change_spec(by=3, errors=Bootstrap(50))),
+        lambda: change_spec(by=None, errors=Cluster(3), categories=(Category(1),), terms=((Variable(1),),)),
+        lambda: change_spec(errors=Classical(), categories=(), terms=((Variable(0),),)),
         lambda: (choices.method.setCurrentIndex(0), user.tick_predictors("z")),
         lambda: choices.method.setCurrentIndex(1),
     ):

@@ -9,11 +9,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from gui.dialogs.base import Dialog
 from gui.kit.live import LazyTabs
 from gui.kit.widgets import Choice, Count
+from gui.pages.diagnostics import DiagnosticsPage
+from gui.panels.compare import ComparePanel
+from gui.panels.select import SelectPanel
 from gui.plots.plot import Plot
 from gui.table.grid import Grid
 from model.data.computed import with_formula
@@ -26,6 +29,7 @@ from model.editing.uncertainty_edits import with_sd
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
 from model.formulas.write import bracketed
+from model.uncertainty.bootstrap import Bootstrap
 from model.uncertainty.classical import Classical
 from model.workspace.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
@@ -173,6 +177,25 @@ class Monkey:
             line.setText(self.chance.choice(ENTRIES))
         self.chance.choice([bar.step, bar.replace_one, bar.replace_all, bar.leave])()
 
+    def analysis(self):
+        """Try groups, other errors, other methods and the links that come with them."""
+        choices = self.user.window.sidebar.choices
+        choice = self.chance.choice([choices.by, choices.method, choices.options.errors])
+        if choice.isVisible() and choice.count():
+            choice.setCurrentIndex(self.chance.randrange(choice.count()))
+        if (slider := choices.fit.slider).isVisible():
+            slider.setValue(self.chance.randint(slider.minimum(), slider.maximum()))
+        pages = [
+            w
+            for kind in (ComparePanel, SelectPanel, DiagnosticsPage)
+            for w in self.user.window.findChildren(kind)
+        ]
+        links = [
+            b for page in pages for b in page.findChildren(QToolButton) if b.isVisible() and b.isEnabled()
+        ]
+        if links := [button for button in links if not button.text().endswith("…")]:
+            self.chance.choice(links).click()
+
     def tab(self):
         tabs = self._any(LazyTabs)
         tabs.setCurrentIndex(self.chance.randrange(tabs.count()))
@@ -199,6 +222,7 @@ class Monkey:
             self.replace: 0.5,
             self.uncertainties: 0.3,
             self.derive: 0.3,
+            self.analysis: 1.5,
             self.tab: 2,
             self.recover: 2,
         }
@@ -208,6 +232,8 @@ class Monkey:
         self.chance.choices([*moves], [*moves.values()])[0]()
         for dialog in self.user.window.findChildren(Dialog):
             dialog.reject()
+        if isinstance(errors := self.user.state.document.spec.errors, Bootstrap) and errors.resamples > 20:
+            self.user.window.sidebar.choices.options.error_choice.resamples.setValue(20)
 
 
 class HurriedMonkey(Monkey):
@@ -288,7 +314,8 @@ def assert_shows_a_fresh_fit(user):
         if fresh.fit.method.key == "huber":  # It steps to its answer, and stops at the data's own rounding.
             wanted = pytest.approx(figures(expected), rel=1e-9, abs=1e-15, nan_ok=True)
         assert figures(classical) == wanted, state.document.spec
-        assert state.view.hide_fit or user.equation in (fresh.fit.equation(), fresh.fit.equation(3))
+        equations = (fresh.fit.equation(), fresh.fit.equation(3))
+        assert state.view.hide_fit or fresh.fit.formula.by is not None or user.equation in equations
 
 
 def assert_undoes_to(user, first):

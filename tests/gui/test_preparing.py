@@ -205,10 +205,10 @@ def test_selected_columns_are_stacked_with_a_line_for_each(user):
     form.accept()
     fit = user.state.fit
     assert dict(zip(fit.names, fit.estimates, strict=True)) == {
-        "Intercept": 5,
-        "x": -2,
-        "series[up]": -4,
-        "x:series[up]": 3,
+        "series[down]:Intercept": 5,
+        "series[down]:x": -2,
+        "series[up]:Intercept": 1,
+        "series[up]:x": 1,
     }
 
 

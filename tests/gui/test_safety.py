@@ -209,7 +209,7 @@ def test_a_stale_lock_hides_no_backup(start, home, lock):
 @pytest.mark.parametrize(
     ("part", "changes"),
     [
-        ("scoring", {"seed": 3_000_000_000, "folds": 40_000_000}),
+        ("model", {"seed": 3_000_000_000, "folds": 40_000_000}),
         ("view", {"extent": [-1.7e308, 1.7e308, 0, 5e-324], "own_line": [1e308, -1e308], "axis": 99}),
     ],
 )

@@ -169,7 +169,7 @@ def test_what_is_of_least_squares_alone_is_hidden_or_says_why(user):
     user.choose(choices.options.errors, "Robust, HC3")
     user.keys("Ctrl+P")
     user.choose(choices.method, "Huber")
-    assert user.state.fit and not choices.options.errors.isVisible()
+    assert user.state.fit and choices.options.errors.findText("Robust, HC3") == -1
     assert "for least squares" in user.panel("Compare").sections[0].notes.text()
     titles = [s.title.text() for s in user.panel("Statistics").sections if s.isVisible()]
     assert titles == ["Coefficients", "Metrics", "Standardised estimates"]

@@ -15,6 +15,7 @@ from model.cli.arguments import parse
 from model.cli.running import solved
 from model.fitting.outcome import refit
 from model.reading.reader import read_table
+from model.uncertainty.inference import Inference
 from tests.model.helpers import spec_of, to_digits
 
 HERE = Path(__file__).parent / "reference"
@@ -101,9 +102,9 @@ def test_nested_models():
 
     small, large = fit("a", "b", "g"), fit("a", "b", "g", "a:g")
     assert obstacle(small, large) == ""
-    test = nested_test(large, small)
+    test = nested_test(Inference(large), Inference(small))
     assert {"f": test.f, "p": test.p} == to_digits(R["nested"], 9)
-    assert nested_test(fit("a", "b", "g", "k"), large) is None
+    assert nested_test(Inference(fit("a", "b", "g", "k")), Inference(large)) is None
     assert obstacle(fit("a"), large).endswith("they use different rows.")
     assert obstacle(fit("a", "b", "g", y="log(y)"), large).endswith("they explain different responses.")
     assert obstacle(fit("a", "b", "g", weights=None), large).endswith("they have different weights.")

@@ -13,10 +13,23 @@ from model.files.writing.spreadsheet_formula import spreadsheet_formula
 from model.reading.reader import read_table
 from model.workspace.document import Document
 from model.workspace.state import State
+from tests.benchmarks.measuring import has_r
 from tests.conftest import converted_by_libreoffice, needs_libreoffice, needs_r
 from tests.model.helpers import spec_of, to_digits
 
 ROWS, SEEDS = 60, range(50)
+OTHER_FITS = [
+    "--x a --x b --by g",
+    "--x a --by done --method huber --weights b",
+    "--x a --by g --curve power",
+    "--x a --x b --x a:g --method quantile --quantile 0.3",
+    "--x a --x a^2 --x g --x share --method lasso --penalty 0.05",
+    "--x a --x day --weights b --method ridge",
+    "--x a --x day --newey-west",
+    "--x a --by done --cluster clock",
+    "--x a --x b --x share --select best --cluster g",
+]
+ALL_SEEDS = range(-len(OTHER_FITS), 50)
 NUMBERS = ["a", "b", "log(a)", "sqrt(b)", "1/a", "clock", "share", "day", "stamp", "done"]
 FORMULAS = [
     "(a - 32) * 5 / 9",
@@ -62,6 +75,8 @@ RECORDS = [*_records()]
 
 
 def random_model(seed):
+    if seed < 0:
+        return ["--y", "y", *OTHER_FITS[seed].split()]
     if seed == 0:
         return ["--y", "y", "--x", "a:b", "--x", "a:g"]
     chance = random.Random(seed)
@@ -116,10 +131,10 @@ def test_the_spreadsheet_formula(written, predicted, tmp_path):
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, RECORDS[0])
         sheet.write_row(1, 0, [held for _, held in RECORDS[0].values()])
-        for seed in SEEDS:
-            sheet.write_formula(1, width + seed, written("formula", "f.txt", seed).strip(), None, "")
+        for place, seed in enumerate(ALL_SEEDS):
+            sheet.write_formula(1, width + place, written("formula", "f.txt", seed).strip(), None, "")
     _, found = csv.reader(converted_by_libreoffice(path, "csv").read_text("utf-8").splitlines())
-    assert [*map(float, found[width:])] == to_digits([predicted(seed)[0] for seed in SEEDS], 9)
+    assert [*map(float, found[width:])] == to_digits([predicted(seed)[0] for seed in ALL_SEEDS], 9)
 
 
 @needs_r
@@ -137,13 +152,28 @@ def test_the_r_script(written, predicted, tmp_path):
         assert [*map(float, line)] == to_digits(predicted(seed), 7), random_model(seed)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", ALL_SEEDS)
 def test_the_python_function(written, predicted, data, seed):
     exec(written("python", "f.py", seed), scope := {})
     function, table = scope["predict"], read_table(data).table
     first = {c.name: c.text(0) if c.kind == "text" else c.values.at(0) for c in table.columns}
     wanted = function.__code__.co_varnames[: function.__code__.co_argcount]
     assert function(*(first[name] for name in wanted)) == to_digits(predicted(seed)[0], 9)
+
+
+@pytest.mark.skipif(not has_r("quantreg", "sandwich"), reason="R lacks quantreg or sandwich")
+@pytest.mark.parametrize("options", [*OTHER_FITS, "--x a --x b --bootstrap 2000 --method huber"])
+def test_the_r_script_of_other_fits_and_errors(slopewise, data, options):
+    """For groups, the last one is left in R's variables."""
+    arguments, is_random = ["--y=y", *options.split()], "--bootstrap" in options
+    slopewise.output("export", data, "r", "--output", script := data.with_name("fit.R"), *arguments)
+    ending = 'cat("\\nfound", sprintf("%.17g", c(coef(fit), if (exists("ends")) ends[, 2] - ends[, 1])))'
+    script.write_text(script.read_text("utf-8") + ending, "utf-8")
+    out = subprocess.run(["Rscript", script], capture_output=True, text=True, check=True).stdout
+    result = slopewise.fit(data, *arguments)
+    ours = result.get("groups", [result])[-1]["coefficients"]
+    wanted = [c["estimate"] for c in ours] + [c["ci_high"] - c["ci_low"] for c in ours if c["ci_low"]]
+    assert [*map(float, out.rpartition("found")[2].split())] == to_digits(wanted, 1 if is_random else 5)
 
 
 def fit_of(path, *terms):

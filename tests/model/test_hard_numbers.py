@@ -203,8 +203,7 @@ def pinned():
 
 
 def compared(document):
-    state = State.solved(document)
-    return comparison_table(state.pinned_fit, state.required())
+    return comparison_table(State.solved(document))
 
 
 def test_identical_models_are_called_the_same(pinned):
@@ -218,11 +217,11 @@ def test_identical_models_are_called_the_same(pinned):
         document_edits.rename_column(pinned, 0, "z"),
     ):
         sheet = compared(document)
-        assert sheet.notes[0].startswith("The two are the same model")
+        assert "The two are the same model" in sheet.notes[0]
         assert [row[1] for row in sheet.rows] == to_digits([row[2] for row in sheet.rows], 12)
 
 
 def test_a_comparison_follows_a_new_split(pinned):
     document = document_edits.hold_out(pinned.with_spec(spec_of(pinned.table, "a")), HoldOut(0.25))
     sheet = compared(document)
-    assert sheet.rows[0] == ("Rows used", 30, 30) and "F(1, 27)" in sheet.notes[0]
+    assert ("Rows used", 30, 30) in sheet.rows and "F(1, 27)" in sheet.notes[0]

@@ -18,6 +18,8 @@ from model.fitting.outcome import refit
 from model.fitting.uncertainties import likely_sd
 from model.methods.errors_in_x.deming import Deming
 from model.reports.comparison import comparison_table
+from model.workspace.document import Document
+from model.workspace.state import State
 from tests.model.helpers import infer, project_of, spec_of, to_digits, values
 
 PENDULUM = {
@@ -256,9 +258,11 @@ def test_weights_may_follow_the_response(slopewise, columns_file, weights):
 
 def test_with_known_uncertainties_fits_are_compared_by_chi_squared():
     columns = {"x": [-1, 0, 1], "y": [1, 0, 1], "s": [0.5] * 3}
-    line, parabola = (infer(columns, "x", sd="s", degree=degree) for degree in (1, 2))
+    table = Table.of(columns)
+    line, parabola = (spec_of(table, "x", sd="s", degree=degree) for degree in (1, 2))
+    state = State.solved(document_edits.pin(Document(table, line)).with_spec(parabola))
     p = 2 * statistics.NormalDist().cdf(-math.sqrt(8 / 3))
-    assert f"Δχ²(1) = 2.667, p = {p:.3g}" in comparison_table(line.fit, parabola).notes[0]
+    assert f"Δχ²(1) = 2.667, p = {p:.3g}" in comparison_table(state).notes[0]
 
 
 def test_yorks_line_has_a_finding_and_no_standardised_slope(slopewise, columns_file):

@@ -91,7 +91,7 @@ def test_a_fixed_parameter_has_no_error_and_can_be_tested(slopewise):
     assert held[0] == 0.5 and np.isnan(held[1:]).all()
     assert_same_table(free, R["fixed"]["coefficients"])
     fits = [
-        solved(parse(["fit", str(LAB), *DECAY, *more])).fit
+        solved(parse(["fit", str(LAB), *DECAY, *more])).inference
         for more in ([], ["--fix", "c=0.5"], ["--curve", "exponential"])
     ]
     assert (nested_test(*fits[:2]).f, nested_test(*fits[::2])) == (to_digits(R["fixed"]["f"], 8), None)
@@ -109,7 +109,7 @@ def test_the_r_script_repeats_each_fit(slopewise, tmp_path):
         for options in models:
             slopewise.output("export", LAB, "r", *options, "--output", path := tmp_path / "one.R")
             file.write(path.read_text("utf-8"))
-            file.write(r'cat("\nfound", sprintf("%.17g", rbind(coef(fit), reach)), "\n");')
+            file.write(r'cat("\nfound", sprintf("%.17g", rbind(coef(fit), ends[, 2] - coef(fit))), "\n");')
     out = subprocess.run(["Rscript", script], capture_output=True, text=True, check=True).stdout
     lines = [line.split()[1:] for line in out.splitlines() if line.startswith("found ")]
     for options, line in zip(models, lines, strict=True):

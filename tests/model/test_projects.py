@@ -41,7 +41,7 @@ def rich_project():
     document = document_edits.pin(
         Document(
             table,
-            spec_of(table, "x", per="day"),
+            spec_of(table, "x", per="day", folds=3, seed=4),
             Source(Origin.FILE, "runs.csv", notes=(Note("text", {"text": "A note."}),)),
         )
     )
@@ -53,20 +53,21 @@ def rich_project():
         "conditions": (condition("x >= 0.05", table),),
         "level": 0.9,
         "per": "day",
+        "folds": 3,
+        "seed": 4,
     }
     document = replace(
         document,
         table=table,
         spec=spec_of(table, "log(x)", "g", y="sqrt(y)", weights="1/x", robust="HC1", **options),
-        folds=3,
         limit_sd=LimitSd.INTERCEPT,
         new_rows=SideTable("", Table.of({"x": [0.5]})),
         test=SideTable("test.csv", document.table),
         unknowns=(Unknown("S1", (0.5, 0.6), 10, 2),),
     )
     view = View(3, 2, True, True, ("leverage",), True, False, (1, 2), "learn", "score", extent=(0, 1, 2, 3))
-    hold_out = HoldOut(0.1, True, 4)
-    return Project(replace(document, table=hold_out.applied_to(table), hold_out=hold_out), view)
+    hold_out = HoldOut(0.1, True)
+    return Project(replace(document, table=hold_out.applied_to(table, 4), hold_out=hold_out), view)
 
 
 def contents(project):
@@ -77,7 +78,7 @@ def contents(project):
         d.pinned.spec,
         d.source,
         d.hold_out,
-        d.folds,
+        d.kept,
         d.unknowns,
         d.limit_sd,
         d.test.name,

@@ -17,7 +17,8 @@ from ...data.formula_inputs import written
 from ...data.table import Table
 from ...design.curve import Curve, curve_of
 from ...design.named_curves import NAMED_CURVES
-from ...design.terms import LOG10, Category, Variable
+from ...design.selection import Selection
+from ...design.terms import LOG10, Category, Term, Variable
 from ...editing import formula_edits
 from ...fitting.spec import Spec
 from ...formulas.tree import Node, columns_in
@@ -25,12 +26,24 @@ from ...methods.catalogue import METHODS
 from ...methods.model import Method
 from ...reading.notes import Note
 from ...reading.options import ReadOptions
+from ...uncertainty.bootstrap import Bootstrap
 from ...uncertainty.classical import Classical
+from ...uncertainty.cluster import Cluster
+from ...uncertainty.covariance import Uncertainty
+from ...uncertainty.newey_west import NeweyWest
 from ...uncertainty.robust import Robust
-from ...workspace.document import Document, Origin, Pinned, Project, SideTable, Source, View
+from ...workspace.document import Document, Kept, Origin, Pinned, Project, SideTable, Source, View
 from ...workspace.sample_list import SAMPLES
 from . import schema
 from .schema import require
+
+_ERRORS: dict[type[Uncertainty], type[schema.Errors]] = {
+    Classical: schema.ClassicalErrors,
+    Robust: schema.RobustErrors,
+    Cluster: schema.ClusterErrors,
+    NeweyWest: schema.NeweyWestErrors,
+    Bootstrap: schema.BootstrapErrors,
+}
 
 
 def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema.Project:
@@ -59,14 +72,13 @@ def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema
             cast(Any, source.date_order),
             source.stacked,
         ),
-        scoring=schema.Scoring(
-            hold_out.share, hold_out.last, hold_out.seed, document.folds, side_table(document.test)
-        ),
+        scoring=schema.Scoring(hold_out.share, hold_out.last, side_table(document.test)),
         new_rows=side_table(document.new_rows),
         unknowns=tuple(schema.Unknown(u.name, u.readings, u.dilution, u.weight) for u in document.unknowns),
         pinned=schema.Pinned(index(pinned.table), _describe_spec(pinned.spec, pinned.table))
         if pinned
         else None,
+        kept=tuple(schema.Kept(k.name, _describe_spec(k.spec, document.table)) for k in document.kept),
         limit_sd=document.limit_sd.value,
         derived=tuple(schema.Derived(d.name, d.formula) for d in document.derived),
         view=schema.View(**vars(project.view)),
@@ -82,10 +94,13 @@ def _describe_spec(spec: Spec, table: Table) -> schema.Model:
     def variable(given: Variable) -> schema.Variable:
         return schema.Variable(given.column, "log10" if given.power == LOG10 else given.power)
 
-    errors, curve = spec.errors, spec.curve
+    def terms(given: tuple[Term, ...]) -> schema.Terms:
+        return tuple(tuple(map(variable, term)) for term in given)
+
+    curve, chosen = spec.curve, spec.selection
     return schema.Model(
         response=variable(spec.response) if spec.response else None,
-        terms=tuple(tuple(map(variable, term)) for term in spec.terms),
+        terms=terms(spec.terms),
         intercept=spec.intercept,
         categories=tuple(
             schema.Category(category.column, category.reference) for category in spec.categories
@@ -96,9 +111,15 @@ def _describe_spec(spec: Spec, table: Table) -> schema.Model:
         sds=spec.sds,
         scales_errors=spec.scales_errors,
         curve=_describe_curve(curve) if curve else None,
-        method=schema.Method(spec.method.key, vars(spec.method)),
-        errors=schema.RobustErrors(errors.kind) if isinstance(errors, Robust) else schema.ClassicalErrors(),
+        method=schema.Method(spec.method.key, spec.method.settings),
+        errors=msgspec.convert(spec.errors, _ERRORS[type(spec.errors)], from_attributes=True),
         level=spec.level,
+        by=spec.by,
+        selection=schema.Selection(terms(chosen.candidates), chosen.search, chosen.criterion, chosen.size)
+        if chosen
+        else None,
+        seed=spec.seed,
+        folds=spec.folds,
     )
 
 
@@ -128,15 +149,16 @@ def rebuild(described: schema.Project, tables: Sequence[Table]) -> Project:
             date_order=source.date_order,
             stacked=source.stacked,
         ),
-        HoldOut(scoring.held_out_share, scoring.held_out_last, scoring.seed),
-        scoring.folds,
+        HoldOut(scoring.held_out_share, scoring.held_out_last),
         side_table(scoring.test),
         side_table(described.new_rows),
         tuple(Unknown(u.name, u.readings, u.dilution, u.weight) for u in described.unknowns),
         Pinned.of(tables[pinned.table], _spec(pinned.model, tables[pinned.table])) if pinned else None,
+        tuple(Kept.of(kept.name, _spec(kept.model, tables[described.data])) for kept in described.kept),
         tuple(Derived(d.name, d.formula) for d in described.derived),
         LimitSd(described.limit_sd),
     )
+    require(len({kept.name for kept in document.kept}) == len(document.kept))
     view = View(**msgspec.structs.asdict(described.view))
     require(view.extent is None or (view.extent[0] < view.extent[1] and view.extent[2] < view.extent[3]))
     return Project(document, view)
@@ -149,7 +171,10 @@ def _notes(described: Sequence[schema.Note]) -> tuple[Note, ...]:
 
 
 def _method(described: schema.Method) -> Method:
-    require(vars(method := METHODS[described.key]).keys() == described.settings.keys())
+    require((method := METHODS[described.key]).settings.keys() == described.settings.keys())
+    require(
+        all(value is not None or method.settings[name] is None for name, value in described.settings.items())
+    )
     return replace(method, **described.settings)
 
 
@@ -190,9 +215,16 @@ def _spec(model: schema.Model, table: Table) -> Spec:
         except InputError as error:
             raise ValueError(str(error)) from error
 
+    def terms(given: schema.Terms) -> tuple[Term, ...]:
+        return tuple(tuple(map(variable, term)) for term in given)
+
+    chosen, errors = (
+        model.selection,
+        next(kind for kind, part in _ERRORS.items() if isinstance(model.errors, part)),
+    )
     spec = Spec(
         response=variable(model.response) if model.response else None,
-        terms=tuple(tuple(map(variable, term)) for term in model.terms),
+        terms=terms(model.terms),
         intercept=model.intercept,
         categories=tuple(
             Category(c.column, None if c.reference is None else level(c.column, c.reference))
@@ -205,8 +237,14 @@ def _spec(model: schema.Model, table: Table) -> Spec:
         scales_errors=model.scales_errors,
         curve=_curve(model.curve) if model.curve else None,
         method=_method(model.method),
-        errors=Robust(model.errors.kind) if isinstance(model.errors, schema.RobustErrors) else Classical(),
+        errors=errors(**msgspec.structs.asdict(model.errors)),
         level=model.level,
+        by=model.by,
+        selection=Selection(terms(chosen.candidates), chosen.search, chosen.criterion, chosen.size)
+        if chosen
+        else None,
+        folds=model.folds,
+        seed=model.seed,
     )
     require(spec.columns <= table.by_id.keys())
     return spec

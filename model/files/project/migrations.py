@@ -114,6 +114,10 @@ def _from_2(old: Json) -> Json:
             "sds": [],
             "scales_errors": False,
             "curve": None,
+            "by": None,
+            "selection": None,
+            "seed": old["scoring"]["seed"],
+            "folds": old["scoring"]["folds"],
         }
 
     pinned = old["pinned"]
@@ -122,7 +126,9 @@ def _from_2(old: Json) -> Json:
         "version": 3,
         "limit_sd": "intercept" if old["model"]["weights"] else "residual",
         "derived": [],
-        "view": old["view"] | {"means": False},
+        "kept": [],
+        "scoring": {name: value for name, value in old["scoring"].items() if name not in ("seed", "folds")},
+        "view": old["view"] | {"means": False, "fan": False},
         "tables": [table | {"columns": [c | plain for c in table["columns"]]} for table in old["tables"]],
         "source": old["source"] | {"date_order": None, "stacked": []},
         "model": model(old["model"], old["data"]),

@@ -80,7 +80,7 @@ class RangeFilter(Part, frozen=True, tag="range"):
 
 class Method(Part, frozen=True):
     key: str
-    settings: dict[str, float]
+    settings: dict[str, float | None]
 
 
 class Curve(Part, frozen=True):
@@ -104,9 +104,33 @@ class RobustErrors(Part, frozen=True, tag="robust"):
     kind: Literal["HC0", "HC1", "HC2", "HC3"]
 
 
+class ClusterErrors(Part, frozen=True, tag="cluster"):
+    column: Id
+
+
+class NeweyWestErrors(Part, frozen=True, tag="newey-west"):
+    lag: Annotated[int, Meta(ge=0, le=limits.LAG.most)] | None
+
+
+class BootstrapErrors(Part, frozen=True, tag="bootstrap"):
+    resamples: Annotated[int, Meta(ge=2, le=limits.RESAMPLES.most)]
+    column: Id | None
+
+
+Errors = ClassicalErrors | RobustErrors | ClusterErrors | NeweyWestErrors | BootstrapErrors
+Terms = tuple[Annotated[tuple[Variable, ...], Meta(min_length=1)], ...]
+
+
+class Selection(Part, frozen=True):
+    candidates: Terms
+    search: Literal["best", "stepwise"]
+    criterion: Literal["bic", "aic"]
+    size: Id | None
+
+
 class Model(Part, frozen=True):
     response: Variable | None
-    terms: tuple[Annotated[tuple[Variable, ...], Meta(min_length=1)], ...]
+    terms: Terms
     intercept: bool
     categories: tuple[Category, ...]
     weights: Variable | None
@@ -116,8 +140,17 @@ class Model(Part, frozen=True):
     filters: tuple[Condition | LevelFilter | RangeFilter, ...]
     per: Literal["year", "month", "week", "day", "hour", "minute", "second"] | None
     method: Method
-    errors: ClassicalErrors | RobustErrors
+    errors: Errors
     level: Annotated[float, Meta(gt=0, lt=1)]
+    by: Id | None
+    selection: Selection | None
+    seed: Annotated[int, Meta(ge=0, le=limits.SEED.most)]
+    folds: Annotated[int, Meta(ge=2, le=limits.ROWS.most)]
+
+
+class Kept(Part, frozen=True):
+    name: str
+    model: Model
 
 
 class Note(Part, frozen=True):
@@ -165,8 +198,6 @@ class Pinned(Part, frozen=True):
 class Scoring(Part, frozen=True):
     held_out_share: Annotated[float, Meta(ge=0, lt=1)]
     held_out_last: bool
-    seed: Annotated[int, Meta(ge=0, le=limits.SEED.most)]
-    folds: Annotated[int, Meta(ge=2, le=limits.ROWS.most)]
     test: SideTable | None
 
 
@@ -187,10 +218,11 @@ class View(Part, frozen=True):
     hide_fit: bool
     own_line: tuple[float, float] | None
     tab: Literal["fit", "diagnostics", "plane", "explore", "learn"]
-    panel: Literal["residuals", "statistics", "predict", "calibrate", "score", "compare"]
+    panel: Literal["residuals", "statistics", "predict", "calibrate", "score", "compare", "select"]
     diagnostics: tuple[str, ...]
     extent: tuple[float, float, float, float] | None
     means: bool
+    fan: bool
 
 
 class Project(Part, frozen=True):
@@ -206,6 +238,7 @@ class Project(Part, frozen=True):
     limit_sd: Literal["residual", "intercept", "blanks"]
     derived: Annotated[tuple[Derived, ...], Meta(max_length=limits.DERIVED.most)]
     pinned: Pinned | None
+    kept: tuple[Kept, ...]
     view: View
 
 

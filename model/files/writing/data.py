@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import BinaryIO
 
 import numpy as np
@@ -41,7 +42,7 @@ class RowExport:
 
     @staticmethod
     def of_all(table: Table, figures: Callable[[Ints], dict[str, Floats]] = lambda _slots: {}) -> RowExport:
-        marked = table.changes.rows > 0 or len(table.flagged(Flag.EXCLUDED)) > 0
+        marked = table.changes.rows > 0 or len(table.flagged(Flag.EXCLUDED | Flag.HELD_OUT)) > 0
         # The user's own column of this name must not be the last, or it could be read as ours.
         marked |= any(column.name.rstrip("_") == STATUS_COLUMN for column in table.columns)
         return RowExport(table, table.order.slots(), table.columns, figures, marked)
@@ -63,8 +64,9 @@ class RowExport:
     def _status(self, slots: Ints) -> pl.Series:
         flags = self.table.flags.take(slots)
         change = self.table.marked_at(slots).astype(int) + (flags & Flag.ADDED > 0)
-        names = [None, "edited", "added", "excluded", "excluded edited", "excluded added"]
-        return pl.Series(names).gather(change + 3 * (flags & Flag.EXCLUDED > 0))
+        words = product(("", "held-out"), ("", "excluded"), ("", "edited", "added"))
+        names = pl.Series([" ".join(filter(None, own)) or None for own in words])
+        return names.gather(change + 3 * (flags & Flag.EXCLUDED > 0) + 6 * (flags & Flag.HELD_OUT > 0))
 
 
 def _part(column: Column, slots: Ints, labels: pl.Series | None) -> Part:

@@ -17,6 +17,7 @@ from ...charts.figure import Draw, Figure
 from ...reports import summary
 from ...reports.coefficients import coefficient_export, coefficients_table, derived_table
 from ...reports.column_summary import column_summary
+from ...reports.comparison import comparison_table
 from ...reports.metrics import metrics_table
 from ...reports.predictions import Predictor, slots_without_response
 from ...reports.record import as_json
@@ -39,6 +40,12 @@ FORMAT_NAMES = {
     ".svg": "SVG", ".pdf": "PDF",
 }  # fmt: skip
 _TABLES = (".csv", ".xlsx")
+_FOR_PAPERS = {
+    ".md": sheets.markdown,
+    ".tex": sheets.latex,
+    ".html": sheets.html_page,
+    ".txt": sheets.plain_text,
+}
 
 
 @dataclass(frozen=True)
@@ -106,12 +113,23 @@ def _coefficients(request: Request) -> None:
     if suffix == ".json":
         write_text(path, as_json(request.state))
     elif suffix in (".md", ".tex"):
-        sheet = replace(coefficients_table(inference, derived), notes=notes)
-        write_text(path, sheets.markdown(sheet) if suffix == ".md" else sheets.latex(sheet))
+        _write_sheet(request, replace(coefficients_table(inference, derived), notes=notes))
     else:
         _write_tables(
             path, [coefficient_export(inference, derived), replace(metrics_table(inference), notes=notes)]
         )
+
+
+def _write_sheet(request: Request, sheet: Sheet) -> None:
+    if request.suffix in _FOR_PAPERS:
+        write_text(request.path, _FOR_PAPERS[request.suffix](sheet))
+    else:
+        _write_tables(request.path, [sheet])
+
+
+def _models(request: Request) -> None:
+    request.state.required()
+    _write_sheet(request, comparison_table(request.state))
 
 
 def _figure(request: Request) -> None:
@@ -198,6 +216,13 @@ EXPORTS = {
         _coefficients,
         tr("&Coefficients…"),
         "Ctrl+E",
+        section=0,
+    ),
+    "models": Export(
+        tr("Table of models"),
+        (".html", ".md", ".tex", ".txt", *_TABLES),
+        _models,
+        tr("Table of &models…"),
         section=0,
     ),
     "figure": Export(

@@ -20,6 +20,7 @@ from ...design.terms import DAYS_PER, LOG, LOG10, Variable
 from ...formulas.evaluate import evaluate
 from ...formulas.tree import Call, Node, Reference, Type, applied, number
 from ...formulas.write import Writer
+from ...methods.groups.fit import GroupedFit
 from ...methods.linear import LinearModel
 from ...methods.model import Model
 from ...methods.residuals import Fitted
@@ -97,22 +98,34 @@ class Language:
 
     def terms(self) -> list[str]:
         """Where the plain form would cancel, as with timestamps, variables stay centred."""
-        if not isinstance(fit := self.fit, LinearModel):
+        if not isinstance(fit := self.fit, GroupedFit):
+            return self._terms_of(fit)
+        own = (
+            self.only_if(self.is_level(fit.column, level), " ".join(self._terms_of(part)))
+            for level, part in fit.fits.items()
+        )
+        return [next(own), *(f"+ {text}" for text in own)]
+
+    def only_if(self, condition: str, value: str) -> str:
+        return f"({value} if {condition} else 0)"
+
+    def _terms_of(self, fit: Model) -> list[str]:
+        if not isinstance(fit, LinearModel):
             return [self.write(_with_limit_at_0(fit))]
         basis = fit.basis
         centred = fit.needed_digits > _HARMLESS_DIGITS
         estimates = (fit.in_user_units(fit.coefficients.high) if centred else fit.estimates).tolist()
         estimates[0] += basis.response_scale.centre if centred else 0
-        terms = []
+        terms: list[str] = []
         for regressor, estimate in zip(basis.regressors, estimates, strict=True):
             factors = [self.number(abs(estimate))]
             for (variable, level), times in Counter(regressor.factors).items():
                 if level is not None:
-                    factors.append(self.is_level(fit.table[variable.column], level))
+                    factors.append(self.is_level(self.fit.table[variable.column], level))
                 else:
                     base = self._variable(variable, basis.scales[variable].centre if centred else 0)
                     factors.append(base if times == 1 else f"{base}{self.power}{times}")
-            if not math.isnan(estimate):
+            if not math.isnan(estimate) and (estimate or not terms):
                 terms.append(f"{'-' if estimate < 0 else '+'} {' * '.join(factors)}")
         # In a spreadsheet a leading minus binds tighter than a power, but only a number follows it.
         return [
@@ -156,8 +169,8 @@ def python_function(fit: Model) -> str:
     for column, name in ((table[i], name) for i, name in names.items()):
         if column.id in formulas:
             lines.append(f"    {name} = {formulas[column.id]}")
-        if column.id in fit.basis.levels:
-            keys = fit.basis.levels[column.id]
+        if column.id in fit.design.basis.levels:
+            keys = fit.design.basis.levels[column.id]
             levels = [column.name_of(key) if column.kind is Kind.TEXT else key for key in keys]
             lines += [
                 f"    if {name} not in {levels!r}:",

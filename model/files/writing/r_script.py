@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import BinaryIO
 
@@ -14,8 +15,10 @@ from ...base.formatting import exact
 from ...base.messages import in_english
 from ...base.progress import checkpoint
 from ...data import computed
+from ...data.blocks import BLOCK
 from ...data.column import Kind
 from ...design.basis import Regressor
+from ...design.excerpts import used_slots
 from ...design.terms import LOG, LOG10, Term, Variable
 from ...formulas.differentiate import ONE, derivative
 from ...formulas.tree import Reference, Type, applied
@@ -23,13 +26,19 @@ from ...formulas.write import Writer
 from ...methods.linear import LinearModel
 from ...methods.model import Model
 from ...reports.summary import account
+from ...uncertainty.bootstrap import Bootstrap
+from ...uncertainty.grouped import GroupedInference
 from ...uncertainty.inference import Inference
 from ..samples import RESOURCES
 from .expression import counted_in, identifiers, per_unit
 
 _MOST_DIGITS_IN_R = 8
 _FUNCTIONS = RESOURCES / "r"
-"""A method that R lacks has a file here, named by its key."""
+_HELPERS = {
+    "deming": ("line", "deming"), "york": ("line", "york"), "ridge": ("penalised",), "lasso": ("penalised",),
+    "bootstrap": ("bootstrap",),
+}  # fmt: skip
+"""These files there have the functions that R lacks, by the key of what needs them."""
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_[a-z]+_"
 )
@@ -46,7 +55,12 @@ class _Formula:
     def __init__(self, fit: Model, names: dict[int, str]) -> None:
         self._fit, self._names = fit, names
         has_products = any(len(term) > 1 for term in fit.formula.terms)
-        self.centred = has_products and isinstance(fit, LinearModel) and fit.needed_digits > _MOST_DIGITS_IN_R
+        self.centred = (
+            has_products
+            and isinstance(fit, LinearModel)
+            and fit.has_errors
+            and fit.needed_digits > _MOST_DIGITS_IN_R
+        )
 
     def variable(self, variable: Variable) -> str:
         name = self._names[variable.column]
@@ -147,14 +161,15 @@ def write_r_script(file: BinaryIO, inference: Inference) -> None:
     )
     file.write(f"{','.join(names[i] for i in inputs)}\n".encode())
     codes: dict[int, set[float]] = {i: set() for i in inputs if table[i].kind is Kind.TEXT}
-    for index, block in enumerate(fit.design.blocks()):
-        checkpoint(index / len(table.blocks))
-        values = {i: table[i].values.take(block.used().slots) for i in inputs}
+    slots = used_slots(fit.design)
+    for start in range(0, len(slots), BLOCK):
+        checkpoint(start / len(slots))
+        values = {i: table[i].values.take(slots[start : start + BLOCK]) for i in inputs}
         for i, seen in codes.items():
             seen.update(np.unique(values[i][~np.isnan(values[i])]).tolist())
         frame = pl.DataFrame({names[i]: values[i] for i in inputs})
         file.write(frame.write_csv(include_header=False).encode())
-    lines = ['")', *_column_lines(fit, names, codes, steps), *_fit_lines(inference, _Formula(fit, names))]
+    lines = ['")', *_column_lines(fit, names, codes, steps), *_lines(inference, names)]
     file.write("\n".join([*lines, ""]).encode())
 
 
@@ -183,19 +198,46 @@ def _column_lines(
         yield f"d${names[i]} <- factor(d${names[i]}, {levels})"
 
 
-def _fit_lines(inference: Inference, formula: _Formula) -> Iterator[str]:
-    fit, level = inference.fit, exact(inference.level)
+def _lines(inference: Inference, names: dict[int, str]) -> Iterator[str]:
+    fit = inference.fit
     yield ""
-    if (functions := _FUNCTIONS / f"{fit.method.key}.R").exists():
-        yield (_FUNCTIONS / "line.R").read_text("utf-8") + functions.read_text("utf-8")
+    needed = [fit.method.key, *(["bootstrap"] if isinstance(inference.errors, Bootstrap) else [])]
+    for name in (name for key in needed for name in _HELPERS.get(key, ())):
+        yield (_FUNCTIONS / f"{name}.R").read_text("utf-8")
+    if not isinstance(inference, GroupedInference):
+        yield from _fit_lines(inference, names)
+        return
+    yield "everything <- d"
+    for level, part in inference.parts.items():
+        name = _string(inference.fit.column.name_of(level))
+        yield f'cat("\\n", {name}, "\\n")'
+        yield f"d <- droplevels(everything[everything${names[inference.fit.column.id]} == {name}, ])"
+        yield from _fit_lines(part, names)
+
+
+def _fit_lines(inference: Inference, names: dict[int, str]) -> Iterator[str]:
+    fit, errors, level = inference.fit, inference.errors, exact(inference.level)
+    formula = _Formula(fit, names)
     if formula.centred:
         yield "# The plain terms would cancel in R. Centred, they give the same predictions and tests of fit."
     elif formula.is_spelled_out:
         yield "# Each column of the model is written out, as R's own coding of these terms could differ."
-    yield f"fit <- {fit.method.in_r(formula.arguments())}"
+    call = replace(fit.method, **fit.chosen_settings).in_r(formula.arguments())
+    yield f"fit <- {call}"
+    if not fit.has_errors:
+        yield "print(cbind(estimate = coef(fit)))"
+        return
     yield "print(summary(fit))"
-    yield f"se <- sqrt(diag({inference.errors.in_r()}))"
-    yield "df <- Inf" if inference.df == math.inf else "df <- nrow(d) - length(coef(fit))"
-    yield f"reach <- qt((1 + {level}) / 2, df) * se"
+    if isinstance(errors, Bootstrap):
+        yield f"refit <- function(d) coef({call})"
+    yield f"se <- sqrt(diag({errors.in_r(fit, names)}))"
+    if errors.clusters is None:
+        yield "df <- Inf" if inference.df == math.inf else "df <- nrow(d) - length(coef(fit))"
+    else:
+        yield f"df <- length(unique(d${names[errors.clusters]})) - 1"
+    if isinstance(errors, Bootstrap):
+        yield f"ends <- t(apply(draws, 2, quantile, (1 + c(-1, 1) * {level}) / 2))"
+    else:
+        yield f"ends <- coef(fit) + outer(qt((1 + {level}) / 2, df) * se, c(-1, 1))"
     yield "p <- 2 * pt(-abs(coef(fit) / se), df)"
-    yield "print(cbind(estimate = coef(fit), se, p, low = coef(fit) - reach, high = coef(fit) + reach))"
+    yield "print(cbind(estimate = coef(fit), se, p, low = ends[, 1], high = ends[, 2]))"

@@ -53,6 +53,11 @@ def _pictures(state: State, draw: Draw) -> list[str]:
     whole = Figure(height=100, dpi=200, equation=False, r_squared=False)
     figures = [replace(whole, confidence_band=view.confidence_band, prediction_band=view.prediction_band)]
     figures += [Figure(name, 95, 70, 200, charts[name][0]) for name in usual_diagnostics(state.fit)]
+    extra = [
+        *(["coefficients"] if state.document.kept else []),
+        *(n for n in ("path", "validation") if n in charts),
+    ]
+    figures += [Figure(name, 95, 70, 200, charts[name][0]) for name in extra]
     pictures = []
     for done, figure in enumerate(figures):
         checkpoint(done / (len(figures) + 1))
@@ -71,7 +76,7 @@ def html_report(state: State, draw: Draw) -> str:
         f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>",
         f"<h1>{escape(tr('Regression of {response}', response=fit.response_name))}</h1>",
         _notes(notes),
-        f'<p class="equation">{escape(fit.equation())}</p>',
+        f'<p class="equation">{"<br>".join(map(escape, fit.equations()))}</p>',
         _notes(summary.model_notes(inference)),
         plot,
         *map(_section, all_sheets(state, details=True)),

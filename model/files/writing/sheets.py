@@ -26,6 +26,9 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
+    "−": "$-$",
+    "✓": "$\\surd$",
+    "λ": "$\\lambda$",
     DASH: "---",
 }
 
@@ -87,8 +90,10 @@ def markdown(sheet: Sheet) -> str:
 
 def latex(sheet: Sheet) -> str:
     def escape(text: str) -> str:
-        if number := re.fullmatch(r"(< )?(-?[0-9.]+)(?:e(-?[0-9]+))?", text):
-            return f"${number[1] or ''}{number[2]}" + (f" \\times 10^{{{number[3]}}}$" if number[3] else "$")
+        if number := re.fullmatch(r"(< |\()?(-?[0-9.]+)(?:e(-?[0-9]+))?(\))?(\*{1,3})?", text):
+            before, digits, power, after, stars = number.groups("")
+            power, stars = power and f" \\times 10^{{{power}}}", stars and f"{{}}^{{{stars}}}"
+            return f"${before}{digits}{power}{after}{stars}$"
         escaped = "".join(_LATEX.get(character, character) for character in text)
         return re.sub(f"[{SUPERSCRIPTS}]+", lambda found: f"$^{{{lowered(found[0])}}}$", escaped)
 
@@ -115,6 +120,17 @@ def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_r
     )
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
     return f"<table>{f'<thead><tr>{head}</tr></thead>' if head else ''}\n<tbody>{body}</tbody></table>\n"
+
+
+def html_page(sheet: Sheet) -> str:
+    """Word opens this as a table with the three rules of a paper."""
+    style = (
+        "table { border-collapse: collapse; border-block: 1px solid } "
+        "th { border-bottom: 1px solid } th, td { padding: 1px 9px }"
+    )
+    notes = "".join(f"<p><small>{html.escape(note)}</small></p>\n" for note in sheet.notes)
+    head = f'<meta charset="utf-8"><title>{html.escape(sheet.title)}</title><style>{style}</style>'
+    return printable(f"<!DOCTYPE html>\n{head}\n{html_table(sheet)}{notes}")
 
 
 def clipboard_html(sheet: Sheet, decimal: str = ".") -> str:

@@ -95,6 +95,9 @@ class _Spreadsheet(Language):
             return f"(ABS({symbol}-({self.number(level)}))<{self.number(within)})"
         return f"({symbol}={self.number(level)})"
 
+    def only_if(self, condition: str, value: str) -> str:
+        return self.call("IF", condition, value, 0)
+
     def root(self, value: str, power: float) -> str:
         if power % 2 == 1:
             return f"SIGN({value}) * ABS({value})^(1/{self.number(power)})"
@@ -125,7 +128,7 @@ def spreadsheet_formula(fit: Model, decimal: str = ".") -> str:
         text = f"{text}/{SECONDS_PER_DAY}"
     # A blank would count as 0. Dividing by FALSE gives an error instead, and takes no function.
     text += "".join(f'/({language.cells[i]}<>"")' for i in language.inputs)
-    for column, levels in fit.basis.levels.items():
+    for column, levels in fit.design.basis.levels.items():
         known = language.call("OR", *(language.is_level(fit.table[column], level) for level in levels))
         text = language.call("IF", known, text, "NA()")
     return f"={_short_enough(text)}"

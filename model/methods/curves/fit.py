@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -85,6 +85,12 @@ class CurveFit(HasInfluence):
             slopes = self.curve.program.slopes_and_value(self._arguments(frame))[:-1]
             return np.asarray(self.place.root.T @ slopes / self.unit)
 
+    def shifted_values(self, frame: Frame, shifts: Floats) -> Floats:
+        places = (
+            Place(self.place.values + move, self.place.triangle) for move in (self.place.root @ shifts).T
+        )
+        return np.array([replace(self, place=place).scaled_values(frame) for place in places])
+
     @lazy
     def estimate_gradients(self) -> Floats:
         lines = dict(zip(self.curve.free, self.place.root, strict=True))
@@ -106,6 +112,10 @@ class CurveFit(HasInfluence):
             Parameter(n): number(v, short(v, digits)) for n, v in self.values.items()
         }
         return f"{self.response_name} = {self._written(substituted(self.curve.formula, numbers))}"
+
+    @property
+    def form(self) -> str:
+        return f"{self.response_name} = {self._written(self.curve.formula)}"
 
     def _written(self, formula: Node) -> str:
         names = [split_unit(variable_name(self.table, variable))[0] for variable in self.formula.predictors]

@@ -47,6 +47,14 @@ class LeastSquaresFit(LinearModel, HasInfluence):
     def cancellation(self) -> float:
         return self.solution.size / math.sqrt(self.sse) if self.sse else 0
 
+    @property
+    def effects(self) -> Floats:
+        return self.solution.effects
+
+    @property
+    def has_shortcuts(self) -> bool:
+        return not self.is_tuned
+
     def scaled_residuals(self, rows: Rows) -> Floats:
         residuals = super().scaled_residuals(rows)
         return residuals if self.sse else np.where(rows.is_used, 0.0, residuals)

@@ -32,6 +32,7 @@ class LeastSquares(Method):
     title = tr("Least squares")
     description = tr("The usual fit, which makes the sum of the squared residuals as small as it can be.")
     makes = LeastSquaresFit
+    pools_groups = True
 
     def fit(
         self, design: Design, previous: Model | None, effort: Effort, *, precise: bool = False

@@ -1,0 +1,1 @@
+"""Each level of a category gets a fit of its own, by any method."""

@@ -1,0 +1,1 @@
+"""A quantile line has a chosen share of the rows below it."""
