@@ -51,7 +51,7 @@ class DiagnosticsPage(Live):
         self._offers: list[list[Remedy]] = []
         self._seen = session.state
         found = QWidget()
-        found.setLayout(lines := column(spacing=0))
+        found.setLayout(lines := column(spacing=4))
         for i in range(_MOST_FINDINGS):
             self.sentences.append((label(wrap=True), link(tr("Show row"), partial(self._go_to, i))))
             self.remedies.append([link("", partial(self._remedy, i, j)) for j in range(_MOST_REMEDIES)])

@@ -30,7 +30,7 @@ class _Section(QWidget):
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)
         copy = link(tr("Copy"), self.view.copy_table, tr("Copy this table"))
-        self.setLayout(column(row(self.title, STRETCH, copy), self.view, self.notes, spacing=2))
+        self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
         self.title.setText(sheet.title)

@@ -186,6 +186,8 @@ class Brushwork:
         painter.translate(column, row)
         painter.rotate(label.angle)
         left, top = -label.anchor[0] * metrics.horizontalAdvance(text), -label.anchor[1] * metrics.height()
+        if label.plated:
+            self.plate(QRectF(left - 2, top, metrics.horizontalAdvance(text) + 4, metrics.height()))
         painter.drawText(QPointF(left, top + metrics.ascent()), text)
         painter.restore()
 

@@ -17,6 +17,7 @@ from model.workspace.state import State
 
 from .data_model import DataModel
 from .grid import PADDING, SCROLL_BAR, Grid
+from .row_numbers import RowNumbers
 
 _MOST_RANGES = 100
 """A more scattered selection is shown by the rows' colour alone."""
@@ -52,6 +53,7 @@ class DataView(Grid):
         self._following = True
         count = self.rows.rowCount()
         self.rows.follow(state)
+        self._make_room_for_marks(bool(state.document.hold_out.share))
         if state.selection is not self._selection:
             self.show_selection()
         elif state.on_canvas and self.rows.rowCount() == count + 1:
@@ -60,6 +62,11 @@ class DataView(Grid):
         if (plotted := (state.scene, state.axis, state.document.spec.response)) != self._plotted:
             self._plotted = plotted
             QTimer.singleShot(0, self, lambda: self._show_model_columns(self.session.state))
+
+    def _make_room_for_marks(self, has_marks: bool) -> None:
+        if isinstance(numbers := self.verticalHeader(), RowNumbers) and numbers.has_marks != has_marks:
+            numbers.has_marks = has_marks
+            self.updateGeometries()
 
     def _fit_columns(self) -> None:
         """If a little squeezing shows every column, long names and long numbers are shortened."""

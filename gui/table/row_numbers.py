@@ -15,11 +15,12 @@ class RowNumbers(QHeaderView):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.setSectionsClickable(True)
+        self.has_marks = False
 
     def sizeHint(self) -> QSize:
         """Qt's own asks the model about two hundred rows."""
-        digits = HELD_OUT_MARK + "0" * len(str(self.count()))
-        return QSize(self.fontMetrics().horizontalAdvance(digits) + _PADDING + 3, 0)
+        digits = (HELD_OUT_MARK if self.has_marks else "") + "0" * max(len(str(self.count())), 2)
+        return QSize(self.fontMetrics().horizontalAdvance(digits) + 2 * _PADDING, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (first := self.logicalIndexAt(event.rect().top())) < 0:

@@ -71,12 +71,11 @@ class SheetModel(GridModel):
     def look(self, row: int, column: int) -> Look:
         entry = self.entry(row, column)
         dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
+        is_numeric = column < len(self.sheet.headers) and self.sheet.numeric[column]
         fill = "window" if self.entries and not self.is_editable(column) else ""
         if self.entries and row == len(self.sheet.rows) and column == 0:
             return Look(tr("type here"), False, "faint")
-        return Look(
-            for_reading(entry, self.digits), not isinstance(entry, str), "faint" if dimmed else "text", fill
-        )
+        return Look(for_reading(entry, self.digits), is_numeric, "faint" if dimmed else "text", fill)
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
         entry = self.entry(row, column)
@@ -95,7 +94,7 @@ class SheetModel(GridModel):
     ) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.headers):
             return None
-        if role == Qt.ItemDataRole.TextAlignmentRole and isinstance(self.entry(0, section), str):
+        if role == Qt.ItemDataRole.TextAlignmentRole and not self.sheet.numeric[section]:
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.sheet.headers[section])

@@ -95,7 +95,7 @@ class SheetView(Grid):
             header = advance(model.headerData(column, Qt.Orientation.Horizontal))
             looks = [model.look(row, column) for row in range(min(model.rowCount(), _MEASURED_ROWS))]
             cells = max((advance(look.text) for look in looks), default=0)
-            least = cells if any(look.numeric for look in looks) else min(cells, _SHORT_NAME)
+            least = min(cells, _WIDEST) if any(look.numeric for look in looks) else min(cells, _SHORT_NAME)
             least = max(least, min(header, _SHORT_HEADER))
             is_last = column == model.columnCount() - 1
             whole = max(least, min(max(cells, header), 3 * _WIDEST if is_last else _WIDEST))

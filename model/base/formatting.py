@@ -6,6 +6,7 @@ import string
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -75,6 +76,7 @@ def lowered(text: str) -> str:
     return text.translate(str.maketrans(SUPERSCRIPTS, f"-{string.digits}"))
 
 
+@lru_cache(1024)  # In a drag, most groups keep their figures.
 def with_error(value: float, error: float) -> str:
     """Give the error two digits if they are at most 35, and else one. The value is rounded to match."""
     if not (math.isfinite(value) and 0 < error < math.inf):

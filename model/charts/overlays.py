@@ -212,7 +212,7 @@ def _name_on_line(name: str, place: int, x: Floats, y: Floats, viewport: Viewpor
         return []
     at = seen[round((len(seen) - 1) * (0.97 - 0.19 * place) % len(seen)) % len(seen)]
     rises = heights[seen[-1]] > heights[seen[0]]
-    return [Label(across[at], heights[at], name, anchor=(1, 1 if rises else 0), room=140)]
+    return [Label(across[at], heights[at], name, anchor=(1, 1 if rises else 0), room=140, plated=True)]
 
 
 def _compares_methods(state: State) -> bool:
@@ -239,7 +239,7 @@ def legend(state: State) -> list[Key]:
         return []
     colour = Ink.LINE if state.group is None else Ink.GUIDE
     if fit.baseline:
-        keys.append(Key(fit.method.title, line=colour, dashed=bool(held_columns(state))))
+        keys.append(Key(fit.method.label, line=colour, dashed=bool(held_columns(state))))
     if held := held_columns(state):
         values = fit.design.usual_values
         places = listed(held, 3, lambda column: _held(state, column, values[column]))

@@ -64,7 +64,7 @@ class PenaltyChart(Chart):
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         place = math.log10(self.fit.penalty) if self.fit.penalty else math.nan
-        return [Line((place, place), viewport.extent[2:], Ink.OWN, 2)]
+        return [Line((place, place), viewport.extent[2:], Ink.TEXT, 1.5)]
 
 
 class PathChart(PenaltyChart):
@@ -124,7 +124,7 @@ class ValidationChart(PenaltyChart):
         ]
 
     def legend(self) -> list[Key]:
-        own = Key(f"λ = {short(self.fit.penalty, 3)}", line=Ink.OWN)
+        own = Key(f"λ = {short(self.fit.penalty, 3)}", line=Ink.TEXT)
         return [own, Key(tr("least"), Marker.TARGET), Key(tr("shaded: ± SE"))]
 
 

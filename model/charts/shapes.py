@@ -111,6 +111,8 @@ class Label:
     """The text is shortened past this many pixels."""
     angle: float = 0
     bold: bool = False
+    plated: bool = False
+    """It stands on a plate of the canvas's colour, to be legible over points."""
 
 
 @dataclass(frozen=True)

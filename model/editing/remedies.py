@@ -48,7 +48,7 @@ def _of_spec(
     can_take_log = response.power == 1 and fit.survey.spreads[response].low > 0 and not formula.curve
     match trouble:
         case Trouble.WILD_ROWS if is_plain and spec.errors.suits(Huber()):
-            yield tr("Use Huber's method"), lambda spec: spec.with_method(Huber())
+            yield tr("Use Huber"), lambda spec: spec.with_method(Huber())
         case Trouble.BEND if is_plain:
             degree = spec_edits.common_degree(spec, table) or limits.DEGREE.most
             if spec_edits.numeric_powers(spec, table) and degree < limits.DEGREE.most:
@@ -58,10 +58,10 @@ def _of_spec(
         case Trouble.DEPENDENCE:
             for column in likely_clusters(table, spec)[:1]:
                 yield tr("Cluster by {name}", name=column.name), partial(replace, errors=Cluster(column.id))
-            yield tr("Use Newey-West errors"), partial(replace, errors=NeweyWest())
+            yield tr("Use Newey-West"), partial(replace, errors=NeweyWest())
         case Trouble.SCATTER_BEYOND_SDS if not spec.scales_errors and spec.errors == Classical():
             yield tr("Scale the errors"), partial(replace, scales_errors=True)
         case Trouble.OVERLAP if is_plain and formula.intercept:
             yield tr("Use ridge"), lambda spec: spec.with_method(Ridge())
     if trouble in (Trouble.BEND, Trouble.UNEVEN_SCATTER) and can_take_log:
-        yield tr("Take the log of y"), partial(replace, response=Variable(response.column, LOG))
+        yield tr("Use log(y)"), partial(replace, response=Variable(response.column, LOG))

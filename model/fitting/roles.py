@@ -31,11 +31,7 @@ def _repeating(table: Table, spared: set[int]) -> dict[Column, int]:
 def group_columns(table: Table, spec: Spec) -> list[Column]:
     """Return the columns to offer for groups, or none if nothing in the table is plainly a category."""
     spared = {v.column for v in (spec.response, spec.weights) if v} | {sd for _, sd in spec.sds}
-    spared |= {
-        i
-        for i in spec.predictor_columns
-        if not spec.is_category(table, i) or len(spec.predictor_columns) == 1
-    }
+    spared |= {*spec.predictor_columns} if len(spec.predictor_columns) == 1 else set()
     counts = {c: n for c, n in _repeating(table, spared).items() if n <= limits.LEVELS.most}
     is_plain = any(
         spec.is_category(table, c.id) or (1 < n <= min(_FEW_LEVELS, table.size / _ROWS_PER_LEVEL))

@@ -152,6 +152,11 @@ class LinearModel(Model):
                 return residuals
             return np.where(np.isfinite(residuals), self.precise_residuals(rows), np.nan)
 
+    @property
+    def has_plain_residuals(self) -> bool:
+        """Its residuals need no more than a subtraction in doubles."""
+        return bool(self.sse and self.noise and self.cancellation < _NEAR_PERFECT)
+
     def precise_residuals(self, rows: Rows) -> Floats:
         """Return the scaled residuals, worked out in double-double arithmetic."""
         columns, negated = self.basis.precise_columns(rows), self.coefficients.scaled(-1)[:, None]

@@ -14,7 +14,7 @@ import numpy as np
 from ..base import distributions
 from ..base.arrays import Array, Floats, Mask, norm, ratio
 from ..base.errors import InputError
-from ..base.formatting import listed
+from ..base.formatting import exact, listed
 from ..base.messages import tr
 from ..data.table import Table
 from ..design.basis import Basis
@@ -51,6 +51,13 @@ class Method(ABC):
     @property
     def settings(self) -> dict[str, float | None]:
         return {known.name: getattr(self, known.name) for known in fields(self) if known.metadata}
+
+    @property
+    def label(self) -> str:
+        """This names it with its setting, as a legend or a table does."""
+        return " ".join(
+            [self.title, *(exact(value) for value in self.settings.values() if value is not None)]
+        )
 
     def with_folds(self, folds: int, seed: int) -> Method:
         """A method that chooses its setting by cross-validation takes these."""

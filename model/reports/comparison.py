@@ -62,7 +62,7 @@ def comparison_table(state: State) -> Sheet:
     notes = [
         f"{name}: {outcome.problem}" for name, outcome in _outcomes(state) if outcome and outcome.problem
     ]
-    notes += [*verdicts, *_notes(state, models)]
+    notes += [*dict.fromkeys(verdicts), *_notes(state, models)]
     return Sheet(tr("Comparison"), (tr("Term"), *(model.name for model in models)), rows, notes)
 
 
@@ -84,18 +84,12 @@ def _account_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
     """What all the models share goes without saying, unless it is their number of rows."""
     for title, values in (
         (tr("Response"), [model.fit.response_name for model in models]),
-        (tr("Method"), [_method(model.fit) for model in models]),
+        (tr("Method"), [model.fit.method.label for model in models]),
         (tr("Std. errors"), [_errors(model.inference) for model in models]),
     ):
         if len(set(values)) > 1:
             yield title, *values
     yield tr("Rows used"), *(model.fit.n for model in models)
-
-
-def _method(fit: Model) -> str:
-    return " ".join(
-        [fit.method.title, *(f"{value:g}" for value in fit.method.settings.values() if value is not None)]
-    )
 
 
 def _errors(inference: Inference) -> str:
@@ -149,7 +143,7 @@ def _verdict(first: Compared, second: Compared) -> tuple[FTest | None, str]:
     pair = tr("{first} and {second}: {verdict}").format
     reason = obstacle(first.fit, second.fit)
     if not reason and not (isinstance(first.fit, HasInfluence) and isinstance(second.fit, HasInfluence)):
-        reason = tr("The F test and AIC are for least squares; the lower cross-validated error is better.")
+        return None, tr("The F test and AIC are for least squares.")
     if reason or (test := nested_test(first.inference, second.inference)) is None:
         reason = reason or tr(
             "Neither model extends the other, so there is no F test; the lower AIC is better."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from ..base.formatting import exact, probability, share, short
+from ..base.lazy import lazy
 from ..data.collation import in_natural_order
 
 Entry = str | int | float
@@ -46,6 +47,11 @@ class Sheet:
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
     notes: Sequence[str] = ()
+
+    @lazy
+    def numeric(self) -> list[bool]:
+        """These columns hold numbers, and any text in them is aligned as they are."""
+        return [any(not isinstance(row[i], str) for row in self.rows) for i in range(len(self.headers))]
 
     def order(self, sorting: Sorting | None) -> list[int]:
         """Sort the rows' places. Numbers come before text, and blanks and undefined figures are last."""

@@ -14,9 +14,11 @@ from ..base.errors import InputError
 from ..base.messages import tr
 from ..design.design import Design
 from ..design.effort import Effort
+from ..design.formula import Formula
 from ..design.terms import Variable
 from ..methods.groups.fit import GroupedFit
 from ..methods.linear import as_linear
+from ..methods.model import HasInfluence, Model
 from .covariance import FTest, Uncertainty, wald
 from .inference import Inference
 
@@ -29,10 +31,10 @@ class GroupTests(NamedTuple):
     def of(fit: GroupedFit, errors: Uncertainty, parts: Sequence[Inference]) -> GroupTests:
         with suppress(InputError):
             if len(parts) > 1 and fit.has_errors and fit.sse:
+                if isinstance(fit, HasInfluence) and not errors.passes_over_rows:
+                    return _from_squares(fit, errors)
                 if fit.method.pools_groups:
                     return _from_products(fit, errors)
-                if fit.formula.curve and not errors.passes_over_rows:
-                    return _against_one_curve(fit, errors)
                 return _from_estimates(fit, errors, parts)
         return GroupTests()
 
@@ -48,12 +50,32 @@ class GroupTests(NamedTuple):
         ]
 
 
+def _fitted(fit: GroupedFit, formula: Formula) -> Model:
+    return fit.method.fit(Design.of(fit.table, formula, None, Effort()), None, Effort())
+
+
+def _from_squares(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
+    """See how much the sum of squares grows if the groups have to share their slopes, or everything."""
+    formula, each = fit.formula, (Variable(fit.column.id),)
+
+    def test(shared: Formula) -> FTest | None:
+        other = _fitted(fit, shared)
+        growth = other.sse * (other.unit / fit.unit) ** 2 * fit.weight_unit_of(other) - fit.sse
+        gain = ratio(max(growth, 0), errors.noise(fit) ** 2)
+        return FTest.of(gain, fit.rank - other.rank, errors.df(fit)) if fit.rank > other.rank else None
+
+    needs = formula.also_needs + each
+    lines = test(replace(formula.for_one_group, conditions=formula.conditions, also_needs=needs))
+    if formula.curve or not formula.intercept:
+        return GroupTests(None if formula.curve else lines, lines)
+    return GroupTests(test(replace(formula, by=None, terms=(*formula.terms, each))), lines)
+
+
 def _from_products(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
     """The effects of the pooled model follow the order of its terms, so each test is of the last few."""
     formula, each = fit.formula, (Variable(fit.column.id),)
     offsets, products = [each] if formula.intercept else [], [term + each for term in formula.terms]
-    with_products = replace(formula, by=None, terms=(*formula.terms, *offsets, *products))
-    pooled = as_linear(fit.method.fit(Design.of(fit.table, with_products, None, Effort()), None, Effort()))
+    pooled = as_linear(_fitted(fit, replace(formula, by=None, terms=(*formula.terms, *offsets, *products))))
     covariance = errors.covariance(pooled)
 
     def test(terms: list[tuple[Variable, ...]]) -> FTest | None:
@@ -63,15 +85,6 @@ def _from_products(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
         return FTest.of(gain, count, covariance.df or errors.df(pooled))
 
     return GroupTests(test(products), test(offsets + products))
-
-
-def _against_one_curve(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
-    formula = replace(fit.formula.for_one_group, conditions=fit.formula.conditions)
-    formula = replace(formula, also_needs=(*formula.also_needs, Variable(fit.column.id)))
-    common = fit.method.fit(Design.of(fit.table, formula, None, Effort()), None, Effort())
-    sse = common.sse * (common.unit / fit.unit) ** 2 * fit.weight_unit_of(common)
-    gain = ratio(max(sse - fit.sse, 0), errors.noise(fit) ** 2)
-    return GroupTests(None, FTest.of(gain, fit.rank - common.rank, errors.df(fit)))
 
 
 def _from_estimates(fit: GroupedFit, errors: Uncertainty, parts: Sequence[Inference]) -> GroupTests:

@@ -31,10 +31,13 @@ class GroupedInference(Inference):
     @lazy
     def parts(self) -> dict[float, Inference]:
         known = self.row_sums.parts if isinstance(self.row_sums, _GroupSums) else {}
-        return {
-            level: Inference(fit, self.errors, self.level).borrowing_from(known.get(level))
-            for level, fit in self.fit.fits.items()
-        }
+
+        def part(fit: Model, last: Inference | None) -> Inference:
+            if last and (last.fit, last.errors, last.level) == (fit, self.errors, self.level):
+                return last  # It has worked out its figures already.
+            return Inference(fit, self.errors, self.level).borrowing_from(last)
+
+        return {level: part(fit, known.get(level)) for level, fit in self.fit.fits.items()}
 
     @property
     def tests(self) -> GroupTests:

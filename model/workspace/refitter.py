@@ -31,6 +31,8 @@ class Refitter(QObject):
         super().__init__(parent)
         self.state = state
         self.worker = Worker(self)
+        self.rows_worker = Worker(self)
+        """A bootstrap may take a minute, for which the line must not wait."""
         self._budget = budget
         self._pinned: Pinned | None = None
 
@@ -43,17 +45,19 @@ class Refitter(QObject):
         if state.scene != self.state.scene:
             state = replace(state, outcome=None, inference=None, pinned_outcome=None, side_by_side=NONE_KEPT)
             self._pinned = None
-            for kind in ("fit", "rows", "pinned", "kept"):
+            for kind in ("fit", "pinned", "kept"):
                 self.worker.withdraw(kind)
+            self.rows_worker.withdraw("rows")
         elif state.document.spec != self.state.document.spec:
             self.worker.withdraw("fit")
-            self.worker.withdraw("rows")
         table, spec, outcome = state.table, state.document.spec, state.outcome
         in_gesture = state.before_gesture is not None
         state = self._with_kept_fits(self._with_pinned_fit(state))
         if outcome and outcome.is_of(table, spec, in_gesture) and state.fit_is_current:
             self.publish(state)
             return
+        if not in_gesture:
+            self.rows_worker.withdraw("rows")
         try:
             outcome = refit(table, spec, outcome, budget=self._budget.fit, in_gesture=in_gesture)
         except OverBudget:
@@ -79,9 +83,9 @@ class Refitter(QObject):
             return replace(state, inference=None)
         inference = outcome.inference().borrowing_from(state.inference)
         if inference.work <= self._budget.rows:
-            self.worker.withdraw("rows")
+            self.rows_worker.withdraw("rows")
             return replace(state, inference=inference.completed())
-        self.worker.request("rows", inference.completed, self._take_row_sums, tr("Fitting"))
+        self.rows_worker.request("rows", inference.completed, self._take_row_sums, tr("Fitting"))
         return replace(state, inference=inference, rows_are_current=False)
 
     def _take_row_sums(self, inference: Inference) -> None:

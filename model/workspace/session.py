@@ -53,14 +53,15 @@ class Session(QObject):
         self.slow_worker = Worker(self)
         """This serves the views beyond the first screen, so that they never hold up the line."""
         self.file_worker = Worker(self)
-        self.workers = (self._turns.worker, self.file_worker, self.worker, self.slow_worker)
+        self._figure_workers = (self.worker, self._refitter.rows_worker, self.slow_worker)
+        self.workers = (self._turns.worker, self.file_worker, *self._figure_workers)
         self._before_gesture: Document | None = None
         self._frame_end = QTimer(self, singleShot=True, interval=0)
         self._frame_end.timeout.connect(between_frames.set)
         self._refitter.changed.connect(self.changed)
         self._turns.refused.connect(self.refused)
         self._turns.moved.connect(self._tell_of_waiting)
-        for worker in (self.worker, self.slow_worker):
+        for worker in self._figure_workers:
             worker.stopped.connect(self._stop)
         self.load(document)
 
@@ -207,8 +208,8 @@ class Session(QObject):
         """Take up the figures that were left out of date when their work was stopped."""
         if self.state.stopped:
             self._update(stopped=False)
-            self.worker.resume()
-            self.slow_worker.resume()
+            for worker in self._figure_workers:
+                worker.resume()
 
     def _add(self, task: Task, seen: State | None) -> None:
         def run() -> None:

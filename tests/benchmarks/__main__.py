@@ -12,7 +12,7 @@ import subprocess
 import sys
 
 WITH_WINDOW = ("dragging", "gestures", "views", "preparing", "memory")
-SECTIONS = (*WITH_WINDOW, "startup", "commands", "arrays", "methods", "features")
+SECTIONS = (*WITH_WINDOW, "startup", "commands", "arrays", "methods", "analysis", "features")
 
 
 def main():

@@ -1,10 +1,13 @@
 """A drag's frames, beside the same edit in stock pyqtgraph scatter plots."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
 from model.design.terms import Category
+from model.uncertainty.bootstrap import Bootstrap
 
 from .desk import close_window, drag_frames, load, open_window
 from .measuring import MILLION, heading, make_columns, median_ms, row
@@ -69,6 +72,27 @@ def main():
         row(f"The curve {curve}, {rows:,} rows", *drag_frames(user), "")
     load(user, make_columns(1000) | {"s": np.full(1000, 0.5)}, ["x"], sd="s", x_sd="s")
     row("York's line with error bars, 1,000 rows", *drag_frames(user), "")
+    for method in ("quantile", "lasso"):
+        for rows, predictors in ((100, 1), (10_000, 10), (MILLION, 10)):
+            load(user, make_columns(rows, predictors), method=method)
+            row(f"{method.title()}, {rows:,} x {predictors}", *drag_frames(user), "")
+    for rows, count in ((600, 4), (600, 50), (MILLION, 4)):
+        load(user, make_columns(rows) | {"g": random.integers(count, size=rows)}, ["x"], by=2)
+        row(f"{count} groups, {rows:,} rows", *drag_frames(user), "")
+    for rows in (100, MILLION):
+        load(user, make_columns(rows))
+        user.session.show(fan=True)
+        user.session.edit(
+            "", lambda d, n=2000 if rows < MILLION else 50: d.with_spec(replace(d.spec, errors=Bootstrap(n)))
+        )
+        user.settle()
+        row(f"The bootstrap's fan, {rows:,} rows", *drag_frames(user), "")
+        load(user, make_columns(rows))
+        for place in (1, 2, 0):
+            user.command("keep")
+            user.window.sidebar.choices.shape.setCurrentIndex(place)
+            user.settle()
+        row(f"Three kept models with Compare open, {rows:,} rows", *drag_frames(user), "")
     levels = make_columns(5000) | {"g": random.integers(200, size=5000)}
     for method in ("least-squares", "huber"):
         load(user, levels, categories=(Category(2),), method=method)

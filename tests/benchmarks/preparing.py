@@ -1,5 +1,6 @@
 """Formulas, conditions and cleaning, in the window."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -46,7 +47,9 @@ def commands(user):
             user.session.show(tab="fit"),
             edit(partial(with_kind, column_id=3, kind=Kind.TEXT)),
         ),
-        "stack two columns": lambda: edit(partial(stacked, column_ids=[1, 2])),
+        "stack two columns": lambda: edit(
+            lambda d: stacked(d.with_spec(replace(d.spec, conditions=())), [1, 2])
+        ),
     }
 
 
@@ -79,7 +82,7 @@ def main():
             user.hurried = True
             steps.setdefault(name, []).extend(response(user, act)[1:])
             user.hurried = False
-        assert not user.error
+        assert not user.error, user.error
         for name, times in drags(user, columns):
             frames.setdefault(name, []).extend(times)
     heading("Step", "1M: done ms", "1M: longest stall ms", "10M: done ms", "10M: longest stall ms")

@@ -38,7 +38,7 @@ _known: WeakKeyDictionary[Table, tuple[object, list[Ranked]]] = WeakKeyDictionar
 
 
 def _candidates(design: Design, criterion: Criterion) -> Candidates:
-    return Candidates(LeastSquares().fit(design, None, Effort()), criterion)
+    return Candidates(LeastSquares().for_its_sums(design, Effort()), criterion)
 
 
 def _searched(candidates: Candidates, search: Search) -> list[Subset]:

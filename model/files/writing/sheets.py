@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 
 from ...base.formatting import DASH, SUPERSCRIPTS, lowered, printable
 from ...base.formula_guard import guarded
@@ -45,10 +46,6 @@ def delimited(sheet: Sheet, delimiter: str = ",", decimal: str = ".") -> str:
     return text.getvalue()
 
 
-def _is_numeric(sheet: Sheet) -> list[bool]:
-    return [any(not isinstance(row[i], str) for row in sheet.rows) for i in range(len(sheet.headers))]
-
-
 def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
     """Return headers and rows, padded to equal widths."""
 
@@ -60,7 +57,7 @@ def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
         for row in (sheet.headers, *sheet.rows)
     ]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    shapes = [*zip(widths, _is_numeric(sheet), strict=True)]
+    shapes = [*zip(widths, sheet.numeric, strict=True)]
     return [
         [
             (" " * (w - width(t)) + t) if right else t + " " * (w - width(t))
@@ -81,8 +78,7 @@ def markdown(sheet: Sheet) -> str:
 
     header, *rows = _lines(sheet, escape)
     rule = [
-        ("-" * max(len(h) - 1, 2)) + (":" if n else "-")
-        for h, n in zip(header, _is_numeric(sheet), strict=True)
+        ("-" * max(len(h) - 1, 2)) + (":" if n else "-") for h, n in zip(header, sheet.numeric, strict=True)
     ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
     return table + "".join(f"\n{escape(note)}\n" for note in sheet.notes)
@@ -98,7 +94,7 @@ def latex(sheet: Sheet) -> str:
         return re.sub(f"[{SUPERSCRIPTS}]+", lambda found: f"$^{{{lowered(found[0])}}}$", escaped)
 
     header, *rows = (f"{' & '.join(row)} \\\\" for row in _lines(sheet, escape))
-    alignment = "".join("r" if numeric else "l" for numeric in _is_numeric(sheet))
+    alignment = "".join("r" if numeric else "l" for numeric in sheet.numeric)
     notes = [
         f"\\multicolumn{{{len(alignment)}}}{{l}}{{\\footnotesize {escape(n)}}} \\\\" for n in sheet.notes
     ]
@@ -107,17 +103,16 @@ def latex(sheet: Sheet) -> str:
 
 
 def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_reading(entry, DIGITS)) -> str:
-    sides = ["right" if numeric else "left" for numeric in _is_numeric(sheet)]
+    sides = ["right" if numeric else "left" for numeric in sheet.numeric]
     head = "".join(
         f'<th align="{s}">{html.escape(spell(h))}</th>' for h, s in zip(sheet.headers, sides, strict=True)
     )
-    rows = (
-        "".join(
-            f'<td align="{"left" if isinstance(e, str) else "right"}">{html.escape(spell(e))}</td>'
-            for e in row
-        )
-        for row in sheet.rows
-    )
+
+    def cell(place: int, entry: Entry) -> str:
+        side = sides[place] if sides else "left" if isinstance(entry, str) else "right"
+        return f'<td align="{side}">{html.escape(spell(entry))}</td>'
+
+    rows = ("".join(starmap(cell, enumerate(row))) for row in sheet.rows)
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
     return f"<table>{f'<thead><tr>{head}</tr></thead>' if head else ''}\n<tbody>{body}</tbody></table>\n"
 

@@ -75,6 +75,7 @@ def descended(problem: Problem, start: Place, most_steps: int, *, projected: boo
         return at(*found.x) or start
 
 
+@np.errstate(all="ignore")  # A step that overflows is no better, and is turned down.
 def polished(problem: Problem, place: Place, tolerance: float) -> Place:
     """Step until the answer is within `tolerance` standard errors, or rounding stops all progress."""
     anchor, newton, rate = place, None, 1.0

@@ -18,7 +18,9 @@ from ...data.table import Table
 from ...design.design import Design
 from ...design.rows import Frame, Rows
 from ...formulas.tree import Node
+from ..linear import as_linear
 from ..model import HasInfluence, Misses, Model
+from .stack import Stack
 
 F = TypeVar("F", bound=Frame)
 _MOST_EQUATIONS = 4
@@ -119,10 +121,29 @@ class GroupedFit(Model):
             values[own] = work(self.fits[level], part)
         return values
 
+    @lazy
+    def _stack(self) -> Stack | None:
+        return Stack.of(self.fits)
+
     def scaled_values(self, frame: Frame) -> Floats:
+        if self._stack:
+            return self._stack.at(frame, frame.columns[self.column.id], residuals=False) / self.unit
         return self._gathered(frame, lambda fit, part: fit.values_scaled_as(self, part))
 
+    @lazy
+    def _nearly_exact(self) -> list[float]:
+        return [level for level, fit in self.fits.items() if not as_linear(fit).has_plain_residuals]
+
     def scaled_residuals(self, rows: Rows) -> Floats:
+        if self._stack:
+            residuals = (
+                self._stack.at(rows, levels := rows.columns[self.column.id], residuals=True) / self.unit
+            )
+            for level in self._nearly_exact:
+                if (own := levels == level).any():
+                    fit = self.fits[level]
+                    residuals[own] = fit.scaled_residuals(rows.only(own)) * (fit.unit / self.unit)
+            return residuals
         return self._gathered(rows, lambda fit, part: fit.scaled_residuals(part) * (fit.unit / self.unit))
 
     def weight_unit_of(self, fit: Model) -> float:

@@ -38,14 +38,22 @@ class LeastSquares(Method):
         self, design: Design, previous: Model | None, effort: Effort, *, precise: bool = False
     ) -> LeastSquaresFit:
         """A caller that knows plain doubles to fall short asks for `precise` sums at once."""
+        is_small = len(design.basis.regressors) <= _MANY_COEFFICIENTS
+        demand = Demand.EACH_FIGURE if is_small else Demand.OVERALL
+        return self._checked(design, *_solve(design, effort, precise, demand))
+
+    def _checked(self, design: Design, basis: Basis, solution: Solution) -> LeastSquaresFit:
         formula = design.formula
-        basis, solution = _solve(design, effort, precise)
         if not solution.space.kept[int(formula.intercept) :].any():
             names = [variable_name(design.table, variable) for variable in formula.predictors]
             raise InputError(
                 trn("{names} does not vary.", "{names} do not vary.", len(names), names=listed(names))
             )
         return LeastSquaresFit.of(self, design, basis, solution)
+
+    def for_its_sums(self, design: Design, effort: Effort) -> LeastSquaresFit:
+        """A search or a penalty builds on this fit, and has no use for the digits of an estimate near 0."""
+        return self._checked(design, *_solve(design, effort, False, Demand.OVERALL))
 
     def in_r(self, arguments: str) -> str:
         # R's usual tolerance would drop columns that Slopewise can tell apart.
@@ -59,11 +67,10 @@ def is_always_precise(rows: int, coefficients: int) -> bool:
     )
 
 
-def _solve(design: Design, effort: Effort, precise: bool) -> tuple[Basis, Solution]:
+def _solve(design: Design, effort: Effort, precise: bool, demand: Demand) -> tuple[Basis, Solution]:
     """In a gesture the sums keep the precision that they have."""
     basis, count = design.basis, len(design.basis.regressors)
     precise = precise or is_always_precise(design.survey.n, count)
-    demand = Demand.EACH_FIGURE if count <= _MANY_COEFFICIENTS else Demand.OVERALL
     while True:
         effort.spend((count + 1) * _CALLS_PER_COLUMN * CALL)
         sums = design.cross_products(basis, effort, precise=precise)

@@ -122,7 +122,7 @@ class Penalised(Method):
         if last and is_same and not last.is_rough:
             tuning, is_rough = last.tuning, False
         else:
-            tuning, is_rough = self._tuning(LeastSquares().fit(design, None, effort)), effort.cut_corners
+            tuning, is_rough = self._tuning(LeastSquares().for_its_sums(design, effort)), effort.cut_corners
         if penalty is None and last and effort.in_gesture and last.is_tuned:
             penalty, effort.cut_corners = last.penalty, True
         elif penalty is None:

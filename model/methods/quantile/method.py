@@ -48,6 +48,8 @@ class QuantileFit(ResistantFit):
             "The fit is the quantile with {share} of the rows below it.", share=percent(self.method.quantile)
         )
         others = [] if self.is_unique else [tr("Other lines near this one fit equally well.")]
+        if self.method.quantile != 0.5:
+            others.append(tr("R² and the mean errors judge it as if it were a middle line."))
         return [*super().notes, share, *others]
 
     @property
@@ -68,6 +70,10 @@ class Quantile(Method):
     description = tr("The line that has half of the rows below it, or any other share.")
     makes = QuantileFit
     pools_groups = True
+
+    @property
+    def label(self) -> str:
+        return tr("Median") if self.quantile == 0.5 else tr("Quantile {share}", share=exact(self.quantile))
 
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> QuantileFit:
         return self._fit(design, previous, effort, with_errors=True)
