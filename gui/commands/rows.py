@@ -90,7 +90,10 @@ class RowCommands:
 
     def _keep(self) -> None:
         self._session.edit(tr("Keep model"), kept_edits.keep)
-        self._session.show(tab="fit", panel="compare")
+        if self._session.state.view.panel == "select":  # Someone who is picking models has more to pick.
+            self._session.announced.emit(tr("Kept the model. Compare shows it beside the others."))
+        else:
+            self._session.show(tab="fit", panel="compare")
 
     def _pin(self) -> None:
         self._session.edit(tr("Pin fit"), document_edits.pin)

@@ -12,6 +12,7 @@ from model.charts.chart import Notice
 from model.charts.resampling import MOST_RESAMPLES, FanChart, resampled, resampled_slopes, slopes_chart
 from model.uncertainty.bootstrap import Bootstrap
 from model.uncertainty.inference import Inference
+from model.uncertainty.newey_west import NeweyWest
 from model.workspace.session import Session
 from model.workspace.state import State
 
@@ -78,6 +79,17 @@ class StandardErrorLesson(Live):
             sentence = tr(
                 "The slopes of {count:,} resamples have an SD of {sd}. The table's standard error is {error}."
             )
+            errors = state.document.spec.errors
+            if errors.clusters is not None:
+                sentence = tr(
+                    "Here each resample draws whole clusters. The slopes of {count:,} have an SD of {sd}. "
+                    "The table's standard error is {error}."
+                )
+            elif isinstance(errors, NeweyWest):
+                sentence = tr(
+                    "The slopes of {count:,} resamples have an SD of {sd}, as if rows were independent. "
+                    "The table's standard error, {error}, allows for neighbours being alike."
+                )
             error = short(state.required().std_errors[-1], 3)
             self.verdict.setText(
                 sentence.format(count=len(slopes), sd=short(slopes.std(ddof=1), 3), error=error)

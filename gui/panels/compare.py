@@ -61,7 +61,10 @@ class ComparePanel(SheetPanel):
             )
 
     def _go_back(self, name: str) -> None:
+        was_kept = self.session.document.live_name is not None
         self.session.edit(tr("Go back to a model"), partial(kept_edits.back_to, name=name))
+        if not was_kept:
+            self.session.announced.emit(tr("The model that you had was not kept. Undo brings it back."))
 
     def _remove(self, name: str) -> None:
         self.session.edit(tr("Remove model"), partial(kept_edits.without, name=name))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from gui.kit.widgets import Choice, Count
 from model.base import limits
 from model.base.messages import tr
-from model.fitting.roles import cluster_columns, likely_clusters
+from model.fitting.roles import cluster_columns, usual_clusters
 from model.uncertainty.bootstrap import FEWEST_RESAMPLES, Bootstrap
 from model.uncertainty.catalogue import UNCERTAINTIES
 from model.uncertainty.cluster import Cluster
@@ -57,9 +57,8 @@ class ErrorChoice:
         spec, table = state.document.spec, state.table
         errors, columns = spec.errors, cluster_columns(table, spec)
         kinds = [*UNCERTAINTIES[:-1], Bootstrap(column=errors.clusters)]
-        if columns:
-            first = (*likely_clusters(table, spec), *columns)[0].id
-            kinds.insert(-2, Cluster(first if errors.clusters is None else errors.clusters))
+        if usual := usual_clusters(table, spec):
+            kinds.insert(-2, Cluster(usual.id if errors.clusters is None else errors.clusters))
         method = state.fit.method if state.fit else spec.method
         kinds = [errors if kind.title == errors.title else kind for kind in kinds]
         offered = [kind for kind in kinds if kind.suits(method) or kind == errors]

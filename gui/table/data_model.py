@@ -102,8 +102,6 @@ class DataModel(GridModel):
             self.set_column_count(len(headers))
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
         self._count_rows()
-        if state.table.flags is not earlier.table.flags:
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
         if state.before_gesture is None or earlier.before_gesture is None:
             self._all_changed()
         else:

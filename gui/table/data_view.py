@@ -52,8 +52,8 @@ class DataView(Grid):
     def _follow(self, state: State) -> None:
         self._following = True
         count = self.rows.rowCount()
-        self.rows.follow(state)
         self._make_room_for_marks(bool(state.document.hold_out.share))
+        self.rows.follow(state)
         if state.selection is not self._selection:
             self.show_selection()
         elif state.on_canvas and self.rows.rowCount() == count + 1:

@@ -13,7 +13,7 @@ from ..base.arrays import NO_SLOTS, Floats, Ints, ratio
 from ..methods.model import HasInfluence
 from ..methods.residuals import Influence
 from ..uncertainty.covariance import FTest
-from .replicates import lack_of_fit
+from .replicates import lack_of_fit, shared_lack_of_fit
 
 _NOTABLE_COOKS_DISTANCE = 0.5
 _OUTLIER_P = 0.05
@@ -47,6 +47,7 @@ class Checks:
     deciding: Standouts = Standouts()
     """These have a leverage of 1."""
     lack_of_fit: FTest | None = None
+    shared_lack_of_fit: FTest | None = None
 
     @staticmethod
     def of(fit: HasInfluence) -> Checks:
@@ -83,6 +84,7 @@ class Checks:
             Standouts(far, Influence.at(fit, far).studentised),
             Standouts.of(deciding),
             lack_of_fit(fit),
+            shared_lack_of_fit(fit),
         )
 
 

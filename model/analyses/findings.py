@@ -166,6 +166,9 @@ def _about_residuals(inference: Inference, checks: Checks) -> Iterator[Finding]:
     if checks.lack_of_fit and checks.lack_of_fit.p < _NOTABLE_P:
         sentence = tr("The means of the replicates depart from the fit ({p}): try another form.")
         yield Finding(sentence.format(p=p_clause(checks.lack_of_fit.p)), trouble=Trouble.BEND)
+    elif (shared := checks.shared_lack_of_fit) and shared.p < _NOTABLE_P:
+        sentence = tr("The groups miss their fits in the same places ({p}): try another form.")
+        yield Finding(sentence.format(p=p_clause(shared.p)), trouble=Trouble.BEND)
     elif checks.curvature_p < _NOTABLE_P:
         sentence = tr("The residuals bend ({p}): try a higher degree or a transform.")
         if inference.fit.formula.curve:
@@ -174,8 +177,17 @@ def _about_residuals(inference: Inference, checks: Checks) -> Iterator[Finding]:
     if checks.breusch_pagan_p < _NOTABLE_P and errors == Classical():
         sentence = tr("The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.")
         yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)), trouble=Trouble.UNEVEN_SCATTER)
-    is_allowed_for = errors.clusters is not None or isinstance(errors, NeweyWest)
-    if n >= 15 and checks.durbin_watson < min(1.5, 2 - 5 / n**0.5) and not is_allowed_for:
+    elif checks.breusch_pagan_p < _NOTABLE_P:
+        sentence = tr("The scatter is uneven (Breusch-Pagan {p}), which the errors allow for.")
+        yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)))
+    if n < 15 or not checks.durbin_watson < min(1.5, 2 - 5 / n**0.5):
+        return
+    if errors.clusters is not None or isinstance(errors, NeweyWest):
+        sentence = tr(
+            "Neighbouring rows have similar residuals (Durbin-Watson {value}), which the errors allow for."
+        )
+        yield Finding(sentence.format(value=short(checks.durbin_watson, 3)))
+    else:
         sentence = tr(
             "Neighbouring rows have similar residuals (Durbin-Watson {value}): errors may be too small."
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, norm
-from ..base.tukey import tukey_p
+from ..base.tukey import tukey_multiplier, tukey_p
 from ..design.recipe import Factor
 from ..methods.linear import LinearModel, as_linear
 from ..uncertainty.inference import Inference
@@ -30,6 +30,8 @@ class Difference(NamedTuple):
     estimate: float
     std_error: float
     p: float
+    ci_low: float
+    ci_high: float
 
 
 def _average_rows(fit: LinearModel, column: int, levels: list[float]) -> Floats:
@@ -74,7 +76,7 @@ def adjusted_means(inference: Inference) -> list[Mean]:
 
 
 def differences(inference: Inference) -> list[Difference]:
-    """Each is the first level less the second. Its p allows for all the pairs of its category."""
+    """Each is the first level less the second. Its p and interval allow for all the pairs of its category."""
     fit, found = as_linear(inference.fit), list[Difference]()
     for column in (
         fit.table[i] for i, keys in fit.basis.levels.items() if 1 < len(keys) <= MOST_COMPARED_LEVELS
@@ -83,7 +85,9 @@ def differences(inference: Inference) -> list[Difference]:
         rows, (firsts, seconds) = _average_rows(fit, column.id, levels), np.triu_indices(len(levels), 1)
         values, errors, _ = _figures(inference, rows[:, firsts] - rows[:, seconds])
         p = tukey_p(values / np.where(errors > 0, errors, np.nan), len(levels), inference.df)
-        figures = np.transpose([values * fit.unit, errors * fit.unit, p]).tolist()
+        values, errors = values * fit.unit, errors * fit.unit
+        reach = tukey_multiplier(inference.level, len(levels), inference.df) * errors
+        figures = np.transpose([values, errors, p, values - reach, values + reach]).tolist()
         pairs = combinations(map(column.name_of, levels), 2)
         found += [Difference(column.name, pair, *own) for pair, own in zip(pairs, figures, strict=True)]
     return found

@@ -25,10 +25,20 @@ def _keys(columns: Sequence[Floats]) -> Array:
 
 def lack_of_fit(fit: HasInfluence) -> FTest | None:
     """Test the means of the replicates against the fit. It takes more different rows than estimates."""
-    columns = fit.formula.predictor_columns
+    return _pattern_by(fit, fit.formula.predictor_columns, fit.rank)
+
+
+def shared_lack_of_fit(fit: HasInfluence) -> FTest | None:
+    """Test whether groups miss their fits alike. It is exact for lines with the same x, and else cautious."""
+    columns = [column for column in fit.formula.predictor_columns if column != fit.formula.by]
+    return None if fit.formula.by is None else _pattern_by(fit, columns, fit.example.rank)
+
+
+def _pattern_by(fit: HasInfluence, columns: Sequence[int], spent: int) -> FTest | None:
+    """The fit has `spent` so many degrees of freedom on the means by these columns."""
     keys = np.concatenate([_keys([rows.columns[i] for i in columns]) for rows in fit.design.used_rows()])
     distinct = 1 + int(np.count_nonzero(np.diff(np.sort(keys))))
-    if not fit.rank < distinct < fit.n:
+    if not 0 < (df := distinct - spent) < fit.df_residual:
         return None
     parts = [(r.scaled_residuals, r.times_weight(np.ones(len(r.rows)))) for r in Residuals.of_used_rows(fit)]
     (residuals, weights), which = (
@@ -38,7 +48,7 @@ def lack_of_fit(fit: HasInfluence) -> FTest | None:
     totals = np.bincount(which, weights)
     means = np.bincount(which, weights * residuals) / totals
     lack, pure = float(totals @ means**2), float(weights @ (residuals - means[which]) ** 2)
-    df, df_pure = distinct - fit.rank, fit.n - distinct
+    df_pure = fit.df_residual - df
     f = ratio(lack / df, pure / df_pure if pure > 1e-26 * lack else 0)
     return FTest(f, df, df_pure, distributions.upper_f(f, df, df_pure))
 

@@ -12,6 +12,7 @@ from ..base.messages import tr
 
 
 def numbers(values: ArrayLike, name: str) -> Floats:
+    values = values.toarray() if hasattr(values, "toarray") else values  # An encoder gives a sparse matrix.
     try:
         if np.iscomplexobj(values):
             raise TypeError

@@ -128,6 +128,7 @@ def fit(data: Any, y: str | None = None, x: Any = None, **options: Any) -> FitRe
 def _words(name: str, value: Any) -> Iterator[str]:
     """Spell an option as it would be typed."""
     option = f"--{name.replace('_', '-')}"
+    value = value.item() if isinstance(value, np.bool_) else value
     if value is None or value is False:
         return
     if value is True:
@@ -146,4 +147,9 @@ def _is_several(value: Any) -> bool:
 
 
 def _joined(value: Any, joint: str) -> str:
-    return joint.join(map(str, value)) if _is_several(value) else str(value)
+    if not _is_several(value):
+        return str(value)
+    texts = map(str, value)
+    return joint.join(
+        '"' + text.replace('"', '""') + '"' if joint == "," and "," in text else text for text in texts
+    )

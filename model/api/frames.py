@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..base.errors import InputError
+from ..base.formatting import exact
 from ..base.messages import tr
 from ..reading.formats.frames import read_columns
 from ..reading.options import Reading, ReadOptions
@@ -36,11 +37,14 @@ def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, str) or not np.iterable(values) or getattr(values, "ndim", 1) != 1:
         raise InputError(tr("“{name}” must be a list or an array of shape (n,).", name=name))
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-        return pl.Series(name, values)
+        return pl.Series(name, values.astype(float) if values.dtype == np.longdouble else values)
     if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
         return pl.Series(name, values.astype(f"{values.dtype.kind}8[us]"))
     cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in values]
-    cells = [None if cell != cell else cell for cell in cells]
+    # pandas' NA is neither equal to itself nor unequal.
+    cells = [None if (cell != cell) is not False else cell for cell in cells]
+    if any(getattr(cell, "tzinfo", None) for cell in cells):
+        cells = [cell and str(cell) for cell in cells]
     kinds = {type(cell) for cell in cells if cell is not None}
     if kinds == {int, float}:
         return pl.Series(name, cells, pl.Float64)
@@ -55,11 +59,17 @@ def _from_pandas(name: str, values: Any) -> pl.Series:
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return _series(name, values.to_numpy())
     if dtype.kind == "M":
-        return _series(name, values.to_numpy("M8[us]"))
-    if dtype.kind in "fiu":
+        moments, zone = _series(name, values.to_numpy("M8[us]")), getattr(dtype, "tz", None)
+        if named := getattr(zone, "key", None) or getattr(zone, "zone", None):
+            return moments.dt.replace_time_zone("UTC").dt.convert_time_zone(named)
+        return (
+            _series(name, values.to_numpy(object, na_value=None)) if zone and str(zone) != "UTC" else moments
+        )
+    if dtype.kind == "f":
         return _series(name, values.to_numpy(float, na_value=np.nan))
     codes, keys = values.factorize()
     levels = _series(name, [*keys])
     if dtype.name == "category":
-        levels = levels.cast(pl.String).cast(pl.Categorical)
+        names = pl.Series(name, map(exact, levels)) if levels.dtype.is_float() else levels.cast(pl.String)
+        levels = names.cast(pl.Categorical)
     return levels.gather(pl.Series(codes).replace(-1, None))

@@ -53,3 +53,14 @@ def tukey_p(t: Floats, count: int, df: float) -> Floats:
     logs = grid - np.log1p(t * t / df)[:, None] / 2
     chances = (density(logs) * _wider(ranges[:, None] * np.exp(logs), count)).sum(axis=1)
     return np.asarray(np.minimum(chances / density(grid).sum(), 1))
+
+
+@lru_cache(16)
+def tukey_multiplier(level: float, count: int, df: float) -> float:
+    """So many standard errors about each difference hold them all at once, with this confidence."""
+    # It lies between that of one pair alone and Bonferroni's.
+    low, high = (distributions.t_multiplier(1 - (1 - level) / n, df) for n in (1, math.comb(count, 2)))
+    while high - low > 1e-12 * high:
+        middle = (low + high) / 2
+        low, high = (middle, high) if tukey_p(np.array([middle]), count, df)[0] > 1 - level else (low, middle)
+    return low

@@ -1,5 +1,6 @@
 """These apply the command line's options on the data, in the order in which they build on one another."""
 
+import csv
 import math
 import re
 from argparse import Namespace
@@ -136,7 +137,7 @@ def level_value(column: Column, name: str) -> float:
 
 def _filter(table: Table, text: str) -> str:
     column, wanted = assignment(table, text)
-    names = [name.strip() for name in wanted.split(",") if name.strip()]
+    names = [name.strip() for name in next(csv.reader([wanted], skipinitialspace=True)) if name.strip()]
     if not names:
         raise InputError(tr("Write the filter as {name}=A,B or {name}=LOW..HIGH.", name=column.name))
     if ".." in wanted and column.kind is not Kind.TEXT:

@@ -88,6 +88,10 @@ class Column:
     formula: Node | None = None
     """A computed column has one. Its cells are stored like any others, and `computed` keeps them current."""
     cleaning: Cleaning = Cleaning()
+    zone: int = 0
+    """Dates are kept in UTC. Their own clock was up to so many seconds ahead, and seasons go by that."""
+    decimals: int | None = None
+    """Its numbers were written with so many decimals, and are shown with at least as many."""
 
     @property
     def has_levels(self) -> bool:

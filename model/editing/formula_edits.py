@@ -12,7 +12,7 @@ from ..data.column import Column
 from ..data.formula_inputs import parsed, type_of, written
 from ..data.table import Flag, Table
 from ..design.terms import Category
-from ..formulas.tree import Call, Node, Reference, Text, Type, columns_in, nodes_in
+from ..formulas.tree import Call, Node, Reference, Text, Type, applied, columns_in, nodes_in, number
 from ..reading.notes import Note, note
 from ..workspace.document import Document
 from . import document_edits, spec_edits
@@ -113,17 +113,26 @@ def with_condition(document: Document, text: str, instead_of: Node | None = None
 
 def calendar_column(table: Table, part: str, dates: int) -> Column | None:
     """Find the column that has the month, the weekday or the hour of these dates as levels."""
-    formula = Call(part, (Reference(dates, Type.DATE),), Type.NUMBER)
+    text = written(_calendar_formula(table, part, dates), table)
     return next(
-        (column for column in table.computed if column.formula == formula and column.has_levels), None
+        (c for c in table.computed if c.has_levels and c.formula and written(c.formula, table) == text), None
     )
+
+
+def _calendar_formula(table: Table, part: str, dates: int) -> Node:
+    """A season goes by the local clock."""
+    moment: Node = Reference(dates, Type.DATE)
+    if zone := table[dates].zone:
+        hours = applied("/", number(abs(zone) / 3600), number(24))
+        moment = Call("+" if zone > 0 else "-", (moment, hours), Type.DATE)
+    return Call(part, (moment,), Type.NUMBER)
 
 
 def with_calendar_column(table: Table, part: str, dates: int) -> tuple[Table, int]:
     if known := calendar_column(table, part, dates):
         return table, known.id
     table = edits.insert_column(table, len(table.columns), name=f"{part}({table[dates].name})")
-    formula, column_id = Call(part, (Reference(dates, Type.DATE),), Type.NUMBER), table.columns[-1].id
+    formula, column_id = _calendar_formula(table, part, dates), table.columns[-1].id
     levels = {float(value): name for value, name in CALENDAR_LEVELS[part].items()}
     return computed.with_formula(table, column_id, formula, levels), column_id
 

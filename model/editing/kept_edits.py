@@ -10,6 +10,7 @@ from ..base.messages import tr
 from ..data.table import Table
 from ..design.selection import Selection
 from ..fitting.spec import Spec
+from ..methods.catalogue import USUAL_METHOD
 from ..workspace.document import Document, Kept
 
 
@@ -21,6 +22,8 @@ def keep(document: Document, name: str = "", spec: Spec | None = None) -> Docume
         raise InputError(tr("This model is kept already, as “{name}”.", name=same.name))
     taken = {kept.name for kept in document.kept}
     free = next(n for i in count(len(taken) + 1) if (n := tr("Model {number}", number=i)) not in taken)
+    if spec.method != USUAL_METHOD and spec.method.label not in taken:
+        free = spec.method.label
     return replace(document, kept=(*document.kept, Kept.of(_checked(document, name or free), spec)))
 
 
@@ -59,5 +62,6 @@ def with_ranked(spec: Spec, selection: Selection, chosen: Ranked, *, is_first: b
 def selected(spec: Spec, table: Table, selection: Selection) -> Spec:
     """Take the search's answer, or if that has no predictor, the best model that has one."""
     ranked = ranking(table, spec.candidates(table, selection), selection.search, selection.criterion)
-    chosen = next((one for one in ranked if one.terms), ranked[0])
+    if (chosen := next((one for one in ranked if one.terms), None)) is None:
+        raise InputError(tr("None of these predictors explains any of the response."))
     return with_ranked(spec, selection, chosen, is_first=chosen is ranked[0])

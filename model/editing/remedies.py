@@ -10,7 +10,7 @@ from ..base.messages import tr, trn
 from ..data import edits
 from ..data.table import Flag
 from ..design.terms import LOG, Variable
-from ..fitting.roles import likely_clusters
+from ..fitting.roles import is_one_series, likely_clusters
 from ..fitting.spec import Spec
 from ..methods.huber import Huber
 from ..methods.model import Model
@@ -45,7 +45,9 @@ def _of_spec(
 ) -> Iterator[tuple[str, Callable[[Spec], Spec]]]:
     spec, table, formula = document.spec, document.table, fit.formula
     is_plain, response = not formula.curve and formula.x_sd is None, formula.response
-    can_take_log = response.power == 1 and fit.survey.spreads[response].low > 0 and not formula.curve
+    spread = fit.survey.spreads[response]
+    # Over a narrow range, a logarithm is as good as a straight line.
+    can_take_log = response.power == 1 and 0 < 1.5 * spread.low < spread.high and not formula.curve
     match trouble:
         case Trouble.WILD_ROWS if is_plain and spec.errors.suits(Huber()):
             yield tr("Use Huber"), lambda spec: spec.with_method(Huber())
@@ -58,7 +60,8 @@ def _of_spec(
         case Trouble.DEPENDENCE:
             for column in likely_clusters(table, spec)[:1]:
                 yield tr("Cluster by {name}", name=column.name), partial(replace, errors=Cluster(column.id))
-            yield tr("Use Newey-West"), partial(replace, errors=NeweyWest())
+            if is_one_series(table, spec):
+                yield tr("Use Newey-West"), partial(replace, errors=NeweyWest())
         case Trouble.SCATTER_BEYOND_SDS if not spec.scales_errors and spec.errors == Classical():
             yield tr("Scale the errors"), partial(replace, scales_errors=True)
         case Trouble.OVERLAP if is_plain and formula.intercept:

@@ -15,6 +15,7 @@ from ..fitting.guess import could_predict, guess_spec
 from ..fitting.spec import Spec
 from ..formulas.write import bracketed
 from ..methods.catalogue import USUAL_METHOD
+from ..uncertainty.classical import Classical
 
 
 def grouped_terms(spec: Spec) -> list[list[Term]]:
@@ -220,9 +221,10 @@ def _without_forms(spec: Spec, column_id: int) -> Spec:
 
 
 def with_groups(spec: Spec, table: Table, column_id: int | None) -> Spec:
-    """A category that makes the groups leaves the model."""
+    """A category that makes the groups leaves the model, and can no longer make clusters."""
     if column_id is None:
         return replace(spec, by=None)
+    spec = replace(spec, errors=Classical()) if spec.errors.clusters == column_id else spec
     return replace(with_predictor_columns(spec, [column_id], used=False), by=column_id, selection=None)
 
 

@@ -10,6 +10,7 @@ from ..data.table import Table
 from .spec import Spec
 
 _FEW_LEVELS, _ROWS_PER_LEVEL = 10, 5
+_FEWEST_RUNS = 4
 _MOST_COLUMNS = 100
 
 
@@ -23,7 +24,9 @@ def _repeating(table: Table, spared: set[int]) -> dict[Column, int]:
     found = {}
     for column in (c for c in table.columns[:_MOST_COLUMNS] if c.id not in spared):
         values = _first_values(table, column)
-        if len(values) and (values % 1 == 0).all() and (count := len(np.unique(values))) < len(values):
+        count = len(np.unique(values))
+        are_few = count <= min(_FEW_LEVELS, len(values) / _ROWS_PER_LEVEL)
+        if count < len(values) and (are_few or (values % 1 == 0).all()):
             found[column] = count
     return found
 
@@ -43,7 +46,7 @@ def group_columns(table: Table, spec: Spec) -> list[Column]:
 
 def cluster_columns(table: Table, spec: Spec) -> list[Column]:
     """A large table may repeat its clusters only after many rows, so any of its labels or counts will do."""
-    spared = {spec.response.column} if spec.response else set()
+    spared = {i for i in (spec.response and spec.response.column, spec.by) if i is not None}
     if table.size <= BLOCK // 8:
         offered = [*_repeating(table, spared)]
     else:
@@ -59,6 +62,24 @@ def likely_clusters(table: Table, spec: Spec) -> list[Column]:
     runs = {}
     for column in cluster_columns(table, spec):
         values = _first_values(table, column)
-        if 2 * _ROWS_PER_LEVEL <= (count := 1 + int(np.count_nonzero(np.diff(values)))) <= len(values) / 2:
+        fewest = _FEW_LEVELS if column.id in spec.predictor_columns else _FEWEST_RUNS
+        if fewest <= (count := 1 + int(np.count_nonzero(np.diff(values)))) <= len(values) / 2:
             runs[column] = len(np.unique(values)) * (len(np.unique(values)) > count / 2)
     return sorted(filter(runs.get, runs), key=runs.__getitem__, reverse=True)
+
+
+def usual_clusters(table: Table, spec: Spec) -> Column | None:
+    """Return the likeliest, or else one that is not in the model and has the most values."""
+
+    def merit(column: Column) -> tuple[bool, bool, int]:
+        count = len(np.unique(_first_values(table, column)))
+        return column.id not in spec.predictor_columns, column.has_levels, count
+
+    others = sorted(cluster_columns(table, spec), key=merit, reverse=True)
+    return next(iter([*likely_clusters(table, spec), *others]), None)
+
+
+def is_one_series(table: Table, spec: Spec) -> bool:
+    """Rows that start again for each subject are not one run of time."""
+    steps = (np.diff(_first_values(table, table[i])) for i in spec.predictor_columns)
+    return not likely_clusters(table, spec) or any((own > 0).all() or (own < 0).all() for own in steps)

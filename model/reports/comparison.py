@@ -49,8 +49,20 @@ def compared_models(state: State) -> list[Compared]:
     ]
 
 
+def problems(state: State) -> list[str]:
+    sentence = tr("{name} has no fit on the rows that the models share. {problem}")
+    return [
+        sentence.format(name=name, problem=outcome.problem) if state.document.kept else outcome.problem
+        for name, outcome in _outcomes(state)
+        if outcome and outcome.problem
+    ]
+
+
 def comparison_table(state: State) -> Sheet:
     models = compared_models(state)
+    notes = problems(state)
+    if not models:
+        return Sheet(tr("Comparison"), (tr("Term"),), [], notes)
     tests, verdicts = _tests(models)
     rows = [
         *_estimate_rows(models),
@@ -58,9 +70,6 @@ def comparison_table(state: State) -> Sheet:
         *_metric_rows(models),
         *_score_rows(models),
         *tests,
-    ]
-    notes = [
-        f"{name}: {outcome.problem}" for name, outcome in _outcomes(state) if outcome and outcome.problem
     ]
     notes += [*dict.fromkeys(verdicts), *_notes(state, models)]
     return Sheet(tr("Comparison"), (tr("Term"), *(model.name for model in models)), rows, notes)
@@ -89,6 +98,8 @@ def _account_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
     ):
         if len(set(values)) > 1:
             yield title, *values
+    if any(penalties := [model.fit.chosen_settings.get("penalty") for model in models]):
+        yield "λ", *(penalty or "" for penalty in penalties)
     yield tr("Rows used"), *(model.fit.n for model in models)
 
 
@@ -154,9 +165,9 @@ def _verdict(first: Compared, second: Compared) -> tuple[FTest | None, str]:
         reason = tr("The larger model fits exactly, or has too few clusters, so the F test is undefined.")
     else:
         small, large = sorted((first, second), key=lambda model: model.fit.rank)
-        sentence = tr("{large} is not clearly better than the smaller {small}: {figures}.")
+        sentence = tr("{large} is not clearly better than {small}, which has fewer terms: {figures}.")
         if test.p < 1 - second.inference.level:
-            sentence = tr("{large} fits better than the smaller {small}: {figures}.")
+            sentence = tr("{large} fits better than {small}, which has fewer terms: {figures}.")
         verdict = sentence.format(large=large.name, small=small.name, figures=test.text)
         if large.inference.errors.label and not isinstance(large.fit, LinearModel):
             verdict = tr("{verdict} This test is classical.", verdict=verdict)
@@ -167,6 +178,8 @@ def _verdict(first: Compared, second: Compared) -> tuple[FTest | None, str]:
 def _notes(state: State, models: list[Compared]) -> Iterator[str]:
     if len({model.fit.formula.intercept for model in models}) > 1:
         yield tr("R² cannot be compared: one is uncentred.")
+    if any(model.fit.method.settings.get("quantile", 0.5) != 0.5 for model in models):
+        yield tr("R² and the errors judge each quantile as if it were a middle line.")
     if state.document.kept and state.fit and (lost := state.fit.n - models[-1].fit.n) > 0:
         yield trn(
             "{count} more row is left out, as some model cannot use it.",

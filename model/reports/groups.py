@@ -65,14 +65,20 @@ def means_tables(inference: Inference) -> list[Sheet]:
     headers = (tr("Term"), tr("Level"), tr("Mean"), error, *interval_headers(inference))
     means = Sheet(tr("Adjusted means"), headers, adjusted_means(inference), notes)
     rows = [
-        (d.term, " − ".join(d.levels), d.estimate, d.std_error, PValue(d.p)) for d in differences(inference)
+        (d.term, " − ".join(d.levels), d.estimate, d.std_error, PValue(d.p), d.ci_low, d.ci_high)
+        for d in differences(inference)
     ]
-    notes = [tr("Tukey's p allows for all the pairs of a category.")] if rows else []
+    notes = [tr("Tukey's p and intervals allow for all the pairs of a category.")] if rows else []
     if any(len(levels) > MOST_COMPARED_LEVELS for levels in fit.basis.levels.values()):
         notes.append(tr("Pairs are listed for up to {most} levels.", most=MOST_COMPARED_LEVELS))
     return [
         means,
-        Sheet(tr("Differences"), (tr("Term"), tr("Levels"), tr("Difference"), error, "p"), rows, notes),
+        Sheet(
+            tr("Differences"),
+            (tr("Term"), tr("Levels"), tr("Difference"), error, "p", *headers[-2:]),
+            rows,
+            notes,
+        ),
     ]
 
 

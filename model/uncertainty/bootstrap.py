@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from ..base.progress import checkpoint
 from ..design.design import Design
 from ..design.effort import Effort
 from ..design.excerpts import table_of
+from ..methods.curves.fit import CurveFit
+from ..methods.curves.problem import Block
+from ..methods.curves.recounting import recounted_shifts
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Residuals
 from .cluster import cluster_numbers, one_cluster
@@ -99,11 +103,26 @@ class Bootstrap(Uncertainty):
         some = max(_VALUES_AT_ONCE // rank**2, 1)
         return np.hstack([_solved(sums[i : i + some], pairs, rank) for i in range(0, len(sums), some)])
 
+    def _all_at_once(self, fit: Model, numbers: Ints | None, units: int) -> Floats:
+        """Most resamples of a small curve need no fit of their own. Those that do are left as NaN."""
+        blocks = [*fit.design.used_rows()]
+        if not isinstance(fit, CurveFit) or len(blocks) > 1:
+            return np.full((fit.rank, self.resamples), np.nan)
+        rows, each, draws = Block.of(blocks[0], fit.basis), whole_counts(units, self.resamples, self.seed), []
+        while some := [*islice(each, _VALUES_AT_ONCE // 20 // (fit.n * fit.rank) + 1)]:
+            checkpoint()
+            draws.append(
+                recounted_shifts(fit, rows, np.array(some)[:, slice(None) if numbers is None else numbers])
+            )
+        return np.hstack(draws)
+
     def _by_refitting(self, fit: Model, numbers: Ints | None, units: int) -> Floats:
         formula, blocks = replace(fit.formula, conditions=()), [*fit.design.used_rows()]
         columns = {i: np.concatenate([rows.columns[i] for rows in blocks]) for i in formula.columns}
-        draws = np.full((fit.rank, self.resamples), np.nan)
+        draws = self._all_at_once(fit, numbers, units)
         for done, counts in enumerate(whole_counts(units, self.resamples, self.seed)):
+            if not np.isnan(draws[0, done]):
+                continue
             times = (counts if numbers is None else counts[numbers]).astype(np.intp)
             table = table_of(fit.table, {i: values.repeat(times) for i, values in columns.items()})
             try:

@@ -30,7 +30,11 @@ def cluster_numbers(fit: Model, column: int) -> tuple[Ints, int]:
 
 def one_cluster(name: str) -> Covariance:
     return Covariance(
-        math.nan, note=tr("All the rows have the same {name}, so it gives no errors.", name=name)
+        math.nan,
+        note=tr(
+            "The rows of the fit all have the same {name}, so it gives no errors. Choose other clusters.",
+            name=name,
+        ),
     )
 
 

@@ -19,6 +19,7 @@ from ..design.terms import Variable
 from ..methods.groups.fit import GroupedFit
 from ..methods.linear import as_linear
 from ..methods.model import HasInfluence, Model
+from .bootstrap import Bootstrap
 from .covariance import FTest, Uncertainty, wald
 from .inference import Inference
 
@@ -90,7 +91,8 @@ def _from_products(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
 def _from_estimates(fit: GroupedFit, errors: Uncertainty, parts: Sequence[Inference]) -> GroupTests:
     """Test the differences from the first group. Clusters may span groups, so their errors are of all."""
     per_unit = np.nan_to_num(fit.in_user_units(np.ones(len(fit.estimates))))
-    if errors.passes_over_rows:
+    is_apart = not errors.passes_over_rows or (isinstance(errors, Bootstrap) and errors.clusters is None)
+    if not is_apart:
         whole = errors.covariance(fit)
         covariance, df = whole.of(fit.estimate_gradients * per_unit), whole.df or errors.df(fit)
     else:

@@ -45,4 +45,9 @@ class Robust(Uncertainty):
         return Covariance(1, sandwich * (fit.n / fit.df_residual if self.kind == "HC1" else 1))
 
     def in_r(self, fit: Model, names: Mapping[int, str]) -> str:
+        if fit.formula.curve:  # sandwich's own needs the leverages, which R does not give for a curve.
+            factor = " * nrow(J) / (nrow(J) - ncol(J))" if self.kind == "HC1" else ""
+            slack = f"(1 - rowSums(qr.Q(qr(J))^2))^{_SLACK_POWERS.get(self.kind, 0)}"
+            scores = f"backsolve(qr.R(qr(J)), t(qr.Q(qr(J)) * c(fit$m$resid()) / {slack}))"
+            return f"local({{J <- as.matrix(fit$m$gradient()); tcrossprod({scores}){factor}}})"
         return f'sandwich::vcovHC(fit, type = "{self.kind}")'

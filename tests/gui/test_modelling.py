@@ -45,7 +45,7 @@ def test_for_each_is_hidden_without_a_category(user):
     assert not user.window.sidebar.choices.by.isVisible()
 
 
-def test_a_finding_offers_clusters_and_goes_once_they_are_used(user):
+def test_a_finding_offers_clusters_and_is_settled_by_them(user):
     chance, subject = np.random.default_rng(1), np.arange(120) // 6
     user.load(
         x=np.arange(120) % 6, subject=subject, y=3 * chance.normal(size=20)[subject] + chance.normal(size=120)
@@ -56,7 +56,8 @@ def test_a_finding_offers_clusters_and_goes_once_they_are_used(user):
     ).click()
     user.settle()
     assert user.state.inference.df == 19 and user.state.inference.std_errors[0] > before
-    assert not any("Durbin" in sentence.text() for sentence, _ in page.sentences)
+    said = " ".join(sentence.text() for sentence, _ in page.sentences)
+    assert "which the errors allow for" in said and "may be too small" not in said
     assert user.session.history.undo_label == "Cluster by subject"
 
 

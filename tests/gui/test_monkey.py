@@ -233,7 +233,8 @@ class Monkey:
         for dialog in self.user.window.findChildren(Dialog):
             dialog.reject()
         if isinstance(errors := self.user.state.document.spec.errors, Bootstrap) and errors.resamples > 20:
-            self.user.window.sidebar.choices.options.error_choice.resamples.setValue(20)
+            few = replace(errors, resamples=20)
+            self.user.session.edit("Fewer", lambda d: d.with_spec(replace(d.spec, errors=few)))
 
 
 class HurriedMonkey(Monkey):
@@ -311,7 +312,7 @@ def assert_shows_a_fresh_fit(user):
         # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
         classical, expected = (replace(s.inference, errors=Classical()) for s in (state, fresh))
         wanted = to_digits(figures(expected), 12)
-        if fresh.fit.method.key == "huber":  # It steps to its answer, and stops at the data's own rounding.
+        if fresh.fit.method.key in ("huber", "ridge", "lasso"):  # These stop at the data's own rounding.
             wanted = pytest.approx(figures(expected), rel=1e-9, abs=1e-15, nan_ok=True)
         assert figures(classical) == wanted, state.document.spec
         equations = (fresh.fit.equation(), fresh.fit.equation(3))

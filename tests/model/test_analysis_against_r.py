@@ -71,6 +71,10 @@ def test_adjusted_means_and_tukeys_differences(slopewise, options):
         np.array(wanted["differences"])[:, :2].ravel(), 9
     )
     assert flat(differences, "p") == pytest.approx(np.array(wanted["differences"])[:, 2], abs=2e-8)
+    ends = np.array(wanted["differences"])[:, 3:].ravel()
+    assert flat(differences, "ci_low", "ci_high") == pytest.approx(
+        ends, abs=1e-4 * np.ptp(ends)
+    )  # As qtukey.
     assert flat(differences, "levels")[:2] == [["a", "b"], ["a", "c"]]
 
 

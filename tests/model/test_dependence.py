@@ -7,16 +7,21 @@ import numpy as np
 import pytest
 from scipy.stats import studentized_range
 
+from model import fit
 from model.analyses.derived import Derived, derived_values
-from model.base.tukey import tukey_p
+from model.analyses.findings import Trouble, findings
+from model.analyses.replicates import shared_lack_of_fit
+from model.base.tukey import tukey_multiplier, tukey_p
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Table
+from model.editing.remedies import remedies
 from model.fitting.outcome import refit
 from model.uncertainty.bootstrap import Bootstrap
 from model.uncertainty.cluster import Cluster
 from model.uncertainty.newey_west import NeweyWest
 from model.uncertainty.resamples import whole_counts
+from model.workspace.document import Document
 from tests.model.helpers import spec_of, to_digits
 
 
@@ -106,7 +111,7 @@ def test_the_seed_fixes_the_resamples(slopewise, columns_file):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--cluster one", "All the rows have the same one"),
+        ("--cluster one", "all have the same one"),
         ("--newey-west 6", "less than the number of rows"),
         ("--x g --category g --cluster g", "follows each g exactly"),
         ("--x x --degree 4 --bootstrap 100", "Most resamples cannot be fitted"),
@@ -130,3 +135,48 @@ def test_tukeys_p_is_that_of_the_studentised_range(count, df):
     assert tukey_p(t, count, df) == pytest.approx(
         studentized_range.sf(t * 2**0.5, count, df), rel=1e-7, abs=1e-10
     )
+
+
+@pytest.mark.parametrize(("count", "df"), [(2, 9), (3, 4), (12, 60)])
+def test_tukeys_intervals(count, df):
+    wanted = studentized_range.ppf(0.95, count, df) / math.sqrt(2)
+    assert tukey_multiplier(0.95, count, df) == to_digits(wanted, 7)
+
+
+@pytest.mark.parametrize(
+    "ids", [[f"1.{i}" for i in range(12)], [10**18 + i for i in range(12)]], ids=["dotted", "long"]
+)
+def test_labels_that_would_be_one_number_stay_apart(ids):
+    x, y, _ = made(48).values()
+    given, plain = (fit({"x": x, "y": y, "c": c * 4}, "y", "x", cluster="c") for c in (ids, [*range(12)]))
+    assert given.coefficients[1]["std_error"] == to_digits(plain.coefficients[1]["std_error"], 12)
+
+
+def trees():
+    """Five trees are measured at the same ages, and all grow in the same spurts."""
+    age, tree = np.tile(np.arange(1.0, 8), 5), np.arange(5).repeat(7)
+    spurts = np.tile([0, 2, -2, 0, 2, -2, 0], 5) + np.random.default_rng(1).normal(0, 0.3, 35)
+    return {"tree": tree, "age": age, "y": (10 + 3 * tree) * age + spurts}
+
+
+def test_groups_that_miss_their_lines_alike_are_found():
+    table = Table.of(trees())
+    found = shared_lack_of_fit(refit(table, replace(spec_of(table, "age"), by=0)).fit)
+    tree, age, y = trees().values()
+    own = [(tree == i) * part for i in range(5) for part in (1, age)]
+    small, large = (
+        np.sum((y - np.linalg.lstsq(x.T, y)[0] @ x) ** 2)
+        for x in (np.array(own), np.array([*own, *(age == i for i in range(1, 8))]))
+    )
+    assert found[:3] == to_digits([(small - large) / 5 / (large / 20), 5, 20], 10)
+    assert "same places" in " ".join(fit(trees(), "y", "age", by="tree", details=True).to_dict()["findings"])
+
+
+def test_repeated_measures_are_offered_clusters_and_not_lags():
+    table = Table.of(trees())
+    document = Document(table, spec_of(table, "age"))
+    inference = refit(table, document.spec).completed
+    (finding,) = (one for one in findings(inference) if one.trouble is Trouble.DEPENDENCE)
+    ((title, cure),) = remedies(finding, document, inference.fit)
+    after = findings(refit(table, cure(document).spec).completed)
+    assert title == "Cluster by tree" and "which the errors allow for" in after[-1].sentence

@@ -161,8 +161,16 @@ def test_the_python_function(written, predicted, data, seed):
     assert function(*(first[name] for name in wanted)) == to_digits(predicted(seed)[0], 9)
 
 
+MORE_FOR_R = [
+    "--x a --x b --bootstrap 2000 --method huber",
+    "--x a --curve A*exp(B*a) --robust HC3",
+    "--x a --curve A*exp(B*a) --robust HC1 --weights b",
+    "--x a --method quantile --quantile 0.999",
+]
+
+
 @pytest.mark.skipif(not has_r("quantreg", "sandwich"), reason="R lacks quantreg or sandwich")
-@pytest.mark.parametrize("options", [*OTHER_FITS, "--x a --x b --bootstrap 2000 --method huber"])
+@pytest.mark.parametrize("options", [*OTHER_FITS, *MORE_FOR_R])
 def test_the_r_script_of_other_fits_and_errors(slopewise, data, options):
     """For groups, the last one is left in R's variables."""
     arguments, is_random = ["--y=y", *options.split()], "--bootstrap" in options

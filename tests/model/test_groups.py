@@ -125,7 +125,7 @@ def test_groups_are_offered_only_where_something_is_a_category():
         table = Table.of(columns)
         return [c.name for c in group_columns(table, spec_of(table, "x"))]
 
-    assert offered(**made(30)) == ["g"]
+    assert offered(**made(30)) == ["g", "u"]
     assert offered(x=[1, 2, 3, 4, 5], y=[1, 3, 2, 3, 5], z=[1, 2, 2, 3, 4]) == []
 
 

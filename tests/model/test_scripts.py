@@ -13,7 +13,7 @@ from sklearn import linear_model
 from sklearn.base import clone, is_regressor
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from model import LinearRegression, SimpleLinearRegression, fit
 from tests.conftest import ROOT
@@ -149,3 +149,61 @@ def test_a_frames_columns_are_matched_by_name_or_refused(arrays):
 def test_bad_weights_are_refused(weights):
     with pytest.raises(ValueError, match="sample_weight"):
         SimpleLinearRegression().fit([1, 2, 3], [1, 3, 2], weights)
+
+
+def as_text_file(frame, folder):
+    frame.to_csv(path := folder / "zoned.csv", index=False)
+    return path
+
+
+FORMS = [
+    lambda frame, _: frame,
+    lambda frame, _: {"t": [t.to_pydatetime() for t in frame.t], "y": frame.y},
+    lambda frame, _: {
+        "t": pl.Series(frame.t.to_numpy("M8[us]"))
+        .dt.replace_time_zone("UTC")
+        .dt.convert_time_zone(str(frame.t.dt.tz)),
+        "y": frame.y,
+    },
+    as_text_file,
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("zone", "step", "term", "level"),
+    [("Europe/Berlin", "MS", "month", "Feb"), ("Asia/Tokyo", "h", "hour", "2")],
+)
+def test_a_season_goes_by_the_local_clock(form, zone, step, term, level, tmp_path):
+    t = pd.Series(pd.date_range("2020-01-01", periods=72, freq=step, tz=zone))
+    frame = pd.DataFrame({"t": t, "y": 100.0 * (getattr(t.dt, term) == 2)})
+    found = {c["term"]: c["estimate"] for c in fit(form(frame, tmp_path), "y", f"{term}(t)").coefficients}
+    assert found[f"{term}(t)[{level}]"] == to_digits(100, 12)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_spans_are_true_when_the_clocks_go_back(form, tmp_path):
+    t = pd.Series(pd.date_range("2020-10-24 20:00", periods=12, freq="h", tz="Europe/Berlin"))
+    result = fit(form(pd.DataFrame({"t": t, "y": np.arange(12.0)}), tmp_path), "y", "t")
+    assert result.coefficients[1]["estimate"] == to_digits(24, 9)
+
+
+def test_unusual_cells_and_options():
+    y, g = [1, 2, 4, pd.NA, 7, 3], ["a, b", "a, b", "c", "c", "c", "d"]
+    data = {"x": np.arange(6, dtype=np.longdouble), "y": y, "g": g}
+    result = fit(data, "y", "x", filter={"g": ["a, b", "c"]}, details=np.True_)
+    assert result.coefficients[1]["estimate"] == to_digits(np.polyfit([0, 1, 2, 4], [1, 2, 4, 7], 1)[0], 13)
+    doses = pd.DataFrame({"dose": pd.Categorical([0.5, 1, 0.5, 1]), "y": [1, 5, 3, 7]})
+    assert fit(doses, "y", "dose").predict({"dose": [1.0]}) == to_digits([6], 13)
+
+
+def test_an_encoder_may_come_before_the_estimator():
+    model = make_pipeline(OneHotEncoder(drop="first"), LinearRegression()).fit(
+        [["a"], ["b"], ["b"]], [1, 4, 6]
+    )
+    assert model.predict([["b"]]) == to_digits([5], 13)
+
+
+def test_models_without_a_row_in_common_say_so():
+    data = {"a": [1, 2, 3, None, None, None], "b": [None, None, None, 1, 2, 4], "y": [1, 3, 2, 5, 4, 7]}
+    assert "s has no fit on the rows that the models share" in repr(fit(data, "y", "a", keep={"s": "b"}))

@@ -122,6 +122,7 @@ def _from_2(old: Json) -> Json:
 
     pinned = old["pinned"]
     plain: Json = {"formula": None, "missing_codes": [], "renamed_levels": [], "name_in_file": ""}
+    plain |= {"zone": 0, "decimals": None}
     return old | {
         "version": 3,
         "limit_sd": "intercept" if old["model"]["weights"] else "residual",

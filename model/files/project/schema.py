@@ -38,6 +38,8 @@ class Column(Part, frozen=True):
     missing_codes: tuple[str, ...]
     renamed_levels: tuple[tuple[str, str], ...]
     name_in_file: str
+    zone: Annotated[int, Meta(gt=-400_000, lt=400_000)]
+    decimals: Annotated[int, Meta(ge=0, le=15)] | None
 
 
 class Table(Part, frozen=True):

@@ -86,6 +86,8 @@ def write_table(archive: ZipFile, folder: str, table: Table, meter: Meter) -> sc
                 column.cleaning.missing_codes,
                 column.cleaning.renamed_levels,
                 column.cleaning.name_in_file,
+                column.zone,
+                column.decimals,
             )
         )
     return schema.Table(folder, table.size, table.runs, table.measured, table.retired_ids, tuple(columns))
@@ -122,6 +124,8 @@ def read_table(archive: ZipFile, stored: schema.Table, meter: Meter) -> Table:
             notation=c.notation,
             value_labels=dict(c.value_labels),
             cleaning=Cleaning(c.missing_codes, c.renamed_levels, c.name_in_file),
+            zone=c.zone,
+            decimals=c.decimals,
         )
         values, codes, old_values, old_codes = (
             read_blocks(f"{c.id}/{name}", getattr(column, name))

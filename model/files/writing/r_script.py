@@ -224,7 +224,7 @@ def _fit_lines(inference: Inference, names: dict[int, str]) -> Iterator[str]:
         yield "# Each column of the model is written out, as R's own coding of these terms could differ."
     call = replace(fit.method, **fit.chosen_settings).in_r(formula.arguments())
     yield f"fit <- {call}"
-    if not fit.has_errors:
+    if not fit.has_errors or np.isnan(inference.std_errors).all():
         yield "print(cbind(estimate = coef(fit)))"
         return
     yield "print(summary(fit))"

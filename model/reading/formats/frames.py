@@ -20,12 +20,14 @@ from ..assembly import check_rows, finish, unique_names
 from ..notes import note
 from ..options import Reading, ReadOptions
 from ..values.columns import Typed, type_columns
-from ..values.dates import days_of
+from ..values.dates import days_of, zone_of
+from ..values.kinds import are_labels
 from ..values.raw import raw_texts
 from .cells import read_cells
 
 _POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 _MOST_NESTING = 5
+_NUMERAL = r"^[0-9]+(\.[0-9]+)?$"
 
 
 def read_parquet(file: BinaryIO, options: ReadOptions) -> Reading:
@@ -97,8 +99,9 @@ def read_columns(
         elif column := _with_own_type(i, name, series):
             typed.columns.append(_labelled(column, series, labels))
         else:
-            kind = Kind.TEXT if labels or series.dtype in (pl.Categorical, pl.Enum) else None
             texts = series.cast(pl.String).replace(dict(labels)) if labels else series.cast(pl.String)
+            is_text = labels or series.dtype in (pl.Categorical, pl.Enum) or are_labels(texts, _NUMERAL)
+            kind = Kind.TEXT if is_text else None
             spelled = type_columns([raw_texts(texts)], [name], options, i, [kind])
             typed.columns += spelled.columns
             typed.notes += spelled.notes
@@ -109,7 +112,7 @@ def read_columns(
 def _with_own_type(i: int, name: str, series: pl.Series) -> Column | None:
     """Return None for what must be read as text, which includes whole numbers too long for a double."""
     if series.dtype in (pl.Date, pl.Datetime):
-        return Column(i, name, Kind.DATE, NO_VALUES.holding(days_of(series)))
+        return Column(i, name, Kind.DATE, NO_VALUES.holding(days_of(series)), zone=zone_of(series))
     if series.dtype in (pl.Duration, pl.Time):
         unit = series.dtype.time_unit if isinstance(series.dtype, pl.Duration) else "ns"
         seconds: Floats = (

@@ -145,7 +145,7 @@ class _Typist:
         order = self.options.date_order or self._date_order(dates)
         if years := dates.short_years.get(order):
             self._tell("short_years", first=years[0], last=years[1])
-        return self._column(dates.values(order), kind=Kind.DATE)
+        return replace(self._column(dates.values(order), kind=Kind.DATE), zone=dates.zone)
 
     def _date_order(self, dates: Dates) -> str:
         if dates.possible and (dates.dotted or not dates.ambiguous.any()):

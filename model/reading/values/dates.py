@@ -60,12 +60,15 @@ class Dates:
         self._readings["ymd"] = iso.copy()
         self.short_years: dict[str, tuple[int, int]] = {}
         """For each order, this has the first and the last of the years that were written with two digits."""
+        self.zone = 0
         self.dotted = bool(texts.head(20).str.contains(r"^[0-9]+\.").any())
         if len(rest := np.flatnonzero(np.isnan(np.fmax(self._readings["dmy"], self._readings["mdy"])))):
             spelled = texts.gather(rest)
             for old, new in RESPELLINGS if spelled.str.contains("[A-Za-z]").any() else ():
                 spelled = spelled.str.replace(old, new)
             parts = parts_of(spelled, DATE)
+            if len(zones := _zones(parts)[~np.isnan(number_in(parts, "zone_hours"))]):
+                self.zone = int(zones.max())
             for order, values in _spelled_days(parts, self.short_years).items():
                 self._readings[order][rest] = values
         valid = {order: ~np.isnan(values) for order, values in self._readings.items()}
@@ -101,6 +104,21 @@ def days_of(moments: pl.Series) -> Floats:
     return counts
 
 
+def zone_of(moments: pl.Series) -> int:
+    """Return the largest offset from UTC in seconds, so that no local midnight falls on the day before."""
+    if not isinstance(kind := moments.dtype, pl.Datetime) or not kind.time_zone:
+        return 0
+    if fixed := re.fullmatch("([+-])([0-9]{2}):?([0-9]{2})", kind.time_zone):  # polars panics at these.
+        return 3600 * int(fixed[1] + fixed[2]) + 60 * int(fixed[1] + fixed[3])
+    offsets = (moments.dt.base_utc_offset() + moments.dt.dst_offset()).dt.total_seconds().drop_nulls()
+    return int(offsets.to_numpy().max()) if len(offsets) else 0
+
+
+def _zones(parts: pl.DataFrame) -> Floats:
+    hours = np.nan_to_num(number_in(parts, "zone_hours"))
+    return np.asarray(hours * 3600 + np.copysign(np.nan_to_num(number_in(parts, "zone_minutes")) * 60, hours))
+
+
 def _spelled_days(parts: pl.DataFrame, short_years: dict[str, tuple[int, int]]) -> dict[str, Floats]:
     a, b, c = (number_in(parts, name) for name in "abc")
     named_a, named_b = (_month_numbers(parts[name]) for name in "ab")
@@ -111,9 +129,7 @@ def _spelled_days(parts: pl.DataFrame, short_years: dict[str, tuple[int, int]]) 
     a, b = np.fmax(a, named_a), np.fmax(b, named_b)
     if (no_day & (b == (a + 1) % 100))[~np.isnan(a)].all():
         b = np.ones(len(b))  # Years such as 2005-06 count from their first year.
-    hours = np.nan_to_num(number_in(parts, "zone_hours"))
-    zone = hours * 3600 + np.copysign(np.nan_to_num(number_in(parts, "zone_minutes")) * 60, hours)
-    seconds = np.nan_to_num(clock_seconds(parts)) - zone
+    seconds = np.nan_to_num(clock_seconds(parts)) - _zones(parts)
     readings: dict[str, Floats] = {}
     for order in DATE_ORDERS:
         year_first = certainly_year_first | (~has_name & (order == "ymd"))

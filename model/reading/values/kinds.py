@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 import numpy as np
+import polars as pl
 
 from ...data.column import Kind
+from ...data.labels import MISSING_LEVELS
 from .numbers import Numerals
 from .raw import RawColumn
 from .spellings import MISSING, TRUTH, Cell, classify
@@ -24,6 +26,8 @@ def kind_of(raw: RawColumn, gap_codes: tuple[str, ...], expected: Kind | None) -
     if expected is Kind.TEXT:
         return Cell.TEXT
     texts = raw.texts.filter(~raw.texts.is_in(gap_codes)) if gap_codes else raw.texts
+    if not expected and are_labels(texts, "^[0-9]{16,}$"):
+        return Cell.TEXT
     if len(texts) > _SAMPLE and classify(texts[0]) is Cell.GAP:
         texts = texts.filter(~texts.str.contains(f"^{MISSING}$"))
     if not len(texts):
@@ -49,6 +53,16 @@ def kind_of(raw: RawColumn, gap_codes: tuple[str, ...], expected: Kind | None) -
         return kind
     only_gaps = not words and all(text.lower() not in ("none", "unknown") for text in cells)
     return Cell.NUMBER if only_gaps or plain else Cell.TEXT
+
+
+def are_labels(texts: pl.Series, pattern: str) -> bool:
+    """Tell whether texts that are all such numerals repeat, as labels do, and as numbers would be merged."""
+    if not texts.head(_SAMPLE).str.contains(pattern).any():
+        return False
+    distinct = (texts := texts.drop_nulls().filter(~texts.drop_nulls().is_in(MISSING_LEVELS))).unique()
+    if 2 * len(distinct) > len(texts) or not distinct.str.contains(pattern).all():
+        return False
+    return distinct.cast(pl.Float64).n_unique() < len(distinct)
 
 
 def truth_spellings(labels: list[str]) -> dict[float, str] | None:

@@ -81,7 +81,7 @@ predicted <- unname(t(sapply(1:2, function(i) {
 of_means <- function(fit, term, ...) {
   grid <- suppressMessages(emmeans(fit, term, ...))
   list(means = unname(as.matrix(summary(grid)[c("emmean", "SE", "lower.CL", "upper.CL")])),
-    differences = unname(as.matrix(summary(pairs(grid))[c("estimate", "SE", "p.value")])))
+    differences = unname(as.matrix(summary(pairs(grid), infer = TRUE)[c("estimate", "SE", "p.value", "lower.CL", "upper.CL")])))
 }
 crossed <- lm(y ~ g + h + log(t) + x1 + I(x1^2) + g:h + g:x1, d, weights = w); additive <- lm(y ~ g + x1, d)
 means <- list(
