@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gui.dialogs.base import ask_target
+from gui.export.defaults import default_style
 from gui.export.drawing import Drawing, draw
 from gui.kit import clipboard
-from gui.plots.plot import Plot
 from gui.sidebar.results import copy_coefficients
+from model.base.errors import InputError
 from model.base.messages import tr
+from model.charts.catalogue import chart_named, charts_of
 from model.charts.figure import Figure
 from model.files.writing.exports import EXPORTS, Export, Request
 from model.files.writing.expression import python_function
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
+from model.workspace.looks import FigureStyle
 from model.workspace.state import State
 
 from .context import Context
@@ -24,8 +28,8 @@ from .context import Context
 class Exporting:
     def __init__(self, context: Context) -> None:
         self._context, self._session = context, context.session
-        self._last_figure: Figure | None = None
-        self._last_for: object = None
+        self._last_plots: dict[str, str] = {}
+        """By the plot that was in view, this has the one that was then chosen for a figure."""
         for name, export in EXPORTS.items():
             if export.menu_text:
                 act = self._ask_figure if name == "figure" else partial(self.export, name)
@@ -33,7 +37,7 @@ class Exporting:
         context.action("copy_figure", tr("Copy f&igure"), lambda: self._copy_figure(self._figure_in_view()))
         context.action(
             "copy_coefficients",
-            tr("Copy co&efficients"),
+            tr("Copy co&efficients with every digit"),
             partial(copy_coefficients, self._session),
             "Ctrl+Shift+C",
         )
@@ -70,14 +74,13 @@ class Exporting:
 
     def write(self, export: Export, path: Path, figure: Figure | None = None) -> None:
         """A figure is written as it is seen. All else shows the fit, even where that is hidden."""
-        session = self._session
+        session, usual = self._session, default_style() or FigureStyle()
 
         def work(state: State) -> None:
             if figure is None:
                 state = replace(state, view=replace(state.view, hide_fit=False))
-            export.run(
-                Request(state.completed() if export.needs_fit else state, path, draw, figure or Figure())
-            )
+            styled = figure or Figure.styled(state.view.figure or usual, state.view)
+            export.run(Request(state.completed() if export.needs_fit else state, path, draw, styled))
 
         def done(_: None) -> None:
             session.announced.emit(tr("Wrote {name}.", name=path.name))
@@ -87,17 +90,15 @@ class Exporting:
 
     def _figure_in_view(self) -> Figure:
         plot, view = self._context.plot_in_view(), self._session.state.view
-        figure = Figure(confidence_band=view.confidence_band, prediction_band=view.prediction_band)
+        style = view.figure or default_style() or FigureStyle()
         if plot is None:
+            return Figure.styled(style, view)
+        figure = Figure.styled(style, view, self._last_plots.get(plot.export_name, plot.export_name))
+        if figure.plot != plot.export_name and figure.plot in charts_of(self._session.state):
             return figure
-        if self._last_figure and self._last_for == _subject(plot):
-            figure = self._last_figure
-            if figure.plot != plot.export_name:
-                return figure
         extent = plot.port.extent if plot.by_hand else None
-        return replace(
-            figure, plot=plot.export_name, extent=extent, angle=getattr(plot, "angle", figure.angle)
-        )
+        figure = Figure.styled(style, view, plot.export_name)
+        return replace(figure, extent=extent, angle=getattr(plot, "angle", figure.angle))
 
     def _ask_figure(self) -> None:
         from gui.dialogs.figure import FigureDialog
@@ -111,9 +112,15 @@ class Exporting:
         session.after_edits(lambda: session.work_in_turn(tr("Fitting"), session.state.completed, ask))
 
     def _remember(self, figure: Figure) -> None:
-        """Keep the figure, so that it can be saved in another format without being filled in again."""
-        plot = self._context.plot_in_view()
-        self._last_figure, self._last_for = figure, plot and _subject(plot)
+        """Its settings go into the project, and its labels onto the axes."""
+        state, plot = self._session.state, self._context.plot_in_view()
+        before, style = state.view.figure or default_style() or FigureStyle(), figure.style
+        if plot:
+            self._last_plots[plot.export_name] = figure.plot
+        if style != Figure.styled(before, state.view, figure.plot).style:
+            self._session.show(figure=style if figure.plot == "fit" else replace(style, title=before.title))
+        with suppress(InputError):  # The figure itself will say what is wrong.
+            self._session.show(axes=figure.looks(chart_named(state, figure.plot), state.view.axes))
 
     def _save_figure(self, figure: Figure) -> None:
         self._remember(figure)
@@ -131,8 +138,3 @@ class Exporting:
             tr("Copied the figure."),
             is_quick=lambda _: False,
         )
-
-
-def _subject(plot: Plot) -> object:
-    """This is the same for other data with the same columns, which keeps the figure."""
-    return plot.export_name, plot.chart.x.label, plot.chart.y.label

@@ -15,12 +15,14 @@ _GESTURES = {
     tr("Drag a point"): tr("move it; with Ctrl, along one axis"),
     tr("Drag on empty canvas"): tr("pan; with Shift, select a box"),
     tr("Wheel, + and -"): tr("zoom; over an axis, that axis alone"),
+    tr("Double-click an axis"): tr("set its title, range and scale"),
     tr("Arrow keys"): tr("nudge the selected points; with Shift, further"),
     tr("Delete"): tr("remove the selected points"),
     tr("Escape"): tr("cancel a drag, or clear the selection"),
     tr("= in the table"): tr("compute a column from a formula"),
     tr("Right-click"): tr("exclude, revert, export; on a column's name, sort, rename and clean"),
     "F6": tr("go to the next part of the window"),
+    "F11": tr("start or leave a presentation"),
 }
 
 

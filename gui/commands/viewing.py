@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
-from gui.kit import theme
+from gui.kit import text_size, theme
 from gui.kit.live import Page
 from gui.kit.widgets import item
-from gui.plots.plot import Plot
 from gui.table.sheet_view import SheetView
+from model.base.formatting import percent
 from model.base.messages import tr
+from model.charts.linearising import linearised_axes
 from model.reports.row_figures import INFLUENCE, figure_keys
 from model.uncertainty.bootstrap import Bootstrap
 from model.workspace.state import State
@@ -22,6 +23,7 @@ _SWITCHES = {
     "prediction_band": (tr("&Prediction band"), "Ctrl+Shift+B"),
     "means": (tr("Replicates as &mean ± SD"), "Ctrl+M"),
     "fan": (tr("The bootstrap's &fan of lines"), None),
+    "linearised": (tr("L&inearised"), "Ctrl+T"),
     "locked": (tr("&Lock points"), "Ctrl+L"),
     "hide_fit": (tr("&Hide the best fit"), "Ctrl+Shift+H"),
 }
@@ -53,7 +55,6 @@ class Viewing:
                 partial(self._open_panel, next(iter(tabs)), panel),
                 f"Alt+{number}",
             )
-        context.action("fit_view", tr("&Fit view"), self._fit_view, "Ctrl+0")
         context.action("next_part", tr("&Next part of the window"), self._next_part, "F6")
         self._view: object = None
         self._session.changed.connect(self._follow)
@@ -63,11 +64,6 @@ class Viewing:
 
     def _switch_figure(self, key: str) -> None:
         self._session.show(row_figures=tuple(sorted({*self._session.state.view.row_figures} ^ {key})))
-
-    def _fit_view(self) -> None:
-        for plot in self._context.window.findChildren(Plot):
-            if plot.isVisible():
-                plot.fit_view()
 
     def _next_part(self) -> None:
         focused = self._context.focused()
@@ -82,6 +78,15 @@ class Viewing:
         self._session.show(tab=tab, panel=panel)
         _enter(self._stops[-2])
 
+    def fill_text_sizes(self, offer: QMenu) -> None:
+        for size in text_size.PERCENTS:
+            item(
+                offer,
+                percent(size / 100),
+                partial(text_size.choose, size),
+                checked=size == text_size.chosen(),
+            )
+
     def fill_themes(self, offer: QMenu) -> None:
         for choice, title in theme.CHOICES.items():
             item(offer, title, partial(theme.apply, choice), checked=choice == theme.chosen())
@@ -89,6 +94,7 @@ class Viewing:
     def _follow(self, state: State) -> None:
         if state.before_gesture is None:
             self._context.actions["fan"].setEnabled(isinstance(state.document.spec.errors, Bootstrap))
+            self._context.actions["linearised"].setEnabled(linearised_axes(state) is not None)
             for key in INFLUENCE:
                 self._context.actions[key].setEnabled(key in figure_keys(state.fit))
         if state.view is not self._view:

@@ -7,20 +7,24 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLabel, QLineEdit, QTabWidget, QWidget
 
+from gui.export.defaults import make_default
 from gui.export.drawing import Drawing
-from gui.kit.widgets import Choice, Count, column, label, row
+from gui.kit.widgets import STRETCH, Choice, column, form, label, link, row
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.charts.catalogue import chart_named, charts_of
 from model.charts.figure import CAPTIONED, Figure
+from model.workspace.looks import look_of
 from model.workspace.state import State
 from model.workspace.worker import Worker
 
+from .axis import MARKUP_HINT
 from .base import Dialog
+from .figure_style import StyleControls
 
-_PREVIEW = (560, 420)
+_PREVIEW = (600, 440)
 
 
 class FigureDialog(Dialog):
@@ -45,69 +49,60 @@ class FigureDialog(Dialog):
         self.plot.offer([(title, name) for name, title in titles.items()], figure.plot)
         self.texts = {field: QLineEdit() for field in ("title", "x_label", "y_label")}
         self.texts["title"].setText(figure.title)
-        self.switches: dict[str, QCheckBox] = {}
-        form = QFormLayout()
-        form.addRow(tr("Plot"), self.plot)
-        for (field, edit), title in zip(
-            self.texts.items(), (tr("Title"), tr("x label"), tr("y label")), strict=True
-        ):
+        self.controls = StyleControls(figure, self._set, is_curve=bool(state.document.spec.curve))
+        self.switches = self.controls.switches
+        titled = [*zip((tr("Title"), tr("x label"), tr("y label")), self.texts.values(), strict=True)]
+        for field, (title, edit) in zip(self.texts, titled, strict=True):
             edit.setAccessibleName(title)
-            edit.setMinimumWidth(200)
+            edit.setMinimumWidth(220)
             edit.textEdited.connect(partial(self._set, field))
-            form.addRow(title, edit)
-        for field, title, low, high, unit in (
-            ("width", tr("Width"), 50, 600, tr(" mm")),
-            ("height", tr("Height"), 40, 600, tr(" mm")),
-            ("dpi", tr("Resolution"), 72, 1200, tr(" dpi")),
-        ):
-            form.addRow(title, count := Count(title, low, high, partial(self._set, field), unit))
-            count.offer(round(getattr(figure, field)))
-        for field, title in (
-            ("equation", tr("Equation")),
-            (
-                "slope_error",
-                tr("Parameters ± standard error")
-                if state.document.spec.curve
-                else tr("Slope ± standard error"),
-            ),
-            ("r_squared", "R²"),
-            ("residual_marks", tr("Residual marks")),
-            ("confidence_band", tr("Confidence band")),
-            ("prediction_band", tr("Prediction band")),
-        ):
-            form.addRow(box := QCheckBox(title))
-            self.switches[field] = box
-            box.setAccessibleName(title)
-            box.setChecked(getattr(figure, field))
-            box.toggled.connect(partial(self._set, field))
+        content = form((tr("Plot"), self.plot), *titled, label(MARKUP_HINT, "muted"), *self.controls.content)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(tr("Settings of the figure"))
+        for title, lines in ((tr("Content"), content), (tr("Style"), form(*self.controls.style))):
+            (page := QWidget()).setLayout(column(lines, STRETCH, margin=(0, 8)))
+            self.tabs.addTab(page, title)
+        self.default = link(tr("Make this the default"), self._make_default)
         self.copy_button = self.buttons.addButton(tr("Copy"), QDialogButtonBox.ButtonRole.ActionRole)
         self.copy_button.clicked.connect(lambda: copy(self.figure))
         self.copy_button.clicked.connect(self.reject)
         self.accepted.connect(lambda: save(self.figure))
         self.finished.connect(self.worker.close)
-        formats = label(tr("Saves as PNG, SVG or PDF, always on white."), "muted")
-        self.setLayout(column(row(self.preview, form, spacing=14), row(formats, self.buttons), margin=12))
+        self.note = label(tr("Saves as PNG, SVG or PDF, always on white."), "muted")
+        bottom = row(self.note, STRETCH, self.default, self.buttons)
+        self.setLayout(column(row(self.preview, self.tabs, spacing=14), bottom, margin=12))
         self._choose_plot(figure.plot)
+
+    def _make_default(self) -> None:
+        make_default(self.figure.style)
+        self.note.setText(tr("New work will start with these settings."))
 
     def _choose_plot(self, name: str) -> None:
         if name != self.figure.plot:
             self.figure = replace(self.figure, x_label=None, y_label=None, extent=None)
         for field, box in self.switches.items():
-            box.setEnabled(name == "fit" or (name in CAPTIONED and not field.endswith(("band", "marks"))))
+            is_caption = field in ("equation", "slope_error", "r_squared")
+            box.setEnabled(
+                name == "fit" or (name in CAPTIONED if is_caption else field in ("grid", "open_markers"))
+            )
         try:
             chart = chart_named(self._state, name)
-            self.texts["x_label"].setText(
-                chart.x.label if self.figure.x_label is None else self.figure.x_label
-            )
-            self.texts["y_label"].setText(
-                chart.y.label if self.figure.y_label is None else self.figure.y_label
-            )
+            for field, axis in (("x_label", chart.x), ("y_label", chart.y)):
+                titles = (
+                    getattr(self.figure, field),
+                    look_of(axis.name, self._state.view.axes).title,
+                    axis.name,
+                )
+                self.texts[field].setText(next(title for title in titles if title is not None))
+                self.texts[field].setEnabled(chart.framed and bool(axis.name))
         except InputError:
             pass  # The preview says why.
         self._set("plot", name)
 
     def _set(self, field: str, value: Any) -> None:
-        self.figure = figure = replace(self.figure, **{field: value})
+        own_colours: dict[str, Any] = {"point_colour": "", "line_colour": ""} if field == "palette" else {}
+        self.figure = figure = replace(self.figure, **{field: value}, **own_colours)
+        self.controls.show_colours(figure)
         inches = max(figure.width / _PREVIEW[0], figure.height / _PREVIEW[1]) / 25.4
         small = replace(figure, dpi=self.devicePixelRatioF() / inches)
         self.worker.request(

@@ -1,12 +1,10 @@
 """This paints any chart as a figure on white. It needs no widget, so any thread may do it."""
 
-import re
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QFont,
-    QFontMetricsF,
     QImage,
     QImageWriter,
     QPageSize,
@@ -17,22 +15,21 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from gui.kit.theme import LIGHT
+from gui.kit.theme import for_figure
 from gui.plots.brushwork import Brushwork
-from gui.plots.scene import Scene, paint_scene
+from gui.plots.lettering import Lettering
+from gui.plots.scene import paint_scene
 from model.base.errors import InputError
 from model.base.messages import tr
-from model.charts.cloud import gather
 from model.charts.figure import Figure
-from model.charts.geometry import Viewport
-from model.charts.plane import PlaneChart
-from model.charts.shapes import Ink, Key, Label
-from model.charts.ticks import Ticks, ticks
+from model.charts.shapes import Ink, Label
 from model.workspace.state import State
 
-_DPI = 96
-"""Figures are laid out in pixels of this size, whatever they are drawn on."""
-_LINE = 18
+from .layout import MARGIN, Layout, Panel
+
+_DPI, _POINTS = 96, 9
+"""A figure is laid out as if for text of this size at this resolution, and is then scaled as a whole."""
+_LEAST_POINTS = 6
 _MOST_PIXELS = 150_000_000
 
 
@@ -41,24 +38,16 @@ def draw(figure: Figure, state: State, suffix: str) -> bytes:
 
 
 class Drawing:
-    """Making one lays the figure out: `area` is the plot's place on the page, and `port` what it shows."""
-
     def __init__(self, figure: Figure, state: State) -> None:
+        """Text whose size is left to the program shrinks, if that is the way to keep all of it."""
         self.figure = figure
-        self.chart = chart = figure.chart(state)
-        self.size = size = QSizeF(figure.width, figure.height) * (_DPI / 25.4)
-        self._captions = _wrapped(figure.captions(state), size.width() - 24)
-        extent = figure.extent or chart.frame(chart.bounds())
-        top = 10 + (_LINE + 6 if figure.title else 0) + _LINE * len(self._captions)
-        height = max(size.height() - top - (46 if chart.framed else 8), 20)
-        self.area = area = QRectF(8, top, size.width() - 22, height)
-        if chart.framed:
-            labels = ticks(chart.y, *extent[2:], height, across=False)
-            advance = QFontMetricsF(_font()).horizontalAdvance
-            area.setLeft(36 + max((advance(text) for _, text in labels), default=0))
-        elif isinstance(chart, PlaneChart):
-            extent = chart.frame(None).squared(area.width(), height)
-        self.port = Viewport(extent, max(area.width(), 20), height)
+        self.size = QSizeF(figure.width, figure.height) * (_DPI / 25.4)
+        self._letters, self._theme = Lettering(_font(figure.font)), for_figure(figure)
+        for points in range(figure.points, (figure.text_size or _LEAST_POINTS) - 1, -1):
+            self._zoom = points / _POINTS
+            self.layout = Layout(figure, state, self.size / self._zoom, self._letters)
+            if self.layout.is_whole:
+                break
 
     def image(self) -> QImage:
         dpi = self.figure.dpi
@@ -103,67 +92,67 @@ class Drawing:
         return pdf
 
     def _paint(self, painter: QPainter) -> None:
-        figure, chart, area, port = self.figure, self.chart, self.area, self.port
-        cloud = gather(chart, port)
-        painter.fillRect(QRectF(0, 0, self.size.width() + 1, self.size.height() + 1), Qt.GlobalColor.white)
-        painter.setFont(_font())
-        painter.translate(area.topLeft())
-        brush = Brushwork(painter, port, LIGHT, vector=True)
-        across = ticks(chart.x, *port.extent[:2], port.width, across=True)
-        up = ticks(chart.y, *port.extent[2:], port.height, across=False)
-        scene = Scene(chart, port, cloud, show_residuals=figure.residual_marks or figure.plot == "squares")
-        if chart.framed:
-            scene.grid = (across, up)
-            if outside := sum(cloud.off_screen):
-                scene.more_keys = [Key(tr("{count:,} beyond the axes", count=outside))]
-        paint_scene(brush, scene, partial(brush.cloud, cloud))
-        # A white mount stands in for a clip, which not every reader of SVG honours.
+        layout, page = self.layout, QRectF(QPointF(), self.size / self._zoom + QSizeF(2, 2))
+        painter.scale(self._zoom, self._zoom)
+        painter.fillRect(page, Qt.GlobalColor.white)
+        for panel in layout.panels:
+            self._paint_panel(painter, panel, page)
+            page.setTop(panel.area.bottom())
+        brush = self._brush(painter, layout.panels[0])
+        for placed in layout.blocks:
+            placed.block.paint(brush, placed.corner, Ink.TEXT)
+        write, line = brush.writing.write, self._letters.height
+        for place, text in enumerate(layout.title):
+            write(
+                page.width() / 2 - 1, MARGIN + place * line, Label(0, 0, text, Ink.TEXT, (0.5, 0), bold=True)
+            )
+        if layout.panels[0].scene.chart.framed:
+            for panel in layout.panels:
+                self._paint_axes(brush, panel)
+
+    def _brush(self, painter: QPainter, panel: Panel) -> Brushwork:
+        return Brushwork(painter, panel.scene.viewport, self._theme, self._letters, vector=True)
+
+    def _paint_panel(self, painter: QPainter, panel: Panel, page: QRectF) -> None:
+        """Within `page`, all but the panel is left white."""
+        scene, corner, brush = panel.scene, panel.area.topLeft(), self._brush(painter, panel)
+        assert scene.cloud
+        for placed in self.layout.blocks:
+            brush.writing.reserve(placed.box.translated(-corner))
+        painter.save()
+        painter.setClipRect(page)
+        painter.translate(corner)
+        paint_scene(brush, scene, partial(brush.cloud, scene.cloud), lambda _: None)
+        painter.restore()
+        # A white mount stands in for a tighter clip, which not every reader of SVG honours.
         mount = QPainterPath()
-        mount.addRect(QRectF(-area.topLeft(), self.size + QSizeF(1, 1)))
-        mount.addRect(QRectF(0, 0, port.width, port.height))
+        mount.addRect(page)
+        mount.addRect(panel.area)
         painter.fillPath(mount, Qt.GlobalColor.white)
-        middle, room = self.size.width() / 2 - area.left(), self.size.width() - 16
-        brush.text(middle, 8 - area.top(), Label(0, 0, figure.title, Ink.TEXT, (0.5, 0), room, bold=True))
-        for i, line in enumerate(reversed(self._captions)):
-            brush.text(middle, -4 - i * _LINE, Label(0, 0, line, Ink.TEXT, (0.5, 1), room))
-        if chart.framed:
-            self._axes(brush, across, up)
 
-    def _axes(self, brush: Brushwork, across: Ticks, up: Ticks) -> None:
-        painter, port, chart, figure = brush.painter, self.port, self.chart, self.figure
-        painter.setPen(QPen(LIGHT.colour(Ink.TEXT), 1))
-        painter.drawLines([QLineF(0, 0, 0, port.height), QLineF(0, port.height, port.width, port.height)])
-        for value, text in across:
-            painter.drawLine(QLineF(port.column(value), port.height, port.column(value), port.height + 4))
-            if port.column(value) + painter.fontMetrics().horizontalAdvance(text) / 2 < port.width + 14:
-                brush.text(port.column(value), port.height + 6, Label(0, 0, text, Ink.TEXT, (0.5, 0)))
-        for value, text in up:
-            painter.drawLine(QLineF(-4, port.row(value), 0, port.row(value)))
-            brush.text(-7, port.row(value), Label(0, 0, text, Ink.TEXT, (1, 0.5)))
-        x_label = chart.x.label if figure.x_label is None else figure.x_label
-        y_label = chart.y.label if figure.y_label is None else figure.y_label
-        brush.text(port.width / 2, port.height + 25, Label(0, 0, x_label, Ink.TEXT, (0.5, 0), port.width))
-        brush.text(
-            6 - self.area.left(),
-            port.height / 2,
-            Label(0, 0, y_label, Ink.TEXT, (0.5, 0), port.height + 30, -90),
-        )
+    def _paint_axes(self, brush: Brushwork, panel: Panel) -> None:
+        painter, write, line = brush.painter, brush.writing.write, self._letters.height
+        area, port, is_last = panel.area, panel.scene.viewport.flat, panel is self.layout.panels[-1]
+        painter.setPen(QPen(self._theme.colour(Ink.TEXT), min(max(1.3 * self._theme.line_scale, 0.6), 2)))
+        painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
+        for place, text in panel.across:
+            column = area.left() + port.column(place)
+            painter.drawLine(QLineF(column, area.bottom(), column, area.bottom() + (4 if text else 2)))
+            if is_last:
+                write(column, area.bottom() + 5, Label(0, 0, text, Ink.TEXT, (0.5, 0)))
+        for place, text in panel.up:
+            row = area.top() + port.row(place)
+            painter.drawLine(QLineF(area.left() - (4 if text else 2), row, area.left(), row))
+            write(area.left() - 7, row, Label(0, 0, text, Ink.TEXT, (1, 0.5)))
+        for place, text in enumerate(panel.y_title):
+            write(MARGIN + place * line, area.center().y(), Label(0, 0, text, Ink.TEXT, (0.5, 0), angle=-90))
+        for place, text in enumerate(self.layout.x_title if is_last else (), 1):
+            write(area.center().x(), area.bottom() + 8 + place * line, Label(0, 0, text, Ink.TEXT, (0.5, 0)))
 
 
-def _font() -> QFont:
-    font = QFont()
+def _font(family: str) -> QFont:
+    """Journals ask for Arial or Helvetica, so the first of their kind is the default."""
+    font = QFont([*filter(None, [family]), "Arial", "Helvetica", "Liberation Sans", QFont().family()])
     font.setPixelSize(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
-
-
-def _wrapped(captions: list[str], width: float) -> list[str]:
-    """A line may end before a term or a caption, and never inside one."""
-    first, *others = captions or [""]
-    lines: list[str] = []
-    for piece in filter(None, [*re.split(" (?=[+-] )", first), *(f"    {caption}" for caption in others)]):
-        if lines and QFontMetricsF(_font()).horizontalAdvance(f"{lines[-1]} {piece}") <= width:
-            lines[-1] += f" {piece}"
-        else:
-            lines.append(piece.strip())
-    return lines

@@ -1,6 +1,7 @@
 """Every colour and size is set here. Series use Okabe and Ito's palette, and differ in symbol as well."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -10,6 +11,9 @@ from PySide6.QtWidgets import QApplication
 from model.base.messages import tr
 from model.charts.shapes import Colour, Ink
 from model.files.samples import RESOURCES
+from model.workspace.looks import SYMBOLS, FigureStyle
+
+from . import text_size
 
 CHOICES = {"System": tr("System"), "Light": tr("Light"), "Dark": tr("Dark")}
 DATA_ROW_PADDING, RESULT_ROW_PADDING = 9, 5
@@ -35,6 +39,12 @@ class Theme:
     error: str
     error_fill: str
     series: tuple[str, ...]
+    mark_scale: float = 1
+    line_scale: float = 1
+    first_symbol: int = 0
+    open_markers: bool = False
+    is_monochrome: bool = False
+    """The series then differ by their dashes, and by every other marker being open."""
 
     def colour(self, colour: Colour, opacity: float = 1) -> QColor:
         inks = {
@@ -64,8 +74,38 @@ DARK = Theme(
 )  # fmt: skip
 
 
+_MUTED = ("#332288", "#cc6677", "#117733", "#c9b458", "#44aa99", "#aa4499", "#88ccee", "#882255")
+"""These follow Paul Tol's muted scheme."""
+_ON_PAPER = replace(LIGHT, text="#000000", muted="#404040", faint="#a0a0a0", grid="#e6e6e6")
+
+
+def for_figure(style: FigureStyle) -> Theme:
+    theme = _ON_PAPER
+    if style.palette == "muted":
+        theme = replace(theme, series=_MUTED, line=_MUTED[1], own=_MUTED[2])
+    elif style.palette == "black-and-white":
+        black = theme.text
+        theme = replace(theme, series=(black,) * len(theme.series), line=black, own="#707070", edited=black)
+    return replace(
+        theme,
+        series=(style.point_colour or theme.series[0], *theme.series[1:]),
+        line=style.line_colour or theme.line,
+        mark_scale=0.0072 * style.marker_size,
+        line_scale=0.0075 * style.line_width,
+        first_symbol=[*SYMBOLS].index(style.marker),
+        open_markers=style.open_markers,
+        is_monochrome=style.palette == "black-and-white",
+    )
+
+
 def current() -> Theme:
-    return DARK if QGuiApplication.palette().base().color().lightness() < 128 else LIGHT
+    return _enlarged(QGuiApplication.palette().base().color().lightness() < 128, text_size.scale())
+
+
+@cache
+def _enlarged(is_dark: bool, scale: float) -> Theme:
+    theme = DARK if is_dark else LIGHT
+    return theme if scale == 1 else replace(theme, mark_scale=scale, line_scale=scale)
 
 
 def chosen() -> str:

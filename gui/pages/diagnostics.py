@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from gui.kit.live import Latest, Live
 from gui.kit.widgets import Choice, column, label, link, literal, row
@@ -38,12 +38,16 @@ class DiagnosticsPage(Live):
         ]
         self._readings = [label(role="muted", wrap=True) for _ in range(4)]
         grid = QGridLayout()
+        grid.setVerticalSpacing(2)
         for i, (choice, plot, reading) in enumerate(
             zip(self.choices, self.plots, self._readings, strict=True)
         ):
-            reading.setFixedHeight(2 * reading.fontMetrics().height())
+            reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             reading.setAlignment(Qt.AlignmentFlag.AlignTop)
-            grid.addLayout(column(choice, reading, plot, spacing=1), i // 2, i % 2)
+            grid.addWidget(choice, top := 3 * (i // 2), i % 2)
+            grid.addWidget(reading, top + 1, i % 2)
+            grid.addWidget(plot, top + 2, i % 2)
+            grid.setRowStretch(top + 2, 1)
             grid.setColumnStretch(i % 2, 1)
         self.sentences: list[tuple[QLabel, QToolButton]] = []
         self.remedies: list[list[QToolButton]] = []

@@ -5,11 +5,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from gui.export.defaults import default_style
 from gui.kit.live import LazyTabs, Live, Page
 from gui.kit.widgets import column, link
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
 from model.base.messages import tr
+from model.charts.catalogue import looks_in_use
 from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart
 from model.charts.geometry import Extent
@@ -32,6 +34,7 @@ class FitPage(Live):
         ):
             plot.setObjectName(name)
             plot.export_name = export_name
+        self.residuals.titles_x = False  # The plot above names it.
         self.plot.moved.connect(self.residuals.share_x)
         self.plot.margin_needed.connect(self.residuals.share_margin)
         self.residuals.margin_needed.connect(self.plot.share_margin)
@@ -63,6 +66,8 @@ class FitPage(Live):
             state.view,
             extent=(*self.plot.port.extent,) if self.plot.by_hand else None,
             diagnostics=(*chosen_diagnostics(state),),
+            axes=looks_in_use(state),
+            figure=state.view.figure or default_style(),
         )
 
     def _follow_residuals(self, extent: Extent) -> None:
@@ -92,6 +97,4 @@ class FitPage(Live):
             self.plot.move_by_hand(Extent(*state.view.extent))
         self._scene = state.scene
         if self.drawer.currentIndex() == 0:
-            chart = row_chart(ResidualChart, state)
-            chart.x = replace(chart.x, label="")  # The plot above names it.
-            self.residuals.show_chart(chart)
+            self.residuals.show_chart(row_chart(ResidualChart, state))

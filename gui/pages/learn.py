@@ -53,7 +53,7 @@ class Lesson(Live):
             zip(self.fields, (tr("Slope of your line"), tr("Intercept of your line")), strict=True)
         ):
             field.setAccessibleName(name)
-            field.setFixedWidth(92)
+            field.setMaximumWidth(130)
             field.editingFinished.connect(partial(self._typed, i))
         self._simplify = link(tr("Use a least-squares line"), self._use_straight_line)
         line = (
@@ -120,7 +120,7 @@ class Lesson(Live):
         self.bars.setEnabled(state.fit_is_current)
         verdict = self._verdict(own, best, state.fit.r_squared)
         sentences = [tr("Each square counts by its row's weight.")] if state.fit.formula.weights else []
-        sentences.append(tr("Reveal the best fit to compare.") if state.view.hide_fit else verdict)
+        sentences.append(tr("Untick “Hide the best fit” to compare.") if state.view.hide_fit else verdict)
         self.verdict.setText(" ".join(sentences))
 
     def _verdict(self, own: float, best: float, r_squared: float) -> str:

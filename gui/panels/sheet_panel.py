@@ -20,7 +20,7 @@ from model.workspace.state import State
 
 
 class _Section(QWidget):
-    def __init__(self, copy_sheet: Callable[[str, Excerpt | None], None]) -> None:
+    def __init__(self, copy_sheet: Callable[[str, Excerpt], None]) -> None:
         super().__init__()
         self.title, self.notes, self.view = (
             label(role="heading"),
@@ -29,7 +29,11 @@ class _Section(QWidget):
         )
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view.copier = lambda excerpt: copy_sheet(self.title.text(), excerpt)
-        copy = link(tr("Copy"), self.view.copy_table, tr("Copy this table"))
+        copy = link(
+            tr("Copy"),
+            self.view.copy_table,
+            tr("Copy this table as it is shown. Its right-click menu copies every digit."),
+        )
         self.setLayout(column(row(self.title, STRETCH, copy), self.notes, self.view, spacing=2))
 
     def show_sheet(self, sheet: Sheet, state: State) -> None:
@@ -100,7 +104,7 @@ class SheetPanel(Live):
         self._latest.run(self.work(state), job, lambda result: self._show(result, state))
         self._dim(state)
 
-    def _copy(self, title: str, excerpt: Excerpt | None) -> None:
+    def _copy(self, title: str, excerpt: Excerpt) -> None:
         def is_shown(state: State) -> bool:
             return state.is_complete and self._shown[0] == self.inputs(state)
 
@@ -110,7 +114,7 @@ class SheetPanel(Live):
             inputs, shown = self._shown
             for sheet in shown if inputs == self.inputs(state) else self.sheets(state):
                 if sheet.title == title:
-                    return excerpt(sheet) if excerpt else sheet
+                    return excerpt(sheet)
             raise InputError(tr("The table “{title}” no longer applies.", title=title))
 
         clipboard.copy(

@@ -1,6 +1,6 @@
 """This paints a chart's shapes and points in pixels, the same for the screen and for figures."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -8,17 +8,16 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from gui.kit.theme import Theme
 from model.base.arrays import Array, Floats
-from model.base.formatting import printable
 from model.charts.cloud import Cloud
+from model.charts.crowding import Crowd
 from model.charts.geometry import Viewport
 from model.charts.shapes import (
     Area,
     Boxes,
-    Ink,
     Key,
     Label,
     Line,
@@ -32,34 +31,41 @@ from model.charts.shapes import (
 from model.charts.ticks import Ticks
 
 from . import markers
+from .lettering import Lettering
+from .writing import Writing
 
 _FAR = 8000.0
 """This is in pixels. Qt slows down, and then overflows, on what reaches further."""
 _HOLLOWS = (0.74, 0.64, 0.5, 0.36)
 """These are the widths of the hollow in a marker, for each quarter of its share."""
+_DASHES = ([4, 2], [1, 1.5], [5, 1.5, 1, 1.5], [9, 2.5], [2, 2], [5, 1.5, 1, 1.5, 1, 1.5], [1, 4])
+"""In black and white, these tell the series after the first apart."""
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Brushwork:
-    def __init__(self, painter: QPainter, viewport: Viewport, theme: Theme, *, vector: bool = False) -> None:
+    def __init__(
+        self, painter: QPainter, viewport: Viewport, theme: Theme, letters: Lettering, *, vector: bool = False
+    ) -> None:
         self.painter, self.viewport, self.theme = painter, viewport, theme
+        self.writing = Writing(painter, letters, theme, QRectF(0, 0, viewport.width, viewport.height))
         self._vector = vector
-        self._font = painter.font()
         painter.setRenderHint(_SMOOTH)
 
-    def _pixels(self, *coordinates: ArrayLike) -> Floats:
+    def _pixels(self, *coordinates: ArrayLike, flat: bool = False) -> Floats:
         """Map coordinates that are alternately x and y. The result has a row for each."""
+        port = self.viewport.flat if flat else self.viewport
         arrays = np.array(np.broadcast_arrays(*coordinates), float).reshape(len(coordinates), -1)
         with np.errstate(all="ignore"):
-            arrays[::2], arrays[1::2] = self.viewport.column(arrays[::2]), self.viewport.row(arrays[1::2])
+            arrays[::2], arrays[1::2] = port.column(arrays[::2]), port.row(arrays[1::2])
         return arrays
 
     def grid(self, across: Ticks, up: Ticks) -> None:
-        colour, (_, width, height) = QColor(self.theme.grid), self.viewport
-        for value, _ in across:
-            self.painter.fillRect(QRectF(int(self.viewport.column(value)), 0, 1, height), colour)
-        for value, _ in up:
-            self.painter.fillRect(QRectF(0, int(self.viewport.row(value)), width, 1), colour)
+        colour, port = QColor(self.theme.grid), self.viewport.flat
+        for place in (place for place, text in across if text):
+            self.painter.fillRect(QRectF(int(port.column(place)), 0, 1, port.height), colour)
+        for place in (place for place, text in up if text):
+            self.painter.fillRect(QRectF(0, int(port.row(place)), port.width, 1), colour)
 
     def shapes(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -75,8 +81,22 @@ class Brushwork:
                     self._boxes(shape)
                 case Marks():
                     self._markers(self._pixels(shape.x, shape.y), shape.style, markers.FULL_SIZE)
-                case Label():
-                    self._label(shape)
+
+    def labels(self, labels: Iterable[Label], crowd: Callable[[], Crowd]) -> None:
+        places = [(label, self._pixels(label.x, label.y)[:, 0].tolist()) for label in labels]
+        self.writing.named = [QPointF(*place) for label, place in places if label.moves]
+        for label, (column, row) in places:
+            if abs(column) < _FAR and abs(row) < _FAR:
+                self.writing.place(column, row, label, crowd)
+
+    def _pen(self, line: Line) -> QPen:
+        colour, width = self.theme.colour(line.colour, line.opacity), line.width * self.theme.line_scale
+        pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
+        if self.theme.is_monochrome and isinstance(line.colour, int) and line.colour and line.opacity == 1:
+            pen.setDashPattern(_DASHES[line.colour - 1])
+        elif line.dashed:
+            pen.setDashPattern([5, 3])
+        return pen
 
     def _line(self, line: Line) -> None:
         pixels = self._pixels(line.x, line.y).reshape(2, -1, np.size(line.x))
@@ -91,23 +111,21 @@ class Brushwork:
                 [np.where(np.isfinite(along), moved, columns), np.where(np.isinf(rows), np.nan, cut)]
             )
         joined = np.concatenate([pixels, np.full((*pixels.shape[:2], 1), np.nan)], axis=2).reshape(2, -1)
-        pen = QPen(self.theme.colour(line.colour, line.opacity), line.width, c=Qt.PenCapStyle.FlatCap)
+        pen = self._pen(line)
         if line.opacity < 1:  # One path would be no darker where its lines cross.
             self.painter.setPen(pen)
             self.painter.setBrush(Qt.BrushStyle.NoBrush)
             for own in pixels.transpose(1, 0, 2).clip(-_FAR, _FAR):
                 self.painter.drawPath(pg.arrayToQPath(*own, connect="finite"))
             return
-        if line.dashed:
-            pen.setDashPattern([5, 3])
-        self.painter.strokePath(pg.arrayToQPath(*joined.clip(-_FAR, _FAR), connect="finite"), pen)
+        path = pg.arrayToQPath(*joined.clip(-_FAR, _FAR), connect="finite")
+        self.painter.strokePath(path, pen)
 
     def _segments(self, shape: Segments) -> None:
         ends = _finite(self._pixels(shape.x0, shape.y0, shape.x1, shape.y1))
         few = ends.shape[1] <= 100
-        self.painter.setPen(
-            QPen(self.theme.colour(shape.colour, shape.opacity), 1.2 if few else 0.7 if self._vector else 0)
-        )
+        width = (1.2 if few else 0.7 if self._vector else 0) * self.theme.line_scale
+        self.painter.setPen(QPen(self.theme.colour(shape.colour, shape.opacity), width))
         self.painter.setRenderHint(_SMOOTH, few or self._vector)
         if ends.size:
             lines = _primitives(QLineF, ends)
@@ -140,13 +158,14 @@ class Brushwork:
             )
 
     def points(self, groups: Iterable[Points], size: float) -> None:
+        """Like a cloud, these are in the plot's units."""
         for style, _, x, y in groups:
-            self._markers(self._pixels(x, y), style, size)
+            self._markers(self._pixels(x, y, flat=True), style, size)
 
     def hollows(self, groups: Iterable[tuple[Points, Floats]], size: float) -> None:
         """Take ink out of the middle of each marker: the more, the smaller its share."""
         for (_, _, x, y), shares in groups:
-            pixels, grades = self._pixels(x, y), (shares * len(_HOLLOWS)).astype(int)
+            pixels, grades = self._pixels(x, y, flat=True), (shares * len(_HOLLOWS)).astype(int)
             for grade in set(grades.tolist()):
                 self._markers(pixels[:, grades == grade], Marker.HOLLOW, size * _HOLLOWS[grade])
 
@@ -157,7 +176,7 @@ class Brushwork:
             if layer.shades is not None:
                 height, width = layer.shades.shape
                 corners = self._pixels(
-                    source.x(0.0), source.y(0.0), source.x(float(width)), source.y(float(height))
+                    source.x(0.0), source.y(0.0), source.x(float(width)), source.y(float(height)), flat=True
                 )[:, 0]
                 if (np.abs(corners) < 30 * _FAR).all():
                     target = QRectF(QPointF(*corners[:2]), QPointF(*corners[2:]))
@@ -168,55 +187,19 @@ class Brushwork:
                     self.painter.setRenderHint(_SMOOTH)
             self.points([layer.markers], marker_size(cloud))
 
-    def _label(self, label: Label) -> None:
-        column, row = self._pixels(label.x, label.y)[:, 0]
-        if abs(column) < _FAR and abs(row) < _FAR:
-            self.text(column, row, label)
-
-    def text(self, column: float, row: float, label: Label) -> None:
-        painter, font = self.painter, QFont(self._font)
-        font.setBold(label.bold)
-        metrics = QFontMetricsF(font, painter.device())
-        text = metrics.elidedText(
-            printable(" ".join(label.text.splitlines())), Qt.TextElideMode.ElideRight, label.room
-        )
-        painter.save()
-        painter.setFont(font)
-        painter.setPen(self.theme.colour(label.colour))
-        painter.translate(column, row)
-        painter.rotate(label.angle)
-        left, top = -label.anchor[0] * metrics.horizontalAdvance(text), -label.anchor[1] * metrics.height()
-        if label.plated:
-            self.plate(QRectF(left - 2, top, metrics.horizontalAdvance(text) + 4, metrics.height()))
-        painter.drawText(QPointF(left, top + metrics.ascent()), text)
-        painter.restore()
-
-    def plate(self, box: QRectF) -> None:
-        """Keep text legible over the points."""
-        colour = QColor(self.theme.canvas)
-        colour.setAlphaF(0.85)
-        self.painter.fillRect(box, colour)
-
-    def legend(self, keys: list[Key], top: float = 6) -> None:
-        metrics = QFontMetricsF(self._font, self.painter.device())
-        left, height = 8.0, metrics.height() + 3
-        for key in keys:
-            lead = 24 if key.line is not None else 0 if key.style is None else 19
-            width = min(lead + metrics.horizontalAdvance(key.text) + 12, self.viewport.width - 16)
-            if left > 8 and left + width > self.viewport.width:
-                left, top = 8.0, top + height
-            middle = top + height / 2
-            self.plate(QRectF(left - 2, top, width, height))
-            if key.line is not None:
-                ends = self.viewport.x(np.array([left, left + 19]))
-                self._line(Line(ends, self.viewport.y(middle), key.line, 1.6, key.dashed))
-            elif key.style is not None:
-                place = np.array([[left + 7], [middle]])
-                self._markers(place, key.style, 7.5)
-                if key.hollow:
-                    self._markers(place, Marker.HOLLOW, 7.5 * _HOLLOWS[1])
-            self.text(left + lead, middle, Label(0, 0, key.text, Ink.GUIDE, (0, 0.5), width - lead))
-            left += width
+    def swatch(self, key: Key, left: float, middle: float, width: float) -> None:
+        """Draw the sample beside an entry of a legend."""
+        if key.shaded is not None:
+            box = QRectF(left, middle - width / 5, width, width / 2.5)
+            self.painter.fillRect(box, self.theme.colour(key.shaded, 0.22))
+        if key.line is not None:
+            self.painter.setPen(self._pen(Line(0, 0, key.line, 1.6, key.dashed)))
+            self.painter.drawLine(QLineF(left, middle, left + width, middle))
+        if key.style is not None:
+            place = np.array([[left + width / 2], [middle]])
+            self._markers(place, key.style, 7.5)
+            if key.hollow:
+                self._markers(place, Marker.HOLLOW, 7.5 * _HOLLOWS[1])
 
 
 def marker_size(cloud: Cloud | None) -> float:
@@ -226,7 +209,7 @@ def marker_size(cloud: Cloud | None) -> float:
 
 
 def _finite(pixels: Floats) -> Floats:
-    return np.asarray(pixels[:, np.isfinite(pixels).all(axis=0)].clip(-_FAR, _FAR))
+    return np.asarray(pixels[:, ~np.isnan(pixels).any(axis=0)].clip(-_FAR, _FAR))
 
 
 def _primitives(kind: type, fields: Floats) -> PrimitiveArray:

@@ -6,10 +6,9 @@ from enum import IntEnum
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Signal
-from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QFrame
 
-from gui.kit import theme
+from gui.kit import text_size, theme
 from gui.kit.live import Latest
 from model.charts.chart import Chart, Notice
 from model.charts.cloud import Cloud, gather
@@ -18,7 +17,8 @@ from model.charts.ticks import ticks
 from model.workspace.session import Session
 from model.workspace.worker import Worker
 
-from .axes import PlainAxis
+from .axes import OVERHANG, PlainAxis, marks_for
+from .lettering import Lettering
 from .picture import Picture
 from .scene import Scene
 
@@ -37,6 +37,7 @@ class Canvas(pg.PlotWidget):
     """If so, the axes also stay put after a change on the canvas, so that the next click lands true."""
     square = False
     text_scale = 0.95
+    titles_x = True
 
     def __init__(self, session: Session, name: str, worker: Worker | None = None) -> None:
         left, bottom = PlainAxis("left"), PlainAxis("bottom")
@@ -59,13 +60,10 @@ class Canvas(pg.PlotWidget):
         self._box.setMouseEnabled(False, False)
         self._box.setRange(xRange=BLANK_EXTENT[:2], yRange=BLANK_EXTENT[2:], padding=0)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 8, 12, 2)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptDrops(False)
-        self._font = QFont(self.font())
-        self._font.setPointSizeF(self._font.pointSizeF() * self.text_scale)
-        self.picture = Picture(Scene(self.chart, self.port), self._font)
+        self.picture = Picture(Scene(self.chart, self.port), Lettering(self.font()))
         self.picture.setParentItem(self.plotItem)
         self._dress()
         self._box.sigResized.connect(self._resized)
@@ -76,7 +74,12 @@ class Canvas(pg.PlotWidget):
 
     @property
     def port(self) -> Viewport:
-        return Viewport(self._extent, max(self._box.width(), 1.0), max(self._box.height(), 1.0))
+        width, height = max(self._box.width(), 1.0), max(self._box.height(), 1.0)
+        return Viewport(self._extent, width, height, self.chart.scales)
+
+    @property
+    def is_under_the_hand(self) -> bool:
+        return self.session.state.before_gesture is not None
 
     @property
     def cloud(self) -> Cloud | None:
@@ -88,10 +91,16 @@ class Canvas(pg.PlotWidget):
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
         place = self.local(position)
-        return self.port.x(place.x()), self.port.y(place.y())
+        return float(self.port.x(place.x())), float(self.port.y(place.y()))
+
+    def place_at(self, position: QPointF) -> tuple[float, float]:
+        """Return it in the plot's units."""
+        place, port = self.local(position), self.port.flat
+        return port.x(place.x()), port.y(place.y())
 
     def show_chart(self, chart: Chart) -> None:
         state, earlier, self.chart = self.session.state, self.chart, chart
+        chart.take_looks(state.view.axes)
         if chart.subject != earlier.subject:
             self._framing, self.by_hand, self._gathered = _Framing.AFRESH, False, None
         elif (
@@ -131,7 +140,7 @@ class Canvas(pg.PlotWidget):
     def _take_in(self, chart: Chart) -> None:
         extent = self._extent
         for _, _, x, y in chart.live_points():
-            extent = extent.union(Extent(x.min(), x.max(), y.min(), y.max()))
+            extent = extent.union(chart.around(x, y))
         if extent != self._extent:
             self._set_extent(extent.padded(0.05))
 
@@ -160,7 +169,7 @@ class Canvas(pg.PlotWidget):
         chart, port, framing = self.chart, self.port, self._framing
         if self.session.state.before_gesture is not None and self._gathered:
             framing = _Framing.KEEP
-        if (wanted := (chart.subject, chart.key, port, framing)) != self._asked:
+        if (wanted := (chart.subject, chart.key, port.flat, framing)) != self._asked:
             self._asked = wanted
             shared_x, square = self.shared_x, self.square
             self._latest.run(
@@ -182,45 +191,70 @@ class Canvas(pg.PlotWidget):
         self._draw()
 
     def _draw(self) -> None:
-        chart, port, (bottom, left) = self.chart, self.port, self._axes
+        chart, (bottom, left) = self.chart, self._axes
         gathered, cloud = self._gathered or (None, None)
         current = gathered is not None and gathered.key == chart.key
         if not chart.quick_shapes:
             chart = gathered or Notice(self.session.state.waiting_text)
         elif gathered is None:
             chart = Notice(self.session.state.waiting_text if chart.work else chart.message)
-        if (
-            self.chart.framed
-            and (layout := (self.chart.x, self.chart.y, port, self._least_margin)) != self._laid_out
-        ):
-            self._laid_out = layout
-            bottom.mark(ticks(self.chart.x, *port.extent[:2], port.width, across=True))
-            left.mark(ticks(self.chart.y, *port.extent[2:], port.height, across=False))
-            bottom.entitle(self.chart.x.label, int(port.width))
-            left.entitle(self.chart.y.label, int(port.height) + 20)
-            bottom.setHeight(QFontMetrics(self._font).height() * (2 if self.chart.x.label else 1) + 10)
-            left.setWidth(max(left.needed_width(), self._least_margin))
-            self.margin_needed.emit(left.needed_width())
-        in_gesture = self.session.state.before_gesture is not None
+        if self.chart.framed:
+            self._lay_out_axes()
+        in_gesture, earlier = self.session.state.before_gesture is not None, self.picture.shown
         grid = (bottom.marks, left.marks) if self.chart.framed else ([], [])
         dim = not current and self.chart.follows_fit
-        self.picture.shown = Scene(chart, port, cloud, grid, in_gesture or not current, dim)
+        crowd = earlier.crowd if self.is_under_the_hand else None
+        self.picture.shown = Scene(chart, self.port, cloud, grid, in_gesture or not current, dim, crowd=crowd)
         self.picture.update()
+
+    def _lay_out_axes(self) -> None:
+        x, y, port, (bottom, left), letters = (
+            self.chart.x,
+            self.chart.y,
+            self.port,
+            self._axes,
+            self.picture.letters,
+        )
+        if (layout := (x, y, port, self._least_margin)) == self._laid_out:
+            return
+        self._laid_out = layout
+        bottom.mark(marks_for(x, port.extent[:2], port.width, letters))
+        left.mark(
+            ticks(
+                y,
+                *port.extent[2:],
+                port.height,
+                across=False,
+                font=letters.for_ticks,
+                widest=self.width() / 3,
+            )
+        )
+        # The titles' room is judged from the whole widget, or wrapping one could unwrap the other for ever.
+        margin = (self.width() / 3 if y.levels else 4.5 * letters.height) + 2 * letters.height
+        bottom.entitle(x.label if self.titles_x else "", self.width() - margin - 6)
+        left.entitle(y.label, self.height() - bottom.needed_height() - 2)
+        bottom.setHeight(bottom.needed_height())
+        left.setWidth(max(left.needed_width(), self._least_margin))
+        self.margin_needed.emit(left.needed_width())
 
     def _dress(self) -> None:
         colours = self._theme = theme.current()
-        self._laid_out = None
+        self._laid_out, self.picture.letters = None, Lettering(text_size.enlarged(self.text_scale))
+        self.plotItem.layout.setContentsMargins(2, self.picture.letters.height // 2 + 1, OVERHANG, 2)
         self.setBackground(colours.canvas)
         for axis in self._axes:
-            axis.dress(colours, self._font)
+            axis.dress(colours, self.picture.letters)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and vars(self).get("_theme") not in (
-            None,
-            theme.current(),
-        ):
+        may_differ = event.type() in (
+            QEvent.Type.PaletteChange,
+            QEvent.Type.FontChange,
+            QEvent.Type.StyleChange,
+        )
+        if may_differ and vars(self).get("_theme") not in (None, theme.current()):
             self._dress()
+            self._draw()
 
 
 def _framed(
@@ -229,7 +263,7 @@ def _framed(
     if not framing:
         return port
     bounds, now = chart.bounds(), port.extent
-    wanted = chart.frame(bounds)
+    wanted = chart.extent_for(bounds)
     if shared_x:
         wanted, bounds = Extent(*shared_x, *wanted[2:]), bounds and Extent(*shared_x, *bounds[2:])
     if square:

@@ -27,7 +27,7 @@ class Drag:
         self.port = canvas.port
 
     def travelled(self, position: QPointF) -> tuple[float, float]:
-        """Return how far the mouse has gone, in the data's units."""
+        """Return how far the mouse has gone, in the plot's units."""
         step, pixel = position - self.start, self.port.pixel
         return step.x() * pixel[0], -step.y() * pixel[1]
 
@@ -58,7 +58,7 @@ class BoxSelect(Drag):
         self.canvas.picture.update()
 
     def finish(self) -> None:
-        box, port, chart, session = self.canvas.picture.box, self.port, self.canvas.chart, self.session
+        box, port, chart, session = self.canvas.picture.box, self.port.flat, self.canvas.chart, self.session
         self.cancel()
         if box is not None:
             extent = Extent(port.x(box.left()), port.x(box.right()), port.y(box.bottom()), port.y(box.top()))
@@ -119,7 +119,7 @@ class MovePoints(Drag):
                     distance = float(
                         canvas_edits.to_pixel_precision(table[column].kind, np.array([distance]), pixel)[0]
                     )
-                shifts[column] = (distance, pixel)
+                shifts[column] = canvas_edits.Shift(distance, pixel, self.port.scales[axis])
 
         def moved(document: Document) -> Document:
             return document.with_table(

@@ -72,7 +72,8 @@ class FitPlot(Plot):
         if not self._is_editable():
             return
         try:
-            cells = canvas_edits.new_point(self.session.state, *self.data_at(position), self.port.pixel)
+            x, y = self.data_at(position)
+            cells = canvas_edits.new_point(self.session.state, x, y, self.port.pixel_at(x, y))
         except InputError as error:
             self.session.announced.emit(str(error))
             return
@@ -92,9 +93,8 @@ class FitPlot(Plot):
             pixel = self.port.pixel[abs(up)]
             distance = (across + up) * times * nudge_step(state.table[column].kind, pixel)
             slots = state.selection.slots
-            nudge = partial(
-                canvas_edits.move_points, slots=slots, shifts={column: (distance, pixel)}, rounded=False
-            )
+            shift = canvas_edits.Shift(distance, pixel, self.port.scales[abs(up)])
+            nudge = partial(canvas_edits.move_points, slots=slots, shifts={column: shift}, rounded=False)
             self.session.edit(
                 tr("Nudge"), lambda d: d.with_table(nudge(d.table)), touched=slots, on_canvas=True
             )

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from gui.kit.theme import Theme
 from model.base.arrays import Floats
@@ -63,9 +63,17 @@ def _cross(radius: float) -> QPainterPath:
 
 
 def _symbol(style: Style, size: float, theme: Theme) -> tuple[QPainterPath, QPen, QBrush]:
+    path, pen, brush = _usual_symbol(style, size, theme)
+    pen.setWidthF(pen.widthF() * theme.mark_scale)
+    return QTransform.fromScale(theme.mark_scale, theme.mark_scale).map(path), pen, brush
+
+
+def _usual_symbol(style: Style, size: float, theme: Theme) -> tuple[QPainterPath, QPen, QBrush]:
     colour, radius, canvas = colour_of(style, theme), size / 2, QColor(theme.canvas)
     if isinstance(style, int):
-        corners, turn, scale = _CORNERS[style]
+        corners, turn, scale = _CORNERS[(style + theme.first_symbol) % len(_CORNERS)]
+        if theme.open_markers != (theme.is_monochrome and style % 2 == 1):
+            return _outline(corners, turn, radius * scale - 0.6), QPen(colour, 1.2), QBrush(canvas)
         colour.setAlphaF(1 if size == FULL_SIZE else 0.8)
         return _outline(corners, turn, radius * scale), QPen(canvas, 0.6), QBrush(colour)
     if style is Marker.HOLLOW:

@@ -11,10 +11,12 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from gui.kit import theme
-from model.charts.cloud import Cloud
+from model.charts.crowding import Crowd
 from model.charts.shapes import Ink, Label
 
 from .brushwork import Brushwork
+from .legend import best_corner, blocks_for
+from .lettering import Lettering
 from .scene import Scene, paint_live_points, paint_scene
 
 _EDGES = (("◀ {:,}", 0, 0.5), ("{:,} ▶", 1, 0.5), ("▼ {:,}", 0.5, 1), ("▲ {:,}", 0.5, 0))
@@ -22,13 +24,13 @@ _FEW_MARKERS = 150
 
 
 class Picture(QGraphicsRectItem):
-    def __init__(self, scene: Scene, font: QFont) -> None:
+    def __init__(self, scene: Scene, letters: Lettering) -> None:
         super().__init__()
         self.setPen(Qt.PenStyle.NoPen)
         self.shown = scene
         self.box: QRectF | None = None
         """This is the rubber band."""
-        self._font = font
+        self.letters = letters
         self._kept: dict[str, tuple[object, QPixmap]] = {}
 
     @np.errstate(all="ignore")  # What overflows is out of sight, and is not drawn.
@@ -36,27 +38,37 @@ class Picture(QGraphicsRectItem):
         self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None
     ) -> None:
         scene, colours = self.shown, theme.current()
-        chart, cloud = scene.chart, scene.cloud
+        chart = scene.chart
         painter.setClipRect(self.rect())
-        painter.setFont(self._font)
-        brush = Brushwork(painter, scene.viewport, colours)
+        brush = Brushwork(painter, scene.viewport, colours, self.letters)
         if chart.backdrop is None:
             self._paint_scene(brush)
         else:
             self._paint_kept("backdrop", (chart.backdrop, scene.dim_points), brush, self._paint_scene)
         if scene.show_live_points:
             paint_live_points(brush, scene)
-        if cloud and chart.framed:
-            self._count_off_screen(brush, cloud)
-        if chart.message:
-            self._say(brush, chart.message)
         if self.box is not None:
             painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DashLine))
             painter.setBrush(colours.colour(0, 0.1))
             painter.drawRect(self.box)
 
     def _paint_scene(self, brush: Brushwork) -> None:
-        paint_scene(brush, self.shown, partial(self._paint_cloud, brush))
+        paint_scene(brush, self.shown, partial(self._paint_cloud, brush), partial(self._write, brush))
+
+    def _write(self, brush: Brushwork, crowd: Callable[[], Crowd]) -> None:
+        chart, cloud, writing = self.shown.chart, self.shown.cloud, brush.writing
+        if chart.message:
+            self._say(brush, chart.message)
+        area = self.rect().adjusted(4, 3, -4, -3)
+        for count, (form, across, down) in zip(cloud.off_screen, _EDGES, strict=True) if cloud else ():
+            if count and chart.framed:
+                label = Label(0, 0, form.format(count), Ink.TEXT, (across, down), plated=True)
+                writing.place(area.left() + across * area.width(), area.top() + down * area.height(), label)
+        if keys := chart.legend():
+            size = self.rect().size()
+            if placed := best_corner([*blocks_for(keys, self.letters, size)], size, crowd(), writing.taken):
+                writing.reserve(placed.box)
+                placed.block.paint(brush, placed.corner)
 
     def _paint_cloud(self, brush: Brushwork) -> None:
         cloud = self.shown.cloud
@@ -71,37 +83,23 @@ class Picture(QGraphicsRectItem):
     ) -> None:
         """Paint by way of a picture, which is made again only when the key, the cloud or the view changes."""
         ratio = brush.painter.device().devicePixelRatioF()
-        key = (key, self.shown.cloud, brush.viewport, brush.theme, ratio)
+        key = (key, self.shown.cloud, brush.viewport, brush.theme, self.letters, ratio)
         if name not in self._kept or self._kept[name][0] != key:
             pixmap = QPixmap((self.rect().size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                painter.setFont(self._font)
-                paint(Brushwork(painter, brush.viewport, brush.theme))
+                paint(Brushwork(painter, brush.viewport, brush.theme, self.letters))
             self._kept[name] = (key, pixmap)
         brush.painter.drawPixmap(0, 0, self._kept[name][1])
 
-    def _count_off_screen(self, brush: Brushwork, cloud: Cloud) -> None:
-        area = self.rect().adjusted(4, 3, -4, -3)
-        for count, (form, across, down) in zip(cloud.off_screen, _EDGES, strict=True):
-            if count:
-                text = form.format(count)
-                metrics = brush.painter.fontMetrics()
-                width, height = metrics.horizontalAdvance(text), metrics.height()
-                left, top = (
-                    area.left() + across * (area.width() - width),
-                    area.top() + down * (area.height() - height),
-                )
-                brush.plate(QRectF(left - 3, top, width + 6, height))
-                brush.text(left, top, Label(0, 0, text, Ink.TEXT, (0, 0)))
-
     def _say(self, brush: Brushwork, message: str) -> None:
-        painter, font = brush.painter, QFont(self._font)
+        painter, font = brush.painter, QFont(self.letters.font)
         font.setPointSizeF(font.pointSizeF() * 1.2)
         painter.setFont(font)
         area = self.rect().adjusted(24, 0, -24, -0.45 * self.rect().height())
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        brush.plate(painter.boundingRect(area, flags, message).adjusted(-8, -4, 8, 4))
+        brush.writing.plate(box := painter.boundingRect(area, flags, message).adjusted(-8, -4, 8, 4))
+        brush.writing.reserve(box)
         painter.setPen(brush.theme.colour(Ink.GUIDE))
         painter.drawText(area, flags, message)

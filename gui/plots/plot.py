@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from gui.kit import theme
+from gui.kit import text_size, theme
 from model.base.formatting import date_text, exact
+from model.base.markup import plain
 from model.base.messages import tr
 from model.data import edits
 from model.data.column import Kind
@@ -46,11 +47,17 @@ class Plot(Canvas):
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_changed)
 
+    @property
+    def is_under_the_hand(self) -> bool:
+        return super().is_under_the_hand or vars(self).get("_drag") is not None
+
     def point_at(self, position: QPointF) -> int | None:
         if self.cloud is None:
             return None
-        live = self.chart.live_points() if self.picture.shown.show_live_points else []
-        slot = self.cloud.nearest(*self.data_at(position), self.port, theme.GRAB_RADIUS, live)
+        live = [*self.chart.placed(self.chart.live_points())] if self.picture.shown.show_live_points else []
+        slot = self.cloud.nearest(
+            *self.place_at(position), self.port, theme.GRAB_RADIUS * text_size.scale(), live
+        )
         return slot if slot is not None and self.session.state.table.is_live(slot) else None
 
     def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
@@ -106,7 +113,18 @@ class Plot(Canvas):
             ) or time.monotonic() - self._raised_at < _RAISING_SECONDS
             self._spent, self._dismissing, self._raised_at = raising or self._dismissing, False, 0.0
 
-    mouseDoubleClickEvent = mousePressEvent
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (side := self._axis_at(event.position())) is None:
+            self.mousePressEvent(event)
+        elif event.button() == _LEFT:
+            self.session.axis_chosen.emit(self, side)
+
+    def _axis_at(self, position: QPointF) -> int | None:
+        """Return 0 for the x axis, and 1 for the y axis."""
+        place = self.local(position)
+        if not self.chart.framed:
+            return None
+        return 0 if place.y() > self.port.height else 1 if place.x() < 0 else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
@@ -129,6 +147,7 @@ class Plot(Canvas):
             drag, pressed, self._drag, self._pressed = self._drag, self._pressed, None, None
             if drag:
                 drag.finish()
+                self.refresh()
             elif pressed:
                 self._click(*pressed, self._spent)
 
@@ -149,16 +168,21 @@ class Plot(Canvas):
     def _describe(self, position: QPointF) -> str:
         if not self.chart.framed:
             return ""
+        if self._axis_at(position) is not None and not self._drag:
+            return tr("Double-click an axis for its title, range and scale.")
         parts = []
         for axis, value, pixel in zip(
-            (self.chart.x, self.chart.y), self.data_at(position), self.port.pixel, strict=True
+            (self.chart.x, self.chart.y), self.place_at(position), self.port.pixel, strict=True
         ):
+            if axis.is_log:
+                value = float(axis.scale.undo(value))
+                pixel = axis.scale.step_at(value, pixel)
             rounded = to_pixel_precision(Kind.DATE if axis.dates else Kind.NUMBER, np.array([value]), pixel)[
                 0
             ]
             if not axis.levels:
                 parts.append(
-                    f"{axis.label[:24] or 'x'} {date_text(rounded) if axis.dates else exact(rounded)}"
+                    f"{plain(axis.label)[:24] or 'x'} {date_text(rounded) if axis.dates else exact(rounded)}"
                 )
         return "    ".join(parts)
 
@@ -167,7 +191,7 @@ class Plot(Canvas):
         if self.navigable and not self._drag:
             factor, place = 0.85 ** (event.angleDelta().y() / 120), self.local(event.position())
             factors = (1 if place.x() < 0 else factor, 1 if place.y() > self.port.height else factor)
-            self.move_by_hand(self.port.extent.zoomed(*self.data_at(event.position()), *factors))
+            self.move_by_hand(self.port.extent.zoomed(*self.place_at(event.position()), *factors))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, extent = Qt.Key(event.key()), self.port.extent

@@ -13,7 +13,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from gui.kit import theme
+from gui.kit import text_size, theme
 from model.base.messages import tr
 from model.base.version import __version__
 
@@ -26,6 +26,7 @@ def prepare(app: QApplication) -> None:
     app.setApplicationName("Slopewise")
     app.setApplicationVersion(__version__)
     theme.apply()
+    text_size.apply(text_size.chosen())
 
 
 def report_surprises(window: MainWindow) -> None:

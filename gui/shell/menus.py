@@ -32,7 +32,10 @@ _COLUMN = (
     "new_formula", "insert_column", "insert_text_column", "delete_column",
 )  # fmt: skip
 _DATA = ("new_formula", "filter_rows", "stack", None, "missing_code", "levels", "types")
-_VIEW = ("show", "fit_view", "locked", "lock_measurements", None, "next_part", "themes")
+_VIEW = (
+    "show", "fit_view", "x_axis", "y_axis", None, "locked", "lock_measurements", None,
+    "next_part", "themes", "text_sizes", "present",
+)  # fmt: skip
 _COPIES = ("copy_coefficients", "copy_figure", "copy_formula", "copy_python")
 _TOOLS = (
     ("open", tr("Open"), "open"),
@@ -73,6 +76,7 @@ class Menus:
             "prediction_band",
             "means",
             "fan",
+            "linearised",
             None,
             *INFLUENCE,
             None,
@@ -84,6 +88,7 @@ class Menus:
             "recent": filled_on_demand(menu(window, tr("Open &recent")), opening.fill_recent),
             "samples": filled_on_demand(menu(window, tr("Sa&mples")), opening.fill_samples),
             "themes": filled_on_demand(menu(window, tr("&Theme")), viewing.fill_themes),
+            "text_sizes": filled_on_demand(menu(window, tr("Text si&ze")), viewing.fill_text_sizes),
             "export": made(tr("&Export"), *_exports(), *_COPIES),
             "show": made(tr("&Show"), *shown),
             "types": filled_on_demand(menu(window, tr("Column t&ype")), preparing.fill_types),
@@ -106,6 +111,8 @@ class Menus:
             "revert_rows",
             None,
             "fit_view",
+            "x_axis",
+            "y_axis",
             None,
             "export_figure",
             "copy_figure",

@@ -64,7 +64,8 @@ class Recovery(QObject):
     def _version(self) -> object:
         """Name the version. The document itself would keep an old copy of every edited block alive."""
         session = self._session
-        return (session.state.scene, session.history.revision) if session.unsaved else None
+        scene, view = session.state.scene, session.state.view
+        return (scene, session.history.revision, view.axes, view.figure) if session.unsaved else None
 
     def _hold_lock(self) -> None:
         with suppress(OSError):  # Writing the snapshot will report it.

@@ -10,6 +10,7 @@ from model.editing import document_edits
 from model.editing.stacking import stacked
 from model.fitting.guess import guess_spec, likely_replicates
 from model.reading.notes import Note
+from model.workspace.sample_list import FIRST_EXAMPLE
 from model.workspace.session import IN_BACKGROUND
 from model.workspace.state import State
 
@@ -26,14 +27,18 @@ class SourceNotice:
             turn,
         )
         self._shown: object = None
+        self._scene = -1
         self._session.changed.connect(self._follow)
         self._follow(self._session.state)
 
     def _follow(self, state: State) -> None:
         source = state.document.source
+        if source.key == FIRST_EXAMPLE and source.example and state.scene == self._scene:
+            can_click = state.view.tab in ("fit", "learn") and not state.view.locked
+            self._banner.label.setText(source.example if can_click else tr("These are example points."))
         if (shown := (state.scene, source.notes)) == self._shown:
             return
-        self._shown = shown
+        self._shown, self._scene = shown, state.scene
         if source.example:
             self._banner.tell(source.example, {tr("Start with my own data"): self._actions["new"].trigger})
             return

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from gui.commands.axes import AxisCommands
 from gui.commands.cells import CellCommands
 from gui.commands.columns import ColumnCommands
 from gui.commands.context import Context
@@ -17,7 +18,7 @@ from gui.commands.preparing import Preparing
 from gui.commands.rows import RowCommands
 from gui.commands.saving import Saving
 from gui.commands.viewing import Viewing
-from gui.kit import theme
+from gui.kit import text_size, theme
 from gui.kit.banner import Banner
 from gui.kit.live import LazyTabs, Page
 from gui.kit.widgets import column
@@ -35,6 +36,7 @@ from . import contents
 from .measurements import MeasurementGuard
 from .menus import Menus
 from .other_data import OtherDataOffers
+from .presentation import Presentation
 from .recovery import Recovery
 from .source_notice import SourceNotice
 from .status import Status
@@ -80,6 +82,8 @@ class MainWindow(QMainWindow):
         OtherDataOffers(context, self.other_data)
         MeasurementGuard(context, self.changed_measurements)
         context.action("quit", tr("&Quit"), self.close, "Ctrl+Q")
+        self.presentation = Presentation(context, self, [self.table, self.sidebar])
+        self._axes = AxisCommands(context)
         self.menus = Menus(self, context, self.opening, self.preparing, viewing)
         self.status = Status(context)
         self.recovery = Recovery(context, self.saving, self.recovered)
@@ -92,15 +96,21 @@ class MainWindow(QMainWindow):
         self.recovery.offer_orphan()
 
     def _lay_out(self) -> None:
-        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter = self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         splitter.setAccessibleName(tr("Table, plots and model"))
         for part in (self.table, self.tabs, self.sidebar):
             splitter.addWidget(part)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([318, 626, 336])
+        self._share_width()
         centre = QWidget()
         notices = (self.stopped, self.recovered, self.other_data, self.notice, self.changed_measurements)
-        banners = (self.errors, *notices, self.preparing.find_bar, self.preparing.formula_bar)
+        banners = (
+            self.presentation,
+            self.errors,
+            *notices,
+            self.preparing.find_bar,
+            self.preparing.formula_bar,
+        )
         centre.setLayout(layout := column(*banners, splitter, spacing=0))
         layout.setStretch(len(banners), 1)
         self.setCentralWidget(centre)
@@ -109,6 +119,12 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)).expandedTo(QSize(1100, 640)))
         self.fit_page.plot.setFocus()
+
+    def _share_width(self) -> None:
+        scale = self._text_scale = text_size.scale()
+        self.sidebar.setMinimumWidth(round(290 * scale**0.8))
+        table, sidebar = round(318 * scale**0.3), round(336 * scale**0.9)
+        self._splitter.setSizes([table, max(self._splitter.width(), 1280) - table - sidebar, sidebar])
 
     def _offer_to_resume(self, error: BaseException) -> None:
         sentence = tr("The work was stopped, so some figures are missing or out of date.")
@@ -150,6 +166,8 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "menus"):
             self.menus.dress()
+        if vars(self).get("_text_scale", text_size.scale()) != text_size.scale():
+            self._share_width()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:

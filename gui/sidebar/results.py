@@ -1,13 +1,12 @@
 """These are the equation, the four metrics and the coefficients."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from gui.kit import clipboard
+from gui.kit import clipboard, text_size
 from gui.kit.widgets import STRETCH, column, label, link, row, say, tooltip
 from gui.table.sheet_view import Excerpt, SheetView
 from model.base import distributions
@@ -39,8 +38,7 @@ _AFTER_FIRST_PAINT_MS = 60
 
 
 def _enlarged(widget: QLabel, factor: float) -> QLabel:
-    font = QFont()
-    font.setPointSizeF(font.pointSizeF() * factor)
+    font = text_size.enlarged(factor)
     font.setWeight(QFont.Weight.DemiBold)
     widget.setFont(font)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -127,6 +125,8 @@ class _Card(QFrame):
                 continue
             name, figure = rows[place]
             name_label.setText(name)
+            if state.before_gesture is None:
+                _enlarged(value, 1.1)
             value.setText("…" if key == "mae" and inference.row_sums is None else for_reading(figure))
             value.setEnabled(state.rows_are_current if key == "mae" else state.fit_is_current)
             if state.before_gesture is None:
@@ -145,7 +145,7 @@ class Results(QWidget):
         self.notes = label(role="muted", wrap=True)
         self.notes.setAccessibleName(tr("Notes on the fit"))
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._copy = link(tr("Copy"), partial(copy_coefficients, session), tr("Copy the coefficients"))
+        self._copy = link(tr("Copy"), self.coefficients.copy_table, tr("Copy the coefficients"))
         self.derived = DerivedValues(session)
         self.derive = link(tr("Derive"), self.derived.toggle, tr("Work out a value from the estimates"))
         heading = row(label(tr("Coefficients"), "heading"), STRETCH, self.derive, self._copy, spacing=0)
@@ -171,11 +171,12 @@ class Results(QWidget):
             self._shown = None
             QTimer.singleShot(0, self, lambda: self.refresh(self._session.state))
 
-    def _copy_cells(self, excerpt: Excerpt | None) -> None:
-        if excerpt is None:
-            copy_coefficients(self._session)
-        else:
-            clipboard.copy(self._session, lambda s: excerpt(_brief_table(s.shown(), s.document, with_p=True)))
+    def _copy_cells(self, excerpt: Excerpt) -> None:
+        clipboard.copy(
+            self._session,
+            lambda state: excerpt(_brief_table(state.shown(), state.document, with_p=True)),
+            tr("Copied the coefficients."),
+        )
 
     def refresh(self, state: State) -> None:
         inference = state.inference if state.shown_fit else None

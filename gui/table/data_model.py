@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from gui.kit.widgets import tooltip
 from model.base.arrays import Ints
 from model.base.errors import InputError
-from model.base.formatting import DASH, ever_shorter, short
+from model.base.formatting import ever_shorter, short
 from model.base.messages import tr
 from model.data import edits
 from model.data.column import Column, Kind
@@ -21,7 +21,8 @@ from model.data.entry import check_typed, typed_cell
 from model.data.formula_inputs import written
 from model.data.table import Flag
 from model.design.rows import Rows, Why
-from model.reports.row_figures import figure_keys, figure_name, offset_digits, row_figures
+from model.reports.cell_texts import CellTexts, FigureTexts
+from model.reports.row_figures import figure_keys, figure_name, row_figures
 from model.workspace.document import Document
 from model.workspace.session import Session
 from model.workspace.state import State
@@ -31,7 +32,6 @@ from .grid import SORT_ARROWS, GridModel, Index, Look
 from .row_numbers import HELD_OUT_MARK
 
 _PAGE = 64
-_COMPUTED_DIGITS = 10
 _ROLE = Qt.ItemDataRole
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
@@ -75,6 +75,7 @@ class DataModel(GridModel):
         self.keys: tuple[str, ...] = ()
         self._headers: list[str] = []
         self._pages: dict[int, _Page] = {}
+        self._cell_texts: dict[int, CellTexts] = {}
         self._promised: dict[int, list[int]] = {}
         """These are new rows that were typed while other edits were waiting, by line."""
         self.follow(self.state)
@@ -86,6 +87,9 @@ class DataModel(GridModel):
     def follow(self, state: State) -> None:
         earlier, self.state, self._pages = self.state, state, {}
         table, old = state.table, earlier.table
+        self._figure_texts: FigureTexts | None = None
+        if state.before_gesture is None:
+            self._cell_texts = {}
         if state.scene != earlier.scene:
             self.order, self.sorted_by = DisplayOrder(table), None
         elif table.flags is not old.flags or table.runs != old.runs:
@@ -133,15 +137,16 @@ class DataModel(GridModel):
     def _figure(self, row: int, position: int) -> float:
         return self._page(row).figure(self.keys[position - len(self.columns)], row % _PAGE)
 
-    def _figure_text(self, row: int, position: int, digits: int) -> str:
-        if self.state.shown_fit is None:
+    def _figure_text(self, row: int, position: int) -> str:
+        if (fit := self.state.shown_fit) is None:
             return ""
-        value, response = self._figure(row, position), self.state.document.spec.response
-        if position == len(self.columns) and response and math.isfinite(value):
-            if (column := self.state.table[response.column]).kind is Kind.DATE:
-                return column.name_of(value)[:16]
-            digits += offset_digits(self.state.shown_fit)
-        return short(value, digits)
+        self._figure_texts = self._figure_texts or FigureTexts(fit)
+        return self._figure_texts(self.keys[position - len(self.columns)], self._figure(row, position))
+
+    def _cell_text(self, column: Column, slot: int) -> str:
+        if column.id not in self._cell_texts:
+            self._cell_texts[column.id] = CellTexts(column, self.state.table.size)
+        return self._cell_texts[column.id](column, slot)
 
     def look(self, row: int, column: int) -> Look:
         state = self.state
@@ -150,7 +155,7 @@ class DataModel(GridModel):
         fill = "selected" if slot in state.selection else ""
         if column >= len(self.columns):
             return Look(
-                self._figure_text(row, column, 4),
+                self._figure_text(row, column),
                 True,
                 "muted" if state.fit_is_current else "faint",
                 fill or "window",
@@ -161,23 +166,13 @@ class DataModel(GridModel):
         ink = "muted" if excluded or math.isnan(source.values.at(slot)) else "edited" if changed else "text"
         ink = "faint" if self._page(row).filtered[row % _PAGE] else ink
         return Look(
-            self._computed_text(source, slot) if source.formula else source.text(slot),
+            self._cell_text(source, slot),
             source.kind is not Kind.TEXT,
             ink,
             fill or ("edited_fill" if changed else "window" if source.formula else ""),
             excluded,
             changed,
             bool(flags & Flag.HELD_OUT),
-        )
-
-    def _computed_text(self, column: Column, slot: int) -> str:
-        value = column.values.at(slot)
-        if math.isnan(value):
-            return DASH
-        return (
-            short(value, _COMPUTED_DIGITS)
-            if column.is_plain_number(slot) and value % 1
-            else column.text(slot)
         )
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
@@ -201,7 +196,7 @@ class DataModel(GridModel):
     def _remarks(self, row: int, position: int, slot: int) -> Iterator[str]:
         state = self.state
         if position >= len(self.columns):
-            yield self._figure_text(row, position, 15)
+            yield short(self._figure(row, position), 15) if state.shown_fit else ""
         else:
             yield self.columns[position].text(slot)
             if (formula := self.columns[position].formula) and not self.columns[position].text(slot):
@@ -274,7 +269,8 @@ class DataModel(GridModel):
             if not table.is_live(slots[0]):
                 raise InputError(tr("“{text}” was not entered, as its row has been deleted.", text=text))
             cells = {column_id: typed_cell(table[column_id], text)}
-            return document.with_table(edits.set_cells(table, np.array(slots), cells))
+            table = edits.set_cells(table, np.array(slots), cells)
+            return document.with_table(edits.with_decimals_of(table, column_id, [text]))
 
         self.session.edit(tr("Type"), typed, touched=np.array(slots, np.intp), seen=seen)
         self._count_rows()

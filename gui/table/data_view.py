@@ -39,14 +39,14 @@ class DataView(Grid):
         self._plotted: object = None
         self._following = False
         self.horizontalHeader().setDefaultSectionSize(84)
-        self.rows.modelReset.connect(self._fit_columns)
+        self.rows.modelReset.connect(self.fit_columns)
         self.rows.modelReset.connect(self.scrollToTop)
-        self.rows.headerDataChanged.connect(self._fit_columns)
+        self.rows.headerDataChanged.connect(self.fit_columns)
         self.rows.dataChanged.connect(self._repaint_headers)
         self.doubleClicked.connect(lambda: self._open_formula())
         self.rows.dragged.connect(self._repaint_dragged)
         session.changed.connect(self._follow)
-        self._fit_columns()
+        self.fit_columns()
         self._repaint_headers()
 
     def _follow(self, state: State) -> None:
@@ -68,9 +68,10 @@ class DataView(Grid):
             numbers.has_marks = has_marks
             self.updateGeometries()
 
-    def _fit_columns(self) -> None:
+    def fit_columns(self) -> None:
         """If a little squeezing shows every column, long names and long numbers are shortened."""
         model, advance = self.rows, self.fontMetrics().horizontalAdvance
+        self._repaint_headers()
         rows, count = range(min(model.order.count, _MEASURED_ROWS)), len(model.columns)
         least, widths = advance("-0.0000") + 2 * PADDING + 2, {}
         for position in sorted({*range(min(count, _MEASURED_COLUMNS)), *range(count, model.columnCount())}):

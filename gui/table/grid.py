@@ -11,6 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -58,6 +59,8 @@ class Look(NamedTuple):
     struck: bool = False
     flagged: bool = False
     slanted: bool = False
+    tail: str = ""
+    """Room for this is left after the text, so that decimal points line up."""
 
 
 class GridModel(QAbstractTableModel):
@@ -162,7 +165,7 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setTabKeyNavigation(False)
-        self.row_height = self.fontMetrics().height() + row_padding
+        self._row_padding = row_padding
         for header, title in ((self.horizontalHeader(), tr("Columns")), (self.verticalHeader(), tr("Rows"))):
             # With the view's own selection, a header asks about every cell after Select all.
             header.setSelectionModel(QItemSelectionModel(model, header))
@@ -170,13 +173,26 @@ class Grid(QTableView):
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self._size_rows()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self.refusal.hide)
         self._just_refused = False
         self._entry_column: int | None = None
         model.refused.connect(self._refuse)
+
+    def _size_rows(self) -> None:
+        self.row_height = self.fontMetrics().height() + self._row_padding
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+
+    def fit_columns(self) -> None:
+        """Give the columns the widths that their contents call for."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and hasattr(self, "row_height"):
+            self._size_rows()
+            QTimer.singleShot(0, self, self.fit_columns)
 
     def _refuse(self, row: int, column: int, why: str) -> None:
         self._just_refused = self.state() == QTableView.State.EditingState
@@ -298,6 +314,9 @@ class Grid(QTableView):
                 t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
             )
             text = next(fitting, "") or self.cut_short(text, column, cell.width())
+        elif look.tail:
+            advance = painter.fontMetrics().horizontalAdvance
+            cell.adjust(0, 0, -min(advance(look.tail), max(cell.width() - advance(text), 0)), 0)
         painter.setPen(inks[look.ink])
         if look.struck or look.slanted:
             font = QFont(self.font())

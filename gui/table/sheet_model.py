@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from gui.kit.widgets import tooltip
 from model.base.formatting import ever_shorter
 from model.base.messages import tr
-from model.reports.sheet import Entry, Sheet, Sorting, for_reading, in_full, is_undefined
+from model.reports.rounding import Rounding, rounding_of
+from model.reports.sheet import Entry, Sheet, Sorting, Spelled, for_reading, in_full, is_undefined
 from model.workspace.session import Refused
 
 from .grid import SORT_ARROWS, GridModel, Index, Look
@@ -40,9 +41,12 @@ class SheetModel(GridModel):
         self.sorting: Sorting | None = None
         self.order: list[int] = []
         """These are the sheet's rows, in the order in which they are shown."""
+        self.ragged: set[int] = set()
+        """These columns are too narrow to line up their decimal points."""
+        self._roundings: dict[int, Rounding] = {}
 
     def show(self, sheet: Sheet) -> None:
-        earlier, self.sheet = self.sheet, sheet
+        earlier, self.sheet, self._roundings = self.sheet, sheet, {}
         if sheet.title != earlier.title or len(sheet.headers) != len(earlier.headers):
             self.sorting = None
         if self.entries and self.sorting and len(sheet.rows) >= len(self.order):
@@ -65,17 +69,25 @@ class SheetModel(GridModel):
             else ""
         )
 
+    def spelled(self, row: int, column: int) -> str | Spelled:
+        if isinstance(entry := self.entry(row, column), str):
+            return entry
+        if column not in self._roundings:
+            self._roundings[column] = rounding_of(self.sheet, column, self.digits)
+        return self._roundings[column](entry)
+
     def is_editable(self, column: int) -> bool:
         return self.entries is not None and 0 <= column < self.entries.columns
 
     def look(self, row: int, column: int) -> Look:
-        entry = self.entry(row, column)
+        entry = self.spelled(row, column)
+        tail = "" if isinstance(entry, str) or column in self.ragged else entry.tail
         dimmed = self.dimmed_from is not None and column >= self.dimmed_from and not self.is_editable(column)
         is_numeric = column < len(self.sheet.headers) and self.sheet.numeric[column]
         fill = "window" if self.entries and not self.is_editable(column) else ""
         if self.entries and row == len(self.sheet.rows) and column == 0:
             return Look(tr("type here"), False, "faint")
-        return Look(for_reading(entry, self.digits), is_numeric, "faint" if dimmed else "text", fill)
+        return Look(for_reading(entry), is_numeric, "faint" if dimmed else "text", fill, tail=tail)
 
     def shortened(self, row: int, column: int) -> Iterator[str]:
         entry = self.entry(row, column)
@@ -84,7 +96,7 @@ class SheetModel(GridModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.entry(index.row(), index.column())
         if role == Qt.ItemDataRole.DisplayRole:
-            return for_reading(entry, self.digits)
+            return for_reading(self.spelled(index.row(), index.column()))
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip((self.why_undefined or tr("Undefined")) if is_undefined(entry) else in_full(entry))
         return in_full(entry) if role == Qt.ItemDataRole.EditRole else None

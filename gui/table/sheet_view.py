@@ -12,6 +12,7 @@ from gui.kit import clipboard, theme
 from gui.kit.names import told_apart
 from gui.kit.widgets import item, menu
 from model.base.messages import tr
+from model.reports.rounding import rounded
 from model.reports.sheet import Sheet, Sorting
 
 from .grid import PADDING, SCROLL_BAR, Grid, Index
@@ -26,7 +27,7 @@ _TALLEST = 16_000_000
 """Qt's widgets end a little past this many pixels."""
 
 Excerpt = Callable[[Sheet], Sheet]
-"""This picks the selected cells out of a sheet."""
+"""This makes of a sheet what is to be copied."""
 
 
 class SheetView(Grid):
@@ -41,8 +42,10 @@ class SheetView(Grid):
         self._short_names: dict[int, dict[str, str]] = {}
         self._widths: list[tuple[int, int]] = []
         """For each column, this has the least width that will do, and the width that shows all."""
-        self.copier: Callable[[Excerpt | None], None] = self._copy_as_shown
-        """This copies an excerpt, or the whole. Tables of results put one here that waits for the fit."""
+        self._aligned: list[int] = []
+        """With these widths, the decimal points line up."""
+        self.copier: Callable[[Excerpt], None] = lambda excerpt: clipboard.put(excerpt(self.sheets.sheet))
+        """This copies an excerpt. Tables of results put one here that waits for the fit."""
         self.verticalHeader().hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.horizontalHeader().sectionPressed.disconnect()
@@ -61,7 +64,7 @@ class SheetView(Grid):
         earlier, self.sheets.why_undefined = self.sheets.sheet, why_undefined
         self.sheets.show(sheet)
         if not steady or sheet.headers != earlier.headers or len(sheet.rows) != len(earlier.rows):
-            self._measure()
+            self.fit_columns()
         self.viewport().update()
 
     def dim(self, from_column: int | None) -> None:
@@ -79,7 +82,7 @@ class SheetView(Grid):
         if self.finish_typing():
             self.clearSelection()
             self.sheets.sort_by(sorting)
-            self._measure()
+            self.fit_columns()
             self.viewport().update()
 
     def start_afresh(self) -> None:
@@ -88,15 +91,17 @@ class SheetView(Grid):
         self.scrollToTop()
         self.horizontalScrollBar().setValue(0)
 
-    def _measure(self) -> None:
+    def fit_columns(self) -> None:
         model, advance = self.sheets, self.fontMetrics().horizontalAdvance
-        self._widths = []
+        self._widths, self._aligned, model.ragged = [], [], set()
         for column in range(model.columnCount()):
             header = advance(model.headerData(column, Qt.Orientation.Horizontal))
             looks = [model.look(row, column) for row in range(min(model.rowCount(), _MEASURED_ROWS))]
             cells = max((advance(look.text) for look in looks), default=0)
             least = min(cells, _WIDEST) if any(look.numeric for look in looks) else min(cells, _SHORT_NAME)
             least = max(least, min(header, _SHORT_HEADER))
+            cells = max((advance(look.text + look.tail) for look in looks), default=0)
+            self._aligned.append(cells + 2 * PADDING)
             is_last = column == model.columnCount() - 1
             whole = max(least, min(max(cells, header), 3 * _WIDEST if is_last else _WIDEST))
             self._widths.append((least + 2 * PADDING + 1, whole + 2 * PADDING + 1))
@@ -122,6 +127,7 @@ class SheetView(Grid):
             else:
                 width = low if overflows else low * room // least
             self.setColumnWidth(column, width)
+        self.sheets.ragged = {i for i, width in enumerate(self._aligned) if self.columnWidth(i) < width}
         self._short_names.clear()
         if self._scrolls:
             self.setMaximumHeight(self._full_height() + (SCROLL_BAR if overflows else 0))
@@ -170,34 +176,31 @@ class SheetView(Grid):
         lines = {line for top, bottom, _, _ in self.selected_ranges() for line in range(top, bottom + 1)}
         return [row for line, row in enumerate(self.sheets.order) if line in lines]
 
-    def copy(self) -> None:
+    def copy(self, *, every_digit: bool = False) -> None:
         sheet, rows = self.sheets.sheet, self._selected_rows()
         columns = sorted({c for _, _, left, right in self.selected_ranges() for c in range(left, right + 1)})
 
         def excerpt(fresh: Sheet) -> Sheet:
+            fresh = fresh if every_digit else rounded(fresh, self.sheets.digits)
             picked = (fresh.rows[r] for r in rows if r < len(fresh.rows))
             return replace(
                 fresh, headers=(), rows=[[row[c] for c in columns if c < len(row)] for row in picked]
             )
 
         if not rows or (len(rows), len(columns)) == (len(sheet.rows), len(sheet.headers)):
-            self.copy_table()
+            self.copy_table(every_digit=every_digit)
         else:
             self.copier(excerpt)
 
-    def copy_table(self) -> None:
+    def copy_table(self, *, every_digit: bool = False) -> None:
         sorting = self.sheets.sorting
 
         def in_order(fresh: Sheet) -> Sheet:
             still_there = sorting is not None and sorting.column < len(fresh.headers)
-            return replace(
-                fresh, rows=[fresh.rows[row] for row in fresh.order(sorting if still_there else None)]
-            )
+            rows = (fresh if every_digit else rounded(fresh, self.sheets.digits)).rows
+            return replace(fresh, rows=[rows[row] for row in fresh.order(sorting if still_there else None)])
 
-        self.copier(in_order if sorting else None)
-
-    def _copy_as_shown(self, excerpt: Excerpt | None) -> None:
-        clipboard.put(excerpt(self.sheets.sheet) if excerpt else self.sheets.sheet)
+        self.copier(in_order)
 
     def paste(self) -> None:
         index = self.currentIndex()
@@ -222,6 +225,7 @@ class SheetView(Grid):
         offer = menu(self, tr("Table"))
         offer.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         item(offer, tr("Copy table"), self.copy_table)
+        item(offer, tr("Copy with every digit"), partial(self.copy, every_digit=True))
         if self.sheets.entries:
             item(offer, tr("Paste"), self.paste)
             item(offer, tr("Delete rows"), self.delete)

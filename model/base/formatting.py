@@ -3,7 +3,7 @@
 import math
 import re
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -36,13 +36,24 @@ def short(value: float, digits: int = 4) -> str:
     return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
+def scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"
+
+
+def needs_powers(values: Iterable[float], largest: float = 1e10) -> bool:
+    """Tell whether a column of these would have too many zeros in plain notation."""
+    sizes = [abs(value) for value in values if value and math.isfinite(value)]
+    return bool(sizes) and (min(sizes) < 1e-7 or max(sizes) < 1e-4 or max(sizes) >= largest)
+
+
 def ever_shorter(value: float) -> Iterator[str]:
     """Offer ever fewer digits for a cell that is too narrow, as a number must never be cut."""
     if math.isfinite(value):
         yield from (short(value, digits) for digits in range(10, 1, -1))
-        for decimals in (1, 0):
-            mantissa, exponent = f"{value:.{decimals}e}".split("e")
-            yield f"{mantissa}e{int(exponent)}"
+        if 1e-7 <= abs(value) < 1:
+            yield f"{Decimal(f'{value:.1g}'):f}"
+        yield from (scientific(value, digits) for digits in (2, 1))
 
 
 def share(value: float, digits: int = 4) -> str:

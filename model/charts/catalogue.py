@@ -8,6 +8,7 @@ from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr
 from ..methods.penalised.method import PenalisedFit
+from ..workspace.looks import AxisLook
 from ..workspace.state import State
 from .chart import Chart, Notice
 from .coefficients import coefficient_chart
@@ -15,6 +16,7 @@ from .diagnostics import diagnostics_of
 from .explore import correlation_pages, correlations_chart, distributions_chart
 from .fit_charts import FitChart, ResidualChart, row_chart
 from .lessons import loss_chart, squares_chart
+from .linearising import linearised_axes
 from .penalty import PathChart, ValidationChart, penalty_chart
 from .plane import plane_chart
 
@@ -66,3 +68,13 @@ def chart_named(state: State, name: str) -> Chart:
     if isinstance(chart, Notice):
         raise InputError(chart.message)
     return chart
+
+
+def looks_in_use(state: State) -> tuple[AxisLook, ...]:
+    """Leave out those of axes that are gone, as they would keep the names of deleted columns."""
+    names = {column.name for column in state.table.columns}
+    if any(look.name not in names for look in state.view.axes):
+        charts = [make() for _, make in charts_of(state).values()]
+        axes = [*(linearised_axes(state) or ()), *(axis for chart in charts for axis in (chart.x, chart.y))]
+        names |= {axis.name for axis in axes}
+    return tuple(look for look in state.view.axes if look.name in names)

@@ -34,6 +34,8 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
+    """All in it is in the plot's units."""
+
     viewport: Viewport
     layers: list[Layer]
     owners: Array | None
@@ -71,11 +73,11 @@ def gather(chart: Chart, viewport: Viewport) -> Cloud:
     """Make the cloud in one pass over the chart's points."""
     chart.prepare()
     left, right, bottom, top = viewport.extent
-    bins = _Bins(viewport)
+    bins = _Bins(viewport.flat)
     listed: dict[Style, list[Points]] = {}
     visible: dict[Style, int] = {}
     off_screen = np.zeros(4, int)
-    for points in chart.points():
+    for points in chart.placed(chart.points()):
         style, slots, x, y = points
         sides = (x < left, x > right, y < bottom, y > top)
         outside = sides[0] | sides[1] | sides[2] | sides[3]
@@ -102,7 +104,7 @@ def gather(chart: Chart, viewport: Viewport) -> Cloud:
         [] if bins.counts else [layer.markers.slots for layer in layers if layer.markers.style not in RINGS]
     )
     rows = chart.rows_at(np.sort(np.concatenate([NO_SLOTS, *marked])))
-    return Cloud(viewport, layers, bins.owners() if bins.counts else None, (*off_screen.tolist(),), rows)
+    return Cloud(viewport.flat, layers, bins.owners() if bins.counts else None, (*off_screen.tolist(),), rows)
 
 
 def _joined(parts: list[Points]) -> Points:
@@ -194,6 +196,6 @@ def _shades(counts: Array) -> Array:
 
 def points_inside(chart: Chart, box: Extent, size: int) -> Selection:
     mask = np.zeros(size, bool)
-    for _, slots, x, y in chart.points():
+    for _, slots, x, y in chart.placed(chart.points()):
         mask[slots[(x >= box.left) & (x <= box.right) & (y >= box.bottom) & (y <= box.top)]] = True
     return Selection(mask)

@@ -20,6 +20,7 @@ from ..reports.row_figures import residual_name
 from ..workspace.document import View
 from ..workspace.state import State
 from .chart import Axis, Chart
+from .digest import Digest
 from .error_bars import Bars
 from .geometry import Extent, Viewport
 from .shapes import Ink, Key, Line, Points, Shape
@@ -32,6 +33,9 @@ class Diagnostic(Chart):
     needs: type = Model
     needs_error = False
     follows_fit = True
+    quick_shapes = False
+    is_smoothed = False
+    names_rows = True
 
     def __init__(self, state: State, fit: Model, about: int = 0) -> None:
         """`about` is a regressor or a column, for the charts that have one each."""
@@ -44,6 +48,7 @@ class Diagnostic(Chart):
         self.waiting = not state.fit_is_current
         self.message = fit.why_undefined if self.needs_error and not fit.noise > 0 else ""
         self.x, self.y = self.axes()
+        self._digested: list[Shape] | None = None
         self.few_rows = (
             fit.table.size if fit.formula.sd is not None and fit.table.size <= MOST_LIVE_POINTS else 0
         )
@@ -55,23 +60,37 @@ class Diagnostic(Chart):
         raise NotImplementedError
 
     def points(self) -> Iterator[Points]:
+        """The first pass also finds the smoother and the extreme rows."""
+        digest = Digest(self.fit.table) if self._digested is None and self.fit.sse else None
         for rows in residuals_of(self.fit):
-            yield from self.styling.points(rows.rows, *self.place(rows))
+            x, y = self.place(rows)
+            if digest and len(x):
+                digest.add(rows.rows.slots, x, y, np.where(rows.rows.is_used, self.extremeness(rows), np.nan))
+            yield from self.styling.points(rows.rows, x, y)
+        if digest:
+            smoother = digest.smoother() if self.is_smoothed else []
+            self._digested = smoother + (digest.names() if self.names_rows else [])
+
+    def extremeness(self, rows: Residuals[Model]) -> Floats:
+        return np.abs(rows.weighted)
 
     def discounted(self, groups: list[Points]) -> list[tuple[Points, Floats]]:
         return self.styling.discounted(groups)
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+        return self.guides(viewport) + (self._digested or [])
+
+    def guides(self, viewport: Viewport) -> list[Shape]:
         return [self.guide(viewport, 0)]
 
     @staticmethod
     def guide(viewport: Viewport, slope: float) -> Line:
-        x = np.array(viewport.extent[:2])
+        x = viewport.across()
         return Line(x, slope * x, Ink.LINE, 1.5)
 
     @property
     def fitted_axis(self) -> Axis:
-        return Axis(tr("fitted {response}", response=self.fit.response_name))
+        return Axis(tr("fitted {response}", response=self.fit.response_name), may_be_log=True)
 
     @property
     def residual_axis(self) -> Axis:
@@ -90,6 +109,7 @@ class Diagnostic(Chart):
 class AgainstFitted(Diagnostic):
     title = tr("Residuals against fitted")
     reading = tr("Should be an even band: a bend means a term is missing, a funnel that the scatter varies.")
+    is_smoothed = True
 
     def axes(self) -> tuple[Axis, Axis]:
         return self.fitted_axis, self.residual_axis
@@ -101,6 +121,7 @@ class AgainstFitted(Diagnostic):
 class AgainstOrder(Diagnostic):
     title = tr("Residuals against row order")
     reading = tr("Waves or drift mean that neighbouring rows are not independent.")
+    is_smoothed = True
 
     def axes(self) -> tuple[Axis, Axis]:
         return Axis(tr("row")), self.residual_axis
@@ -133,14 +154,17 @@ class NormalQuantiles(Diagnostic):
         quantiles, residuals = self._by_slot
         return quantiles[rows.rows.slots], residuals[rows.rows.slots]
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def extremeness(self, rows: Residuals[Model]) -> Floats:
+        return np.abs(self.place(rows)[1])
+
+    def guides(self, viewport: Viewport) -> list[Shape]:
         return [self.guide(viewport, 1)]
 
 
 class ScaleLocation(Diagnostic):
     title = tr("Scale-location")
     reading = tr("A rising or falling band means that the scatter depends on the fitted value.")
-    needs_error = True
+    needs_error = is_smoothed = True
 
     def axes(self) -> tuple[Axis, Axis]:
         return self.fitted_axis, Axis(tr("√|standardised residual|"))
@@ -148,7 +172,10 @@ class ScaleLocation(Diagnostic):
     def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return rows.on_model_scale, np.sqrt(np.abs(rows.standardised))
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def extremeness(self, rows: Residuals[Model]) -> Floats:
+        return np.abs(rows.standardised)
+
+    def guides(self, viewport: Viewport) -> list[Shape]:
         return []
 
 
@@ -165,13 +192,17 @@ class Leverage(Diagnostic):
         assert isinstance(rows, Influence)
         return rows.leverage, rows.standardised
 
+    def extremeness(self, rows: Residuals[Model]) -> Floats:
+        assert isinstance(rows, Influence)
+        return rows.cooks_distance
+
     def frame(self, bounds: Extent | None) -> Extent:
         return super().frame(bounds and bounds._replace(left=0, top=bounds.top + bounds.height / 8))
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def guides(self, viewport: Viewport) -> list[Shape]:
         leverage = np.linspace(*viewport.extent[:2], 120)
         leverage[(leverage <= 0) | (leverage >= 1)] = np.nan
-        shapes = super().shapes(viewport, rows)
+        shapes = super().guides(viewport)
         for distance in (0.5, 1):
             reach = np.sqrt(distance * self.fit.rank * (1 - leverage) / leverage)
             shapes += [Line(leverage, side * reach, Ink.GUIDE, 1, dashed=True) for side in (1, -1)]
@@ -186,12 +217,14 @@ class ObservedPredicted(Diagnostic):
     reading = tr("The closer the points are to the diagonal, the more the model explains.")
 
     def axes(self) -> tuple[Axis, Axis]:
-        return self.fitted_axis, Axis(tr("observed {response}", response=self.fit.response_name))
+        return self.fitted_axis, Axis(
+            tr("observed {response}", response=self.fit.response_name), may_be_log=True
+        )
 
     def place(self, rows: Residuals[Model]) -> tuple[Floats, Floats]:
         return rows.on_model_scale, rows.rows[self.fit.formula.response]
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def guides(self, viewport: Viewport) -> list[Shape]:
         return [self.guide(viewport, 1)]
 
 
@@ -215,16 +248,19 @@ class AddedVariable(Diagnostic):
         with np.errstate(over="ignore"):
             return np.ldexp(left_over, fit.basis.response_scale.exponent - fit.basis.exponents[self.about]), y
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def guides(self, viewport: Viewport) -> list[Shape]:
         return [self.guide(viewport, self.fit.estimates[self.about])]
 
 
 class PartialResidual(Diagnostic):
     title = tr("Partial residual")
     reading = tr("If the points bend away from the line, this predictor needs another form.")
+    is_smoothed = True
 
     def axes(self) -> tuple[Axis, Axis]:
-        return Axis.of_column(self.state, self.about), Axis(f"{tr('component')} + {residual_name(self.fit)}")
+        return Axis.of_column(self.state, self.about), Axis(
+            tr("component + {residual}", residual=residual_name(self.fit))
+        )
 
     def _component(self, x: Floats) -> Floats:
         """Return what this predictor adds to the fit, with the others held."""
@@ -236,14 +272,15 @@ class PartialResidual(Diagnostic):
         x = rows.rows.columns[self.about]
         return x, rows.residuals + self._component(x)
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
-        x = np.linspace(*viewport.extent[:2], 120)
+    def guides(self, viewport: Viewport) -> list[Shape]:
+        x = viewport.across(160)
         return [Line(x, self._component(x), Ink.LINE, 1.5)]
 
 
 class Linearised(Diagnostic):
     title = tr("Linearised")
     reading = tr("With the transforms on the axes, the points should follow the straight line.")
+    names_rows = False
 
     def axes(self) -> tuple[Axis, Axis]:
         return Axis(self.fit.names[-1]), Axis(self.fit.response_name)
@@ -265,7 +302,7 @@ class Linearised(Diagnostic):
         across = None if formula.x_sd is None else rows.sd_of_term()
         return [Bars(*self.place(Residuals(self.fit, rows)), rows[formula.weights] ** -0.5, across)]
 
-    def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
+    def guides(self, viewport: Viewport) -> list[Shape]:
         x, estimates = np.array(viewport.extent[:2]), self.fit.estimates
         return [Line(x, estimates[-1] * x + (estimates[0] if self.fit.formula.intercept else 0))]
 

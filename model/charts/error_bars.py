@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..design.rows import Rows
 from ..methods.model import Model
-from .geometry import Extent, Viewport
+from .geometry import Viewport
 from .shapes import Colour, Ink, Segments, Shape
 
 _CAP_PIXELS = 3.5
@@ -25,25 +25,24 @@ class Bars(NamedTuple):
 
     def shapes(self, viewport: Viewport) -> list[Shape]:
         x, y, up, across, colour = self
-        wide, tall = (_CAP_PIXELS * pixel * (len(x) <= _MOST_CAPPED) for pixel in viewport.pixel)
+        caps = [-_CAP_PIXELS, _CAP_PIXELS] if len(x) <= _MOST_CAPPED else [0, 0]
+        left, right = (viewport.x(viewport.column(x) + cap) for cap in caps)
         ends: list[tuple[Floats, ...]] = [
             (x, y - up, x, y + up),
-            *((x - wide, end, x + wide, end) for end in (y - up, y + up)),
+            *((left, e, right, e) for e in (y - up, y + up)),
         ]
         if across is not None:
-            ends += [
-                (x - across, y, x + across, y),
-                *((end, y - tall, end, y + tall) for end in (x - across, x + across)),
-            ]
-        return [Segments(a, b, c, d, colour, 1 if wide else 0.4) for a, b, c, d in ends]
+            top, bottom = (viewport.y(viewport.row(y) + cap) for cap in caps)
+            ends += [(x - across, y, x + across, y), *((e, top, e, bottom) for e in (x - across, x + across))]
+        return [Segments(a, b, c, d, colour, 1 if caps[0] else 0.4) for a, b, c, d in ends]
 
-    def around(self, bounds: Extent | None) -> Extent | None:
-        """Widen an extent to hold the bars."""
+    @property
+    def ends(self) -> tuple[Floats, Floats]:
         across = 0 if self.x_reach is None else self.x_reach
-        ends = np.array([self.x - across, self.x + across, self.y - self.y_reach, self.y + self.y_reach])
-        if bounds is None or not (ends := ends[:, np.isfinite(ends).all(axis=0)]).size:
-            return bounds
-        return bounds.union(Extent(ends[0].min(), ends[1].max(), ends[2].min(), ends[3].max()))
+        return (
+            np.concatenate([self.x, self.x, self.x - across, self.x + across]),
+            np.concatenate([self.y - self.y_reach, self.y + self.y_reach, self.y, self.y]),
+        )
 
 
 def known_sds(fit: Model, rows: Rows) -> Floats:

@@ -2,52 +2,100 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
 
 from ..analyses.derived import derived_values
-from ..base.formatting import share
+from ..base.formatting import SUPERSCRIPTS, share
+from ..base.markup import marked_up, plain
+from ..base.units import split_unit
 from ..data.selection import NOTHING
 from ..reports.coefficients import results_with_errors
 from ..reports.metrics import metric_rows, r_squared_name
 from ..reports.sheet import for_reading
+from ..workspace.document import View
+from ..workspace.looks import AxisLook, FigureStyle, look_of, with_look
 from ..workspace.state import State
 from .catalogue import chart_named
 from .chart import Chart
-from .geometry import Extent
+from .fit_charts import FitChart
+from .geometry import Extent, Viewport
 from .plane import Angle, PlaneChart, plane_chart
+from .shapes import Area, Line
 
 CAPTIONED = ("fit", "plane", "linearised")
 """These plots can carry the equation and R²."""
 _MOST_TERMS = 12
+_ONE_COLUMN = 120
+"""A narrower figure is for one column of a journal, and gets smaller text."""
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(FigureStyle):
     plot: str = "fit"
-    width: float = 160
-    height: float = 110
-    """These are in millimetres."""
-    dpi: float = 300
-    title: str = ""
     x_label: str | None = None
     y_label: str | None = None
-    equation: bool = True
-    r_squared: bool = True
-    slope_error: bool = False
-    residual_marks: bool = True
-    confidence_band: bool = False
-    prediction_band: bool = False
     extent: Extent | None = None
     angle: Angle = Angle()
 
-    def chart(self, state: State) -> Chart:
+    @staticmethod
+    def styled(style: FigureStyle, view: View, plot: str = "fit") -> Figure:
+        """Bands that are on screen are in the figure too."""
+        return replace(
+            Figure(plot, **vars(style)),
+            title=style.title if plot == "fit" else "",
+            confidence_band=style.confidence_band or view.confidence_band,
+            prediction_band=style.prediction_band or view.prediction_band,
+        )
+
+    @property
+    def style(self) -> FigureStyle:
+        return FigureStyle(**{known.name: getattr(self, known.name) for known in fields(FigureStyle)})
+
+    @property
+    def points(self) -> int:
+        """This is the size of the text."""
+        return self.text_size or (8 if self.width < _ONE_COLUMN else 9)
+
+    def charts(self, state: State) -> list[Chart]:
+        """Return the plot, and after it any strip of residuals."""
         view = replace(state.view, confidence_band=self.confidence_band, prediction_band=self.prediction_band)
         state = replace(state, view=view, selection=NOTHING)
         chart = chart_named(state, self.plot)
-        return plane_chart(state, self.angle) if isinstance(chart, PlaneChart) else chart
+        charts = [plane_chart(state, self.angle) if isinstance(chart, PlaneChart) else chart]
+        if self.residual_strip and self.plot == "fit" and state.shown_fit:
+            charts.append(chart_named(state, "residuals"))
+        looks = self.looks(chart, view.axes)
+        for own in charts:
+            own.take_looks(looks)
+        return charts
 
-    def captions(self, state: State) -> list[str]:
+    def extent_of(self, chart: Chart) -> Extent:
+        """Make room for the bands too, as far as that does not crush the data."""
+        bounds = chart.bounds()
+        if bounds and isinstance(chart, FitChart) and (self.confidence_band or self.prediction_band):
+            most, port = bounds.padded(0.4), Viewport(chart.extent_for(bounds), 200, 200, chart.scales)
+            for shape in chart.shapes(port, None):
+                if isinstance(shape, Area | Line):
+                    x, y = np.broadcast_arrays(
+                        chart.x.scale.apply(np.asarray(shape.x)), chart.y.scale.apply(np.asarray(shape.y))
+                    )
+                    within = (x >= bounds.left) & (x <= bounds.right)
+                    bounds = bounds.union(Extent.around(x[within], y[within].clip(most.bottom, most.top)))
+        return chart.extent_for(bounds)
+
+    def looks(self, chart: Chart, known: tuple[AxisLook, ...]) -> tuple[AxisLook, ...]:
+        """Add the figure's own labels to the looks of its axes."""
+        for axis, title in ((chart.x, self.x_label), (chart.y, self.y_label)):
+            if title is not None and axis.name:
+                look = replace(look_of(axis.name, known), title=None if title == axis.name else title)
+                known = with_look(known, look)
+        return known
+
+    def captions(self, state: State, chart: Chart) -> list[str]:
         if (fit := state.shown_fit) is None or self.plot not in CAPTIONED:
             return []
         inference = state.required()
@@ -67,7 +115,34 @@ class Figure:
             (derived, self.equation or self.slope_error),
             (goodness, self.r_squared),
         )
-        return [text for texts, wanted in parts if wanted for text in texts]
+        texts = (text for texts, wanted in parts if wanted for text in texts)
+        return [_in_words_of(chart, state, _typeset(state, text)) for text in texts]
+
+
+def _typeset(state: State, text: str) -> str:
+    """Give it true minus signs and raised powers, and leave the columns' names alone."""
+    names = sorted(
+        (column.name for column in state.table.columns if column.name in text), key=len, reverse=True
+    )
+    spared = "".join(f"{re.escape(name)}|" for name in names)
+
+    def typeset(found: re.Match[str]) -> str:
+        return "−" if found["minus"] else marked_up(f"^{{{found['power']}}}") if found["power"] else found[0]
+
+    return re.sub(rf"{spared}(?P<minus>(?<=[ (])-(?=[ 0-9]))|\^(?P<power>[0-9.]+(?![0-9.e]))", typeset, text)
+
+
+def _in_words_of(chart: Chart, state: State, text: str) -> str:
+    """Call each column as its axis does, less the unit. Other names, and levels, are passed over whole."""
+    words = {column.name: column.name for column in state.table.columns if column.name in text}
+    for axis in (chart.x, chart.y):
+        if state.table.named(axis.name) and not re.fullmatch("[-+.e0-9]*[0-9]", axis.name):
+            old, new = split_unit(axis.name)[0], split_unit(axis.label)[0] or split_unit(axis.name)[0]
+            new = f"({new})" if new != old and re.search("[-+*/]", plain(new)) else new
+            words |= {old: words.get(old, new), axis.name: new} | ({f"[{old}]": new} if " " in old else {})
+    names = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+    pattern = rf"(?<![^\W{SUPERSCRIPTS}])(?:{names})(?![^\W{SUPERSCRIPTS}]|\()|(?<=[\w)])\[[^\]]*\]"
+    return re.sub(pattern, lambda found: words.get(found[0], found[0]), text)
 
 
 Draw = Callable[[Figure, State, str], bytes]

@@ -20,8 +20,10 @@ from . import overlays, readings
 from .chart import Axis, Chart, Notice
 from .error_bars import Bars, known_sds
 from .geometry import BLANK_EXTENT, Extent, Viewport
-from .shapes import Ink, Key, Line, Marker, Marks, Points, Segments, Shape
+from .linearising import linearised_axes
+from .shapes import SERIES, Ink, Key, Line, Marker, Marks, Points, Segments, Shape
 from .styling import MOST_LIVE_POINTS, Styling
+from .sweep import level_gap
 
 _GOLDEN = (5**0.5 - 1) / 2
 """Its multiples fall as evenly as any can."""
@@ -40,7 +42,7 @@ class RowChart(Chart):
         self.moving = self._live if state.before_gesture else NO_SLOTS
         self._table = state.before_gesture if state.before_gesture and few else state.table
         self.styling = Styling(state, self._table, self.moving)
-        self._spread = 0.4 * overlays.level_gap([*self.x.levels]) if self.x.levels else 0
+        self._spread = 0.4 * level_gap([*self.x.levels]) if self.x.levels else 0
         self.key = (self.styling.key, formula, axis, self._spread)
         self.data = (self._table, formula)
         self.subject = (state.scene, axis, formula.response.column)
@@ -65,7 +67,12 @@ class RowChart(Chart):
         """Along a category the points are spread out, each by a fixed amount, so that few hide others."""
         if not self._spread:
             return rows.columns[self.axis]
-        return rows.columns[self.axis] + self._spread * (rows.slots * _GOLDEN % 1 - 0.5)
+        jitter, levels = rows.slots * _GOLDEN % 1 - 0.5, self.styling.levels
+        if self.styling.group is None or len(levels) > SERIES:
+            return rows.columns[self.axis] + self._spread * jitter
+        places = np.searchsorted(levels, rows.columns[self.styling.group])
+        lanes = overlays.lanes(len(levels)).take(places, mode="clip")
+        return np.asarray(rows.columns[self.axis] + self._spread * (0.75 * lanes + jitter / len(levels)))
 
     def points(self) -> Iterator[Points]:
         for index in self._table.blocks:
@@ -95,10 +102,15 @@ class RowChart(Chart):
         ]
 
 
+def _axes(state: State, formula: Formula, axis: int) -> tuple[Axis, Axis]:
+    plain = Axis.of_column(state, axis), Axis.of_column(state, formula.response.column)
+    return (linearised_axes(state) if state.view.linearised else None) or plain
+
+
 class FitChart(RowChart):
     def __init__(self, state: State, formula: Formula, axis: int) -> None:
         super().__init__(state, formula, axis)
-        self.y = Axis.of_column(state, formula.response.column)
+        self.x, self.y = _axes(state, formula, axis)
         self.message = "" if state.fit else state.problem
         if not state.table.order.count:
             self.message = tr("Click here to add points, type in the table, paste a table, or drop a file.")
@@ -150,8 +162,8 @@ class FitChart(RowChart):
         return readings.Predictions.of(self.state)
 
     def bounds(self) -> Extent | None:
-        own, forecast = super().bounds(), self._predictions and self._predictions.bounds()
-        return own.union(forecast) if own and forecast else own
+        own, forecast = super().bounds(), self._predictions and self.around(*self._predictions.corners)
+        return own and own.union(forecast)
 
     def frame(self, bounds: Extent | None) -> Extent:
         if bounds is None:
@@ -187,7 +199,9 @@ class FitChart(RowChart):
     def legend(self) -> list[Key]:
         forecast = self._predictions.legend(self.state.document.spec.level) if self._predictions else []
         means = [Key(tr("mean ± SD"), 0), Key(tr("replicate"), Marker.REPLICATE)] if self.shows_means else []
-        return overlays.legend(self.state) + forecast + means + self.styling.legend()
+        return (
+            overlays.legend(self.state) + forecast + means + self.styling.legend(with_lines=not self.x.levels)
+        )
 
 
 class ResidualChart(RowChart):
@@ -196,7 +210,7 @@ class ResidualChart(RowChart):
     def __init__(self, state: State, formula: Formula, axis: int) -> None:
         super().__init__(state, formula, axis)
         self.fit = fit = state.shown_fit
-        self.y = Axis(residual_name(fit))
+        self.x, self.y = _axes(state, formula, axis)[0], Axis(residual_name(fit))
         self.key = (self.key, fit)
         self.data = (self.data, fit)
         self.subject = (self.subject, formula, fit is None)
@@ -224,7 +238,7 @@ class ResidualChart(RowChart):
         return Extent(left, right, -reach, reach).padded(0.16)
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
-        return [Line(viewport.extent[:2], (0, 0), Ink.LINE, 1.5)] if self.fit else []
+        return [Line(viewport.across(2), (0, 0), Ink.LINE, 1.5)] if self.fit else []
 
 
 def row_chart(kind: type[RowChart], state: State) -> Chart:

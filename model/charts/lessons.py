@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,6 +48,9 @@ class SquaresChart(FitChart):
     def __init__(self, state: State, fit: LeastSquaresFit, *, flat: bool) -> None:
         """With `flat`, the line to beat is the mean of y, in place of the user's own."""
         super().__init__(state, fit.formula, fit.formula.predictor_columns[0])
+        self.x, self.y = (
+            replace(axis, may_be_log=False) for axis in (self.x, self.y)
+        )  # Squares must be square.
         self.sums, self.flat = LineSums.of(fit), flat
         self.line = (0.0, self.sums.y_mean) if flat else own_line(state, self.sums)
 
@@ -120,7 +124,7 @@ class LossChart(Chart):
             slopes, intercepts = sums.contour(excess)
             shapes.append(Line(slopes, intercepts, Ink.FAINT, 1.2))
             if ring % 2 == 0:
-                shapes.append(Label(slopes[24], intercepts[24], short(sums.sse + excess, 3)))
+                shapes.append(Label(slopes[24], intercepts[24], short(sums.sse + excess, 3), plated=True))
         own = sums.loss(*self.line) - sums.sse
         if not self.hidden:
             shapes += [

@@ -18,8 +18,6 @@ from .chart import Axis, Chart, Notice
 from .geometry import Extent, Viewport
 from .shapes import SERIES, Area, Ink, Key, Line, Marker, Marks, Shape
 
-_MOST_NAMED = 5
-
 
 class PenaltyChart(Chart):
     x = Axis(tr("log10 λ"))
@@ -80,9 +78,7 @@ class PathChart(PenaltyChart):
     def _named(self) -> list[int]:
         """These are the terms whose slopes last longest."""
         assert self.heights is not None
-        return [
-            *np.argsort(-np.abs(self.heights).sum(axis=1), kind="stable")[: min(_MOST_NAMED, SERIES)].tolist()
-        ]
+        return [*np.argsort(-np.abs(self.heights).sum(axis=1), kind="stable")[:SERIES].tolist()]
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
         if self.heights is None:
@@ -125,7 +121,7 @@ class ValidationChart(PenaltyChart):
 
     def legend(self) -> list[Key]:
         own = Key(f"λ = {short(self.fit.penalty, 3)}", line=Ink.TEXT)
-        return [own, Key(tr("least"), Marker.TARGET), Key(tr("shaded: ± SE"))]
+        return [own, Key(tr("least"), Marker.TARGET), Key(tr("± SE"), shaded=Ink.LINE)]
 
 
 def penalty_chart(kind: type[PenaltyChart], state: State) -> Chart:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ class PlaneChart(RowChart):
         return Fitted(self.fit, held_frame(self.fit, {self.columns[0]: a, self.columns[1]: b})).values
 
     def shapes(self, viewport: Viewport, rows: Rows | None) -> list[Shape]:
-        shapes = self._cube()
+        shapes = self._cube(viewport)
         if self.state.view.hide_fit:
             return shapes
         a, b = np.meshgrid(*(np.linspace(*span, _MESH) for span in self.ranges[:2]))
@@ -88,7 +89,7 @@ class PlaneChart(RowChart):
             shapes += [Segments(*self.place(part), *feet, opacity=0.8), Marks(*feet, Marker.FITTED)]
         return shapes
 
-    def _cube(self) -> list[Shape]:
+    def _cube(self, viewport: Viewport) -> list[Shape]:
         """Return the floor, the far walls, and a labelled scale along three outer edges."""
         near_a, near_b = (
             -1 if part > 0 else 1 for part in (math.sin(self.angle.turn), math.cos(self.angle.turn))
@@ -114,19 +115,29 @@ class PlaneChart(RowChart):
                     else (float(x), float(y) - (0.04 if out > 1 else 0))
                 )
 
-            axis = Axis.of_column(self.state, column)
-            for value, text in ticks(axis, low, high, 330, across=True):
+            # Labels stand off the edge on its outer side.
+            outwards = np.subtract(at(0, 2), at(0, 1))
+            outwards /= np.abs(outwards).max()
+            away = (0.5 - outwards[0] / 2, 0.5 + outwards[1] / 2)
+            axis = replace(Axis.of_column(self.state, column), may_be_log=False).looking(self.state.view.axes)
+            marks = ticks(axis, low, high, 0.5 * min(viewport[1:3]), across=i < 2)
+            clear = np.array([8 * max((len(text) for _, text in marks), default=0) + 8, 22])
+            for value, text in marks:
                 along = (value - low) / (high - low) * 2 - 1
                 shapes += [
                     Segments(*at(along, 1), *at(along, 1.04), Ink.GUIDE),
-                    Label(*at(along, 1.17), text),
+                    Label(*at(along, 1.08), text, anchor=away, plated=True),
                 ]
+            x, y = np.add(at(0, 1.08), outwards * clear * viewport.pixel)
             shapes.append(
                 Label(
-                    *at(0, 1.46 if i < 2 else 1.4),
+                    x,
+                    y,
                     axis.label,
                     Ink.TEXT,
-                    room=190,
+                    (0.5, 1) if i == 2 else away,
+                    room=0.45 * min(viewport[1:3]),
+                    plated=True,
                     angle=-90 if i == 2 else 0,
                     bold=True,
                 )

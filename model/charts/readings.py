@@ -15,7 +15,7 @@ from ..base.formatting import percent
 from ..base.messages import tr
 from ..reports.predictions import Predictor, input_columns
 from ..workspace.state import State
-from .geometry import Extent, Viewport
+from .geometry import Viewport
 from .overlays import band
 from .shapes import Ink, Key, Label, Line, Marker, Marks, Segments, Shape
 
@@ -28,12 +28,15 @@ def unknowns(state: State, viewport: Viewport) -> list[Shape]:
     shown = [unknown for unknown in state.document.unknowns[:_MOST_UNKNOWNS] if unknown.readings]
     if state.view.panel != "calibrate" or not shown:
         return []
-    left, _, bottom, _ = viewport.extent
+    left, bottom = viewport.x(0.0), viewport.y(viewport.height)
     try:
         x, y = Calibration(state.required(), shown).places
     except InputError:
         return []  # Their table says what is wrong.
-    names = [Label(a, b, f"  {u.name}", Ink.OWN, (0, 0), 120) for a, b, u in zip(x, y, shown, strict=True)]
+    names = [
+        Label(a, b, u.name, Ink.OWN, room=120, plated=True, moves=True)
+        for a, b, u in zip(x, y, shown, strict=True)
+    ]
     guides = [Segments(left, y, x, y, Ink.OWN), Segments(x, y, x, bottom, Ink.OWN)]
     return [*guides, Marks(x, y, Marker.TARGET), *names]
 
@@ -73,12 +76,12 @@ class Predictions(NamedTuple):
             Line(x, y, Ink.OWN, 2.4),
         ]
 
-    def bounds(self) -> Extent | None:
-        """The axes make room for a forecast."""
-        heights = np.concatenate([self.y, self.low, self.high])
-        if not self.is_forecast or not len(heights := heights[np.isfinite(heights)]):
-            return None
-        return Extent(float(self.x[0]), float(self.x[-1]), float(heights.min()), float(heights.max()))
+    @property
+    def corners(self) -> tuple[Floats, Floats]:
+        """The axes make room for these."""
+        if not self.is_forecast:
+            return np.empty(0), np.empty(0)
+        return np.tile(self.x, 3), np.concatenate([self.y, self.low, self.high])
 
     def legend(self, level: float) -> list[Key]:
         text = tr("forecast, with its {level} band", level=percent(level))

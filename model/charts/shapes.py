@@ -101,6 +101,8 @@ class Marks:
 
 @dataclass(frozen=True)
 class Label:
+    """It is kept inside the plot. One that would overprint an earlier one moves if it may, or is left out."""
+
     x: float
     y: float
     text: str
@@ -112,7 +114,9 @@ class Label:
     angle: float = 0
     bold: bool = False
     plated: bool = False
-    """It stands on a plate of the canvas's colour, to be legible over points."""
+    """It stands on a plate of the canvas's colour, to be legible over points and lines."""
+    moves: bool = False
+    """It names what is at (x, y), and stands beside that wherever there is room."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,9 @@ class Key:
     line: Colour | None = None
     dashed: bool = False
     hollow: bool = False
+    heading: bool = False
+    """It names the column whose levels follow."""
+    shaded: Colour | None = None
 
 
 Shape = Line | Area | Segments | Boxes | Marks | Label

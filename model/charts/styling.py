@@ -96,13 +96,14 @@ class Styling:
     def series_of(self, level: float) -> int:
         return int(self._series[bisect_left(self.levels, level)])
 
-    def legend(self) -> list[Key]:
+    def legend(self, *, with_lines: bool = False) -> list[Key]:
         state, keys = self._state, []
         if self.group is not None and len(self.levels) <= SERIES:
             column = state.table[self.group]
-            keys += [
-                Key(column.name_of(level), self.series_of(level)) for level in column.in_order(self.levels)
-            ]
+            keys.append(Key(column.name, heading=True))
+            for level in column.in_order(self.levels):
+                series = self.series_of(level)
+                keys.append(Key(column.name_of(level), series, series if with_lines else None))
         elif self.group is not None:
             name = state.table[self.group].name
             keys.append(Key(tr("{count} levels of {name}", count=len(self.levels), name=name)))

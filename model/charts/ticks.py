@@ -1,14 +1,19 @@
 """Round values for an axis, with labels that tell them apart."""
 
 import math
+from collections.abc import Callable
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.formatting import SECONDS_PER_DAY, date_text, short
+from ..base.formatting import SECONDS_PER_DAY, date_text, raised
+from ..base.markup import shortened
 from .chart import Axis
 
 Ticks = list[tuple[float, str]]
-_CHARACTER_PIXELS = 7.5
+_MOST_DECADES = 300
 _SECOND_STEPS = (
     1,
     2,
@@ -39,38 +44,88 @@ def round_step(least: float) -> float:
     return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{exponent}")) >= least * 0.999999)
 
 
-def ticks(axis: Axis, low: float, high: float, pixels: float, *, across: bool) -> Ticks:
-    """Labels that stand side by side `across` the plot need room for their length."""
-    room = min(60.0 if across else 34.0, pixels / 5.2)
-    for _ in range(8):
-        found = _ticks(axis, low, high, (high - low) * room / max(pixels, 1))
-        gap = (found[1][0] - found[0][0]) / (high - low) * pixels if len(found) > 1 else pixels
-        if not across or gap >= _CHARACTER_PIXELS * max((len(text) for _, text in found), default=0) + 10:
-            break
+class Font(NamedTuple):
+    """This is what ticks need to know of their font."""
+
+    width_of: Callable[[str], float] = lambda text: 7.5 * len(text)
+    height: float = 15
+
+
+_USUAL = Font()
+
+
+def ticks(
+    axis: Axis,
+    low: float,
+    high: float,
+    pixels: float,
+    *,
+    across: bool,
+    font: Font = _USUAL,
+    widest: float = 150,
+) -> Ticks:
+    """The ends and the places are in the plot's units. A tick without a label is a minor one.
+
+    Labels that stand side by side `across` the plot need room for their length. Names are cut to `widest`.
+    """
+    per_unit = max(pixels, 1) / (high - low)
+
+    def room_for(text: str) -> float:
+        return font.width_of(text) + 0.6 * font.height if across else 1.05 * font.height
+
+    def are_apart(found: Ticks) -> bool:
+        pairs = pairwise((place, room_for(text)) for place, text in found if text)
+        return all((b - a) * per_unit >= (first + second) / 2 for (a, first), (b, second) in pairs)
+
+    if axis.levels:
+        inside = sorted((key, name) for key, name in axis.levels.items() if low <= key <= high)
+        gap = min((b - a for (a, _), (b, _) in pairwise(inside)), default=high - low) * per_unit
+        longest = max((room_for(name) for _, name in inside[:50]), default=0)
+        every = min(max(math.ceil(min(longest, 4 * font.height) / gap), 1), len(inside) or 1)
+        room = min(every * gap - 0.6 * font.height, widest) if across else widest
+        return [(key, shortened(name, room, font.width_of)) for key, name in inside[::every]]
+    room = min((4 if across else 2.3) * font.height, pixels / 5.2)
+    for _ in range(12):
+        if are_apart(found := _ticks(axis, low, high, max(room, 1) / per_unit)):
+            return [(place, text if axis.dates else text.replace("-", "−")) for place, text in found]
         room *= 1.4
-    return found
+    return []
 
 
 def _ticks(axis: Axis, low: float, high: float, least: float) -> Ticks:
-    if axis.levels:
-        inside = sorted((key, name[:18]) for key, name in axis.levels.items() if low <= key <= high)
-        return inside[:: max(1, round(len(inside) * least / (high - low)))]
+    if axis.is_log:
+        return _decades(max(low, -_MOST_DECADES), min(high, _MOST_DECADES), least)
     if axis.dates and _CALENDAR[0] < low < high < _CALENDAR[1] and least * SECONDS_PER_DAY > 0.001:
         return _dates(low, high, least)
+    return _numbers(low, high, least)
+
+
+def _numbers(low: float, high: float, least: float) -> Ticks:
     step, size = round_step(least), max(abs(low), abs(high))
     values = _multiples(step, low, high)
     last_digit = math.floor(math.log10(step) + 1e-9)
-    if 1e-4 <= size < 1e7 or (size >= 1e7 and step < 1e-4 * size and size < 1e15):
+    if 1e-3 <= size < 1e7 or (size >= 1e7 and step < 1e-4 * size and size < 1e15):
         return [(value, f"{value:.{max(-last_digit, 0)}f}" if value else "0") for value in values]
-    digits = math.floor(math.log10(size)) - last_digit + 1
-    return [
-        (value, short(value, digits) if abs(value) < 1 else _scientific(value, digits)) for value in values
-    ]
+    power = math.floor(math.log10(max(map(abs, values), default=0) or size) + 1e-9)
+    spelled = f"{{:.{max(power - last_digit, 0)}f}}×10{raised(str(power))}"
+    return [(v, spelled.format(Decimal(v).scaleb(-power)) if v else "0") for v in values]
 
 
-def _scientific(value: float, digits: int) -> str:
-    mantissa, exponent = f"{value:.{digits}e}".split("e")
-    return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+def _decades(low: float, high: float, least: float) -> Ticks:
+    if low >= high:
+        return []
+    if high - low < 0.8:  # Within a decade, even steps read best.
+        plain = _numbers(10**low, 10**high, 10 ** (low / 2 + high / 2) * math.log(10) * min(least, 1))
+        return [(math.log10(value), text) for value, text in plain if value > 0]
+    named = (1, 2, 5) if least <= 0.3 else (1, 3) if least <= 0.48 and high - low < 2 else (1,)
+    every, is_plain, found = math.ceil(least / 1.2), low > -4 and high < 6, []
+    for power in range(math.floor(low), math.ceil(high) + 1):
+        for digit in range(1, 10) if least < 2 else (1,):
+            text = f"{digit * 10.0**power:.{max(-power, 0)}f}"
+            if not is_plain:
+                text = f"{'' if digit == 1 else f'{digit}×'}10{raised(str(power))}"
+            found.append((power + math.log10(digit), text if digit in named and not power % every else ""))
+    return [tick for tick in found if low <= tick[0] <= high]
 
 
 def _multiples(step: float, low: float, high: float) -> list[float]:

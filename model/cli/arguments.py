@@ -189,24 +189,11 @@ def _command_parser(name: str, kind: type[argparse.ArgumentParser] = _Parser) ->
         add("new", metavar="NEW", type=Path, nargs="?", help=tr("a table with the predictors' columns"))
     else:
         from ..files.writing.exports import EXPORTS
+        from .figure_options import add_figure_options
 
         what = tr("one of {exports}; the ending of --output picks the format", exports=", ".join(EXPORTS))
         add("what", metavar="WHAT", help=what)
-        figure = parser.add_argument_group(tr("figure")).add_argument
-        figure("--plot", default="fit", help=tr("fit, residuals, qq, leverage, plane and others"))
-        figure("--size", metavar="WxH", default="160x110", help=tr("in millimetres (default 160x110)"))
-        figure("--dpi", type=_at_least(30), default=300, help=tr("for PNG (default 300)"))
-        for text in ("title", "x-label", "y-label"):
-            figure(f"--{text}", metavar="TEXT")
-        figure("--no-equation", action="store_true", help=tr("leave out the equation and R²"))
-        figure(
-            "--slope-error",
-            action="store_true",
-            help=tr("add the slope, or the parameters, ± standard error"),
-        )
-        figure("--means", action="store_true", help=tr("show replicates as their mean ± SD"))
-        figure("--fan", action="store_true", help=tr("draw some of the lines of --bootstrap"))
-        figure("--bands", action="store_true", help=tr("draw confidence and prediction bands"))
+        add_figure_options(parser)
     if name != "fit":
         add(
             "--next", metavar="N", type=_at_least(1), help=tr("forecast this many periods past the last date")

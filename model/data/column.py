@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -24,6 +25,8 @@ UNEDITED = -2
 NO_VALUES = Blocks(np.float64("nan"))
 NO_CODES = Blocks(np.int32(NO_TEXT))
 NO_EDITS = Blocks(np.int32(UNEDITED))
+
+_PADDED = re.compile(r"[-+−]?[0-9]*[.,]([0-9]{0,9}0)")
 
 Layer = Literal["values", "codes", "old_values", "old_codes"]
 LAYERS: tuple[Layer, ...] = ("values", "codes", "old_values", "old_codes")
@@ -169,3 +172,19 @@ class Column:
         slots = slots[self.old_codes.take(slots) != UNEDITED]
         originals = Cells(self.old_values.take(slots), self.old_codes.take(slots))
         return self.with_cells(slots, originals, np.zeros(len(slots), bool))
+
+    def spellings_among(self, texts: Sequence[str]) -> list[str]:
+        """Return those that spell one of its first values with a decimal mark, as 1.200 may be a thousand."""
+        values = {*self.values.read(0, len(texts)).tolist()}
+        padded = (text for text in texts if _PADDED.fullmatch(text.strip()))
+        return [text for text in padded if float(text.replace(",", ".").replace("−", "-")) in values]
+
+    def written_as(self, texts: Iterable[str]) -> Column:
+        """Take on the decimals of any of these that ends in a zero, which the number itself cannot keep."""
+        found = (len(padded[1]) for text in texts if (padded := _PADDED.fullmatch(text.strip())))
+        decimals = max(found, default=0)
+        return (
+            replace(self, decimals=decimals)
+            if self.holds_plain_numbers and decimals > (self.decimals or 0)
+            else self
+        )

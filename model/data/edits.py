@@ -1,7 +1,7 @@
 """These change a table. Each returns a new one, and marks whatever departs from a measurement."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -31,6 +31,14 @@ def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canva
     if columns == table.columns:
         return table
     return replace(table, columns=columns, measured=table.measured or not on_canvas)
+
+
+def with_decimals_of(table: Table, column_id: int, texts: Iterable[str]) -> Table:
+    if (new := table[column_id].written_as(texts)) is table[column_id]:
+        return table
+    return replace(
+        table, columns=tuple(new if column.id == column_id else column for column in table.columns)
+    )
 
 
 def why_not_editable(column: Column) -> str:

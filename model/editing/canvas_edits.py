@@ -1,6 +1,7 @@
 """These place and move points on the canvas."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..data import computed, edits
 from ..data.column import Cells, Column, Kind
 from ..data.formula_inputs import TableRows
 from ..data.table import Table
+from ..design.axis_scale import BEYOND, PLAIN, Scale
 from ..formulas.evaluate import Inputs
 from ..formulas.solve import solve, unknown_of
 from ..formulas.tree import columns_in
@@ -130,18 +132,38 @@ def add_point(table: Table, cells: dict[int, Cells]) -> Table:
     return edits.set_cells(*edits.add_rows(table, 1, on_canvas=True), cells, on_canvas=True)
 
 
-def move_points(table: Table, slots: Ints, shifts: dict[int, tuple[float, float]], *, rounded: bool) -> Table:
-    """`shifts` has the distance and the size of a pixel for each column that moves."""
+class Shift(NamedTuple):
+    """The distance and the size of a pixel are in the plot's units."""
+
+    distance: float
+    pixel: float
+    scale: Scale = PLAIN
+
+    def of(self, values: Floats) -> Floats:
+        """A value without a place on the axis stays as it is."""
+        places = self.scale.apply(values)
+        return np.where(np.abs(places) == BEYOND, values, self.scale.undo(places + self.distance))
+
+
+def move_points(table: Table, slots: Ints, shifts: dict[int, Shift], *, rounded: bool) -> Table:
+    """Shift each of these columns. Along a stretched axis the values are always rounded."""
     cells = {}
-    for column_id, (distance, pixel) in shifts.items():
+    for column_id, shift in shifts.items():
         if (source := source_of(table, column_id)) is None or source in cells:
             continue
-        column, wanted = table[source], table[column_id].values.take(slots) + distance
+        column, wanted = table[source], shift.of(before := table[column_id].values.take(slots))
+        pixel = shift.scale.step_at(wanted, shift.pixel)
         moved, pixel = _solved(table, column_id, wanted, TableRows(table, slots), pixel)
         present = ~np.isnan(moved)
         moved = np.where(present, moved, column.values.take(slots))
         # A nudge keeps the digits that a value has, and adds none of its own from rounding.
-        precision = pixel if rounded else max(float(np.nanmax(np.abs(moved), initial=pixel)) * 1e-14, 1e-300)
+        if not shift.scale.is_plain:
+            present &= wanted != before
+        precision = (
+            pixel
+            if rounded or not shift.scale.is_plain
+            else max(float(np.nanmax(np.abs(moved), initial=pixel)) * 1e-14, 1e-300)
+        )
         moved[present] = to_pixel_precision(column.kind, moved[present], min(precision, pixel))
         cells[source] = Cells(moved, np.where(present, -1, column.codes.take(slots)))
     return edits.set_cells(table, slots, cells, on_canvas=True)

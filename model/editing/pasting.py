@@ -71,6 +71,7 @@ def paste_into(
             table = edits.insert_like(table, len(table.columns), pasted, target)
             target = table.columns[-1]
         cells[target.id] = _cells_for(target, pasted, texts)
+        table = edits.with_decimals_of(table, target.id, pasted.spellings_among(texts.head(100).to_list()))
     return edits.set_cells(table, slots, cells)
 
 

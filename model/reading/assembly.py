@@ -23,6 +23,7 @@ from .values.columns import Typed, type_columns
 from .values.raw import RawColumn
 from .values.spellings import VALUES, classify
 
+_MOST_SPELLED = 200
 _STATUS_FLAGS = {
     "excluded": Flag.EXCLUDED,
     "edited": Flag.EDITED_BEFORE,
@@ -48,6 +49,10 @@ def assemble(raws: list[RawColumn], grid: Grid, layout: Layout, options: ReadOpt
         if len(raw.texts) and raw.texts.str.starts_with("'").any():
             raw.texts = raw.texts.str.replace(GUARDED, "${1}")
     typed = type_columns(raws, unique_names(names, len(raws)), options)
+    first_rows = grid.texts[layout.first : layout.first + 100]
+    for place, column in enumerate(typed.columns[:_MOST_SPELLED]):
+        texts = [row[place] for row in first_rows if place < len(row)]
+        typed.columns[place] = column.written_as(column.spellings_among(texts))
 
     notes = [*_passed_over(grid, layout, trimmer.passed_over), *trimmer.notes]
     if layout.name_offset:

@@ -36,6 +36,18 @@ class Bracketed(float):
     """This is a standard error, as papers print it beneath its estimate."""
 
 
+class Spelled(float):
+    """This is a figure as it is shown. Its `tail` is the room that it needs to line up with its column."""
+
+    text: str
+    tail: str
+
+    def __new__(cls, value: float, text: str, tail: str = "") -> Self:
+        made = super().__new__(cls, value)
+        made.text, made.tail = text, tail
+        return made
+
+
 class Sorting(NamedTuple):
     column: int
     descending: bool
@@ -73,6 +85,8 @@ def is_undefined(entry: Entry) -> bool:
 def for_reading(entry: Entry, digits: int = 4) -> str:
     if isinstance(entry, str):
         return entry
+    if isinstance(entry, Spelled):
+        return entry.text
     if isinstance(entry, int):
         return f"{entry:,}"
     if isinstance(entry, PValue):
@@ -85,7 +99,7 @@ def for_reading(entry: Entry, digits: int = 4) -> str:
 
 
 def in_full(entry: Entry) -> str:
-    """Spell every digit, and nothing for what is undefined."""
+    """Spell every digit that it has kept, and nothing for what is undefined."""
     if isinstance(entry, float):
-        return "" if is_undefined(entry) else exact(entry)
+        return "" if is_undefined(entry) else entry.text if isinstance(entry, Spelled) else exact(entry)
     return str(entry)

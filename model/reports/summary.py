@@ -37,7 +37,8 @@ def scale_notes(fit: Model) -> list[str]:
     if fit.formula.response.power == 1:
         return []
     sentence = tr(
-        "Metrics and residuals are of {scale}; the curve and predictions are medians of {name}.",
+        "Metrics and residuals are of {scale}; the curve and predictions are typical values of {name}, "
+        "with half above and half below.",
         scale=fit.response_name,
         name=fit.table[fit.formula.response.column].name,
     )

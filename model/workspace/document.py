@@ -19,6 +19,7 @@ from ..fitting.guess import guess_spec, is_obvious, likely_replicates
 from ..fitting.spec import Spec
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
+from .looks import AxisLook, FigureStyle
 from .sample_list import SAMPLES
 
 
@@ -221,6 +222,11 @@ class View:
     """This shows replicates as their mean ± SD."""
     fan: bool = False
     """This draws some of the bootstrap's lines."""
+    linearised: bool = False
+    """This puts the model's transforms on the axes of the fit plot."""
+    axes: tuple[AxisLook, ...] = ()
+    figure: FigureStyle | None = None
+    """Until a figure has been styled, the user's default holds."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class Session(QObject):
     """This carries a question, and by their titles the actions that answer it."""
     stopped = Signal(object)
     """This carries the exception that left some figures out of date, until `resume` is called."""
+    axis_chosen = Signal(object, int)
+    """This carries a plot, and 0 for its x axis or 1 for its y axis."""
     pointed = Signal(str)
     """This carries where the mouse is in the data, in words."""
 
@@ -200,8 +202,10 @@ class Session(QObject):
             self._update(selection=selection)
 
     def show(self, **changes: Any) -> None:
-        """Change fields of the `View`."""
-        if (view := replace(self.state.view, **changes)) != self.state.view:
+        """Change fields of the `View`. Styling is work, which must not be lost without a question."""
+        if (view := replace(old := self.state.view, **changes)) != old:
+            if (view.axes, view.figure) != (old.axes, old.figure):
+                self.saved_revision = None
             self._update(view=view)
 
     def resume(self) -> None:

@@ -127,7 +127,7 @@ class State:
     def problem(self) -> str:
         """This says why `shown_fit` is None."""
         if self.fit:
-            return tr("The best fit is hidden. Reveal it on the Learn tab.") if self.view.hide_fit else ""
+            return tr("The best fit is hidden. Ctrl+Shift+H shows it again.") if self.view.hide_fit else ""
         if self.outcome and self.fit_is_current:
             return self.outcome.problem
         return tr("The fit was stopped.") if self.stopped else tr("Fitting…")

@@ -20,7 +20,7 @@ class Brackets(gettext.NullTranslations):
 
 
 def texts_of(window):
-    from PySide6.QtGui import QAction
+    from PySide6.QtGui import QAction, QFontDatabase
     from PySide6.QtWidgets import QComboBox, QMenu, QTabBar, QTextBrowser, QWidget
 
     from gui.plots.plot import Plot
@@ -34,7 +34,7 @@ def texts_of(window):
             if isinstance(text := part.property(name), str):
                 yield text
         if isinstance(part, QComboBox):
-            yield from map(part.itemText, range(part.count()))
+            yield from {*map(part.itemText, range(part.count()))} - {*QFontDatabase.families()}
         elif isinstance(part, QTabBar):
             yield from map(part.tabText, range(part.count()))
         elif isinstance(part, QTextBrowser):
@@ -120,7 +120,7 @@ def main(folder):
                     user.settle()
                     seen.update(texts_of(window))
     user.command("export_figure")
-    for name in ("filter_rows", "stack", "missing_code", "levels", "find", "new_formula"):
+    for name in ("x_axis", "filter_rows", "stack", "missing_code", "levels", "find", "new_formula"):
         user.command(name)
     window.preparing.formula_bar.field.setText("x / (z - 2)")
     seen.update(texts_of(window))

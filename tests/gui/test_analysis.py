@@ -56,7 +56,7 @@ def test_weights_robust_errors_and_influence_columns(analyst):
         expected["robust"]["HC3"]["std_error"], 4
     )
     user.command("cooks_distance")
-    assert user.column(8)[:11] == [*shown(expected["cooks_distance"][:10], 4), "—"]
+    assert user.column(8)[:11] == [*(f"{d:.4f}" for d in expected["cooks_distance"][:10]), "—"]
 
 
 def test_predicting_typed_values_a_blank_row_and_a_file(analyst, answers):

@@ -27,11 +27,11 @@ def test_the_first_screen(user):
     assert user.window.findChild(QLabel, "equation").text() == "y = 0.8·x + 0.4"
     assert user.metrics == {"r_squared": "0.7273", "rmse": "0.6928", "mse": "0.48", "mae": "0.64"}
     assert user.column(3, user.window.findChild(QTableView, "dataTable"))[:5] == [
-        "-0.2",
-        "1",
-        "-0.8",
-        "-0.6",
-        "0.6",
+        "-0.200",
+        "1.000",
+        "-0.800",
+        "-0.600",
+        "0.600",
     ]
     fit_plot, residual_plot = (user.window.findChild(Plot, name) for name in ("fitPlot", "residualPlot"))
     assert all(is_painted(user, x, y, POINT, fit_plot) for x, y in zip(X, Y, strict=True))
@@ -62,7 +62,7 @@ def test_everything_follows_during_a_drag_which_is_one_undo_step(user):
         assert user.numbers(1)[4] == y
         assert_shows_line_through(user, X, [*Y[:4], y])
         assert (user.plot.viewRange(), user.residuals.viewRange()) == axes
-    assert (user.cell(4, 3), user.cell(1, 0, user.window.sidebar.results.coefficients)) == ("-1", "x")
+    assert (user.cell(4, 3), user.cell(1, 0, user.window.sidebar.results.coefficients)) == ("-1.000", "x")
     assert (
         is_painted(user, 3.5, 2, LINE) and is_painted(user, 5, 1, POINT) and not is_painted(user, 5, 5, POINT)
     )
@@ -197,10 +197,7 @@ def test_extreme_units_draw_drag_and_tick_apart(user, offset, unit):
 def test_names_are_text(user):
     user.load(**{"p<0.05": X, "<b>": Y})
     assert user.equation == "<b> = 0.8·p<0.05 + 0.4"
-    assert [user.plot.getAxis(side).label.toPlainText().strip() for side in ("bottom", "left")] == [
-        "p<0.05",
-        "<b>",
-    ]
+    assert [user.plot.getAxis(side).title for side in ("bottom", "left")] == [["p<0.05"], ["<b>"]]
 
 
 def test_every_control_has_a_name_and_the_window_fits_a_small_screen(user):

@@ -54,7 +54,8 @@ def test_points_line_and_ticks_are_in_their_places(tmp_path, suffix, offset):
     state, figure = state_of({"x": X + offset, "y": Y}), Figure(dpi=96 * SCALE)
     drawing, path = Drawing(figure, state), tmp_path / f"figure{suffix}"
     path.write_bytes(drawing.encoded(suffix))
-    image, area, port = rasterised(path, drawing), drawing.area, drawing.port
+    image, (panel,), black = rasterised(path, drawing), drawing.layout.panels, "#000000"
+    area, port = panel.area, panel.scene.viewport
     left, right, bottom, top = port.extent
 
     def painted(x, y, colour, across=0, down=0):
@@ -64,10 +65,8 @@ def test_points_line_and_ticks_are_in_their_places(tmp_path, suffix, offset):
 
     assert all(painted(x, y, LIGHT.series[0], across=2) for x, y in zip(X, Y, strict=True))
     assert painted(4.5, 4, LIGHT.line) and not painted(4.5, 3.5, LIGHT.line)
-    assert all(painted(x, bottom, LIGHT.text, down=3) for x in (2, 4)) and not painted(
-        2.25, bottom, LIGHT.text, down=3
-    )
-    assert painted(left - offset, 3, LIGHT.text, across=-3) and image.pixelColor(2, 2).name() == "#ffffff"
+    assert all(painted(x, bottom, black, down=3) for x in (2, 4)) and not painted(2.25, bottom, black, down=3)
+    assert painted(left - offset, 3, black, across=-3) and image.pixelColor(2, 2).name() == "#ffffff"
 
 
 def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks():
@@ -77,7 +76,7 @@ def test_svg_holds_names_as_text_and_tick_labels_by_their_ticks():
     root = ElementTree.fromstring(drawing.encoded(".svg"))
     written = "".join(text.text for text in root.findall(".//{*}text"))  # A run for each font.
     assert all(text in written for text in ("Länge (µm)", name, "</text><script>"))
-    area, port = drawing.area, drawing.port
+    area, port = (panel := drawing.layout.panels[0]).area, panel.scene.viewport
     places = [g.get("transform") for g in root.findall(".//{*}g") if g.findtext("{*}text") == "4.0"]
     assert float(places[0].split(",")[4]) == pytest.approx(area.left() + port.column(4), abs=0.01)
 
@@ -126,7 +125,7 @@ def test_the_report(slopewise, file, tmp_path):
         "5 of 7 rows used; 1 row excluded; 1 row left out: no value for y; 1 row edited before saving."
         in html
     )
-    assert {"Coefficients", "Metrics", "Rows without a response", "Unknowns"} <= set(
+    assert {"Coefficients", "Metrics", "Rows without a response", "Unknowns", "Data"} <= set(
         re.findall("<h2>(.*?)</h2>", html)
     )
     pictures = [QImage.fromData(base64.b64decode(text)) for text in re.findall('base64,([^"]*)', html)]

@@ -59,7 +59,9 @@ def test_a_stale_result_is_never_shown_as_current(user, data):
     x, y = data
     gate, mae, seen = threading.Event(), user.window.sidebar.results.card.values["mae"], []
     user.session.changed.connect(lambda _: seen.append((mae.isEnabled(), mae.text())))
-    user.session.worker.request("held up", gate.wait, lambda _: user.table.model().setData(cell, "9e6"))
+    user.session._refitter.rows_worker.request(
+        "held up", gate.wait, lambda _: user.table.model().setData(cell, "9e6")
+    )
     cell = user.table.model().index(0, 1)
     user.table.model().setData(cell, "1e5")
     assert not mae.isEnabled() and user.residuals.picture.shown.dim_points

@@ -44,4 +44,4 @@ def test_the_window_is_translated_and_exports_for_programs_are_not(tmp_path):
     found = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
     assert found["seen"] > 400 and set(found["bare"]) <= MATHEMATICS | OF_THE_LIBRARIES
     written = {path.name: path.read_text("utf-8") for path in tmp_path.glob("*.*")}
-    assert len(written) == 9 and [name for name, text in written.items() if "⟦" in text] == []
+    assert len(written) == 10 and [name for name, text in written.items() if "⟦" in text] == []

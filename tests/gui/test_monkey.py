@@ -11,6 +11,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from gui.dialogs.axis import AxisDialog
 from gui.dialogs.base import Dialog
 from gui.kit.live import LazyTabs
 from gui.kit.widgets import Choice, Count
@@ -120,7 +121,8 @@ class Monkey:
                 self.user.tick_predictors(self.chance.choice(names))
             return
         buttons = [choices.transform, predictors.options, *(chip.button for chip in predictors.chips)]
-        menu = self.chance.choice([button for button in buttons if button.isVisible()]).menu()
+        showing = [button for button in buttons if button.isVisible()]
+        menu = self.chance.choice(showing).menu() if showing else None  # A presentation folds them away.
         while menu:
             menu.aboutToShow.emit()
             offered = [
@@ -177,6 +179,13 @@ class Monkey:
             line.setText(self.chance.choice(ENTRIES))
         self.chance.choice([bar.step, bar.replace_one, bar.replace_all, bar.leave])()
 
+    def axis(self):
+        self.user.window.context.actions[self.chance.choice(["x_axis", "y_axis"])].trigger()
+        for dialog in (dialog for dialog in self.user.window.findChildren(AxisDialog) if dialog.isVisible()):
+            dialog.log.setChecked(dialog.log.isEnabled() and self.chance.random() < 0.6)
+            self.chance.choice([dialog.title, *dialog.ends]).setText(self.chance.choice(ENTRIES))
+            dialog.accept()
+
     def analysis(self):
         """Try groups, other errors, other methods and the links that come with them."""
         choices = self.user.window.sidebar.choices
@@ -224,6 +233,7 @@ class Monkey:
             self.derive: 0.3,
             self.analysis: 1.5,
             self.tab: 2,
+            self.axis: 1,
             self.recover: 2,
         }
 
@@ -234,6 +244,7 @@ class Monkey:
             dialog.reject()
         if isinstance(errors := self.user.state.document.spec.errors, Bootstrap) and errors.resamples > 20:
             few = replace(errors, resamples=20)
+            self.user.session.undo()  # Or the walk's way back would have to wait for them all.
             self.user.session.edit("Fewer", lambda d: d.with_spec(replace(d.spec, errors=few)))
 
 

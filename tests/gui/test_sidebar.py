@@ -160,7 +160,7 @@ def test_hubers_line_stays_while_least_squares_chases_a_dragged_point(user):
     picture = user.plot.viewport().grab().toImage()
     middles = [picture.pixelColor(user.pixel(*point).toPoint()).lightness() for point in ((9, 1), (0, y[0]))]
     assert middles[0] > 240 > 130 > middles[1]
-    assert float(user.cell(9, 4)) < 0.1 and user.cell(0, 4) == "1"
+    assert float(user.cell(9, 4)) < 0.1 and user.cell(0, 4) == "1.000"
 
 
 def test_what_is_of_least_squares_alone_is_hidden_or_says_why(user):

@@ -35,7 +35,7 @@ def test_selection_is_shared_and_a_row_can_be_excluded(user):
     assert [layer.markers.slots.tolist() for layer in user.plot.cloud.layers][-1] == [4]
     user.keys("Ctrl+D")
     assert user.status.startswith("4 of 5 rows used · 1 row excluded") and user.table.rows.look(4, 0).struck
-    assert (user.equation, user.cell(4, 3)) == ("y = 0.5·x + 1", "1.5")
+    assert (user.equation, user.cell(4, 3)) == ("y = 0.5·x + 1", "1.500")
     user.keys("Ctrl+D")
     assert user.equation == "y = 0.8·x + 0.4"
 

@@ -150,4 +150,4 @@ def test_too_many_folds_are_refused(slopewise, columns_file):
 def test_a_control_character_leaves_a_figure_well_formed(qapp, slopewise, file, tmp_path):
     path = file("x\x01<,y\x1b\n1,1\n2,3\n3,2\n")
     slopewise.output("export", path, "figure", "--title", "a\x02\uffff", "--output", tmp_path / "f.svg")
-    assert "x�<" in "".join(ElementTree.parse(tmp_path / "f.svg").getroot().itertext())
+    assert "x�<" in "".join(text.text for text in ElementTree.parse(tmp_path / "f.svg").findall(".//{*}text"))

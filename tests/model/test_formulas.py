@@ -286,7 +286,9 @@ def test_a_gap_has_a_reason():
 )
 def test_a_point_on_a_computed_axis_moves_its_source(text):
     before = document_with({"x": [-2.5], "y": [1]}, u=text, v="3 * u")
-    table = canvas_edits.move_points(before.table, np.array([0]), {3: (0.01, 1e-10)}, rounded=True)
+    table = canvas_edits.move_points(
+        before.table, np.array([0]), {3: canvas_edits.Shift(0.01, 1e-10)}, rounded=True
+    )
     after = before.with_table(table).followed(before).table
     assert values(after, 3)[0] == pytest.approx(values(before.table, 3)[0] + 0.01, abs=1e-9)
     assert values(after, 0)[0] == pytest.approx(-2.5, abs=0.1)

@@ -25,6 +25,7 @@ from model.files.project.schema import VERSION as FORMAT_VERSION
 from model.reading.notes import Note
 from model.reading.reader import read_pasted
 from model.workspace.document import Document, Origin, Project, SideTable, Source, View
+from model.workspace.looks import AxisLook, FigureStyle
 from model.workspace.state import State
 from tests.conftest import ROOT
 from tests.model.helpers import bits, spec_of, texts
@@ -66,6 +67,8 @@ def rich_project():
         unknowns=(Unknown("S1", (0.5, 0.6), 10, 2),),
     )
     view = View(3, 2, True, True, ("leverage",), True, False, (1, 2), "learn", "score", extent=(0, 1, 2, 3))
+    style = FigureStyle(width=85, title="C_{max}", palette="muted", line_colour="#102030", legend="right")
+    view = replace(view, linearised=True, axes=(AxisLook("y", "Δ", True, 1, None),), figure=style)
     hold_out = HoldOut(0.1, True)
     return Project(replace(document, table=hold_out.applied_to(table, 4), hold_out=hold_out), view)
 

@@ -81,7 +81,7 @@ def describe(project: Project, store: Callable[[Table], schema.Table]) -> schema
         kept=tuple(schema.Kept(k.name, _describe_spec(k.spec, document.table)) for k in document.kept),
         limit_sd=document.limit_sd.value,
         derived=tuple(schema.Derived(d.name, d.formula) for d in document.derived),
-        view=schema.View(**vars(project.view)),
+        view=msgspec.convert(project.view, schema.View, from_attributes=True),
         tables=tuple(map(store, tables)),
     )
 
@@ -159,7 +159,7 @@ def rebuild(described: schema.Project, tables: Sequence[Table]) -> Project:
         LimitSd(described.limit_sd),
     )
     require(len({kept.name for kept in document.kept}) == len(document.kept))
-    view = View(**msgspec.structs.asdict(described.view))
+    view = msgspec.convert(described.view, View, from_attributes=True)
     require(view.extent is None or (view.extent[0] < view.extent[1] and view.extent[2] < view.extent[3]))
     return Project(document, view)
 

@@ -129,7 +129,7 @@ def _from_2(old: Json) -> Json:
         "derived": [],
         "kept": [],
         "scoring": {name: value for name, value in old["scoring"].items() if name not in ("seed", "folds")},
-        "view": old["view"] | {"means": False, "fan": False},
+        "view": old["view"] | {"means": False, "fan": False, "linearised": False, "axes": [], "figure": None},
         "tables": [table | {"columns": [c | plain for c in table["columns"]]} for table in old["tables"]],
         "source": old["source"] | {"date_order": None, "stacked": []},
         "model": model(old["model"], old["data"]),

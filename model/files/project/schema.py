@@ -210,6 +210,46 @@ class Unknown(Part, frozen=True):
     weight: Positive | None
 
 
+class AxisLook(Part, frozen=True):
+    name: str
+    title: str | None
+    log: bool
+    low: float | None
+    high: float | None
+
+
+Colour = Annotated[str, Meta(pattern="^(#[0-9a-f]{6})?$")]
+Millimetres = Annotated[float, Meta(ge=40, le=999)]
+Percent = Annotated[int, Meta(ge=25, le=400)]
+Place = Literal["auto", "top-left", "top-right", "bottom-left", "bottom-right", "above", "right", "none"]
+
+
+class FigureStyle(Part, frozen=True):
+    width: Millimetres
+    height: Millimetres
+    dpi: Annotated[float, Meta(ge=30, le=1200)]
+    title: str
+    font: str
+    text_size: Annotated[int, Meta(ge=5, le=36)] | None
+    palette: Literal["bright", "muted", "black-and-white"]
+    point_colour: Colour
+    line_colour: Colour
+    marker: Literal["circle", "triangle", "square", "diamond"]
+    open_markers: bool
+    marker_size: Percent
+    line_width: Percent
+    grid: bool
+    legend: Place
+    equation_place: Place
+    equation: bool
+    r_squared: bool
+    slope_error: bool
+    residual_marks: bool
+    residual_strip: bool
+    confidence_band: bool
+    prediction_band: bool
+
+
 class View(Part, frozen=True):
     axis: Id | None
     group: Id | None
@@ -225,6 +265,9 @@ class View(Part, frozen=True):
     extent: tuple[float, float, float, float] | None
     means: bool
     fan: bool
+    linearised: bool
+    axes: tuple[AxisLook, ...]
+    figure: FigureStyle | None
 
 
 class Project(Part, frozen=True):

@@ -28,6 +28,7 @@ from ...workspace.state import State
 from ..atomic import write_text, writing
 from . import sheets
 from .expression import python_function
+from .latex import latex
 from .report import html_report
 from .spreadsheet_formula import spreadsheet_formula
 
@@ -42,7 +43,7 @@ FORMAT_NAMES = {
 _TABLES = (".csv", ".xlsx")
 _FOR_PAPERS = {
     ".md": sheets.markdown,
-    ".tex": sheets.latex,
+    ".tex": latex,
     ".html": sheets.html_page,
     ".txt": sheets.plain_text,
 }
@@ -139,7 +140,7 @@ def _figure(request: Request) -> None:
 
 
 def _report(request: Request) -> None:
-    write_text(request.path, html_report(request.state, request.draw))
+    write_text(request.path, html_report(request.state, request.draw, request.figure))
 
 
 def _data(request: Request) -> None:

@@ -15,6 +15,7 @@ from ...charts.figure import Draw, Figure
 from ...reports import summary
 from ...reports.results import all_sheets
 from ...reports.sheet import Sheet
+from ...reports.small_data import small_data
 from ...workspace.state import State
 from .sheets import html_table
 
@@ -26,7 +27,7 @@ h1 { font-size: 1.7em; margin: 0 } h2 { font-size: 1.1em; margin: 1.6em 0 .4em; 
 .note { color: #566072; margin: .25em 0 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-block: 1px solid #1c2330 }
 th { border-bottom: 1px solid #aab2c0 } th, td { padding: .2em .7em } tr, img { break-inside: avoid }
-img { width: 100%; margin-top: 1em } img.half { width: 50% } section.short { break-inside: avoid }
+img { max-width: 100%; margin-top: 1em } section.short { break-inside: avoid }
 @page { margin: 18mm } @media print { body { margin: 0; max-width: none } }
 """
 _SHORT_ROWS = 25
@@ -42,33 +43,32 @@ def _section(sheet: Sheet) -> str:
     return f'<section class="{kind}"><h2>{escape(sheet.title)}</h2>\n{table}{_notes(sheet.notes)}</section>\n'
 
 
-def _picture(title: str, png: bytes, kind: str) -> str:
+def _picture(title: str, png: bytes, width: str) -> str:
     source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-    return f'<img class="{kind}" alt="{escape(title)}" src="{source}">'
+    return f'<img style="width: {width}" alt="{escape(title)}" src="{source}">'
 
 
-def _pictures(state: State, draw: Draw) -> list[str]:
-    """The first picture is the fit. The others are diagnostics, two to a row."""
-    view, charts = state.view, charts_of(state)
-    whole = Figure(height=100, dpi=200, equation=False, r_squared=False)
-    figures = [replace(whole, confidence_band=view.confidence_band, prediction_band=view.prediction_band)]
-    figures += [Figure(name, 95, 70, 200, charts[name][0]) for name in usual_diagnostics(state.fit)]
+def _pictures(state: State, draw: Draw, styled: Figure) -> list[str]:
+    """The first picture is the figure as it is styled. The others are diagnostics, two to a row."""
+    charts = charts_of(state)
     extra = [
         *(["coefficients"] if state.document.kept else []),
         *(n for n in ("path", "validation") if n in charts),
     ]
-    figures += [Figure(name, 95, 70, 200, charts[name][0]) for name in extra]
+    small = replace(Figure(**vars(styled.style)), width=85, height=65, dpi=220, text_size=None, legend="auto")
+    figures = [replace(styled, dpi=min(styled.dpi, 40_000 / styled.width))]
+    figures += [replace(small, plot=n, title=charts[n][0]) for n in usual_diagnostics(state.fit) + extra]
     pictures = []
     for done, figure in enumerate(figures):
         checkpoint(done / (len(figures) + 1))
         png = draw(figure, state, ".png")
-        pictures.append(_picture(charts[figure.plot][0], png, "half" if done else "whole"))
+        pictures.append(_picture(figure.title or tr("Fit"), png, "50%" if done else f"{figure.width:g}mm"))
     return pictures
 
 
-def html_report(state: State, draw: Draw) -> str:
+def html_report(state: State, draw: Draw, figure: Figure) -> str:
     inference, source = state.required(), state.document.source
-    fit, (plot, *diagnostics) = inference.fit, _pictures(state, draw)
+    fit, (plot, *diagnostics) = inference.fit, _pictures(state, draw, figure)
     origin = tr("Source: {name}. Made with Slopewise on {date}.", name=source.name, date=date.today())
     notes = [origin, summary.account(fit), *map(str, source.notes), *filter(None, [source.example])]
     parts = (
@@ -81,6 +81,7 @@ def html_report(state: State, draw: Draw) -> str:
         plot,
         *map(_section, all_sheets(state, details=True)),
         f'<section class="short"><h2>{escape(tr("Diagnostics"))}</h2>{"".join(diagnostics)}</section>',
+        *map(_section, small_data(fit)),
         "</body></html>\n",
     )
     return printable("\n".join(parts))

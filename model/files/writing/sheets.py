@@ -9,33 +9,22 @@ from collections.abc import Callable
 from functools import partial
 from itertools import starmap
 
-from ...base.formatting import DASH, SUPERSCRIPTS, lowered, printable
+from ...base.formatting import printable
 from ...base.formula_guard import guarded
-from ...reports.sheet import Entry, Sheet, for_reading, in_full
+from ...reports.rounding import rounded
+from ...reports.sheet import Entry, Sheet, Spelled, for_reading, in_full
 
-DIGITS = 6
+DIGITS = 5
 """Formats that people read get so many digits. Those that programs read get every digit."""
-
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "−": "$-$",
-    "✓": "$\\surd$",
-    "λ": "$\\lambda$",
-    DASH: "---",
-}
 
 
 def _for_spreadsheet(decimal: str, entry: Entry) -> str:
-    return guarded(entry) if isinstance(entry, str) else in_full(entry).replace(".", decimal)
+    if isinstance(entry, Spelled) and entry.text.startswith("("):
+        return f"[{entry.text[1:-1].replace('.', decimal)}]"  # (5) would be -5.
+    if isinstance(entry, str):
+        return guarded(entry)
+    text = in_full(entry).replace(",", "").replace(".", decimal)
+    return text.replace("-", "−", 1) if re.fullmatch(r"-.*\*", text) else text  # -5* would be a formula.
 
 
 def delimited(sheet: Sheet, delimiter: str = ",", decimal: str = ".") -> str:
@@ -46,16 +35,19 @@ def delimited(sheet: Sheet, delimiter: str = ",", decimal: str = ".") -> str:
     return text.getvalue()
 
 
-def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
-    """Return headers and rows, padded to equal widths."""
+def padded_lines(
+    sheet: Sheet, escape: Callable[[str], str], blank: Callable[[str], str] = lambda tail: " " * len(tail)
+) -> list[list[str]]:
+    """Return headers and rows, padded to equal widths. `blank` makes a space as wide as a text."""
+
+    def cell(entry: Entry) -> str:
+        text = escape(printable(" ".join(for_reading(entry).split())))
+        return text + blank(entry.tail) if isinstance(entry, Spelled) and entry.tail else text
 
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
-    rows = [
-        [escape(printable(" ".join(for_reading(e, DIGITS).split()))) for e in row]
-        for row in (sheet.headers, *sheet.rows)
-    ]
+    rows = [[*map(cell, row)] for row in (sheet.headers, *rounded(sheet, DIGITS).rows)]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     shapes = [*zip(widths, sheet.numeric, strict=True)]
     return [
@@ -68,7 +60,7 @@ def _lines(sheet: Sheet, escape: Callable[[str], str]) -> list[list[str]]:
 
 
 def plain_text(sheet: Sheet) -> str:
-    table = ["  ".join(row).rstrip() for row in _lines(sheet, str)] if sheet.headers else []
+    table = ["  ".join(row).rstrip() for row in padded_lines(sheet, str)] if sheet.headers else []
     return printable("\n".join([sheet.title, *table, *sheet.notes])) + "\n"
 
 
@@ -76,7 +68,7 @@ def markdown(sheet: Sheet) -> str:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|~&$#!])", r"\\\1", text)
 
-    header, *rows = _lines(sheet, escape)
+    header, *rows = padded_lines(sheet, escape)
     rule = [
         ("-" * max(len(h) - 1, 2)) + (":" if n else "-") for h, n in zip(header, sheet.numeric, strict=True)
     ]
@@ -84,25 +76,10 @@ def markdown(sheet: Sheet) -> str:
     return table + "".join(f"\n{escape(note)}\n" for note in sheet.notes)
 
 
-def latex(sheet: Sheet) -> str:
-    def escape(text: str) -> str:
-        if number := re.fullmatch(r"(< |\()?(-?[0-9.]+)(?:e(-?[0-9]+))?(\))?(\*{1,3})?", text):
-            before, digits, power, after, stars = number.groups("")
-            power, stars = power and f" \\times 10^{{{power}}}", stars and f"{{}}^{{{stars}}}"
-            return f"${before}{digits}{power}{after}{stars}$"
-        escaped = "".join(_LATEX.get(character, character) for character in text)
-        return re.sub(f"[{SUPERSCRIPTS}]+", lambda found: f"$^{{{lowered(found[0])}}}$", escaped)
-
-    header, *rows = (f"{' & '.join(row)} \\\\" for row in _lines(sheet, escape))
-    alignment = "".join("r" if numeric else "l" for numeric in sheet.numeric)
-    notes = [
-        f"\\multicolumn{{{len(alignment)}}}{{l}}{{\\footnotesize {escape(n)}}} \\\\" for n in sheet.notes
-    ]
-    lines = [f"\\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline", *notes]
-    return "\n".join([*lines, r"\end{tabular}", ""])
-
-
-def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_reading(entry, DIGITS)) -> str:
+def html_table(sheet: Sheet, spell: Callable[[Entry], str] | None = None) -> str:
+    """Without a way to `spell` them, the figures are rounded."""
+    if spell is None:
+        return html_table(rounded(sheet, DIGITS), for_reading)
     sides = ["right" if numeric else "left" for numeric in sheet.numeric]
     head = "".join(
         f'<th align="{s}">{html.escape(spell(h))}</th>' for h, s in zip(sheet.headers, sides, strict=True)
@@ -110,7 +87,11 @@ def html_table(sheet: Sheet, spell: Callable[[Entry], str] = lambda entry: for_r
 
     def cell(place: int, entry: Entry) -> str:
         side = sides[place] if sides else "left" if isinstance(entry, str) else "right"
-        return f'<td align="{side}">{html.escape(spell(entry))}</td>'
+        room = ""
+        if isinstance(entry, Spelled) and entry.tail:
+            ems = 0.7 + 0.56 * len(entry.tail) - 0.28 * entry.tail.count(".")
+            room = f' style="padding-right: {ems:.2f}em"'
+        return f'<td align="{side}"{room}>{html.escape(spell(entry))}</td>'
 
     rows = ("".join(starmap(cell, enumerate(row))) for row in sheet.rows)
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
@@ -121,7 +102,7 @@ def html_page(sheet: Sheet) -> str:
     """Word opens this as a table with the three rules of a paper."""
     style = (
         "table { border-collapse: collapse; border-block: 1px solid } "
-        "th { border-bottom: 1px solid } th, td { padding: 1px 9px }"
+        "th { border-bottom: 1px solid } th, td { padding: 1px .7em }"
     )
     notes = "".join(f"<p><small>{html.escape(note)}</small></p>\n" for note in sheet.notes)
     head = f'<meta charset="utf-8"><title>{html.escape(sheet.title)}</title><style>{style}</style>'
@@ -130,4 +111,5 @@ def html_page(sheet: Sheet) -> str:
 
 def clipboard_html(sheet: Sheet, decimal: str = ".") -> str:
     """Word makes a table of this, and Excel reads it in place of the text, so it is guarded too."""
-    return f'<meta charset="utf-8">{html_table(sheet, partial(_for_spreadsheet, decimal))}'
+    style = "<style>td, th { padding: 1px .7em }</style>"
+    return f'<meta charset="utf-8">{style}{html_table(sheet, partial(_for_spreadsheet, decimal))}'
