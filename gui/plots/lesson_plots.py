@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF, Qt
 
-from gui.kit import theme
+from gui.kit import text_size, theme
 from model.charts.lessons import LossChart, SquaresChart, snapped
 from model.charts.ticks import round_step
 
@@ -15,6 +15,10 @@ from .plot import Plot
 
 _SNAP_PIXELS = 2
 _FOR_A_PROJECTOR = 1.2
+
+
+def _reach() -> float:
+    return (theme.GRAB_RADIUS + 3) * text_size.scale()
 
 
 class _MoveLine(Drag):
@@ -56,11 +60,7 @@ class SquaresPlot(FitPlot):
         distances = [
             math.hypot(self.port.column(x) - place.x(), self.port.row(y) - place.y()) for x, y in handles
         ]
-        return (
-            distances.index(min(distances))
-            if min(distances, default=math.inf) <= theme.GRAB_RADIUS + 3
-            else None
-        )
+        return distances.index(min(distances)) if min(distances, default=math.inf) <= _reach() else None
 
     def is_grabbable(self, position: QPointF) -> bool:
         return self._handle_at(position) is not None or super().is_grabbable(position)
@@ -97,9 +97,7 @@ class LossPlot(Plot):
         if not isinstance(self.chart, LossChart):
             return False
         (a, b), place = self.chart.line, self.local(position)
-        return (
-            math.hypot(self.port.column(a) - place.x(), self.port.row(b) - place.y()) <= theme.GRAB_RADIUS + 3
-        )
+        return math.hypot(self.port.column(a) - place.x(), self.port.row(b) - place.y()) <= _reach()
 
     def drag_from(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
         if isinstance(self.chart, LossChart) and self.is_grabbable(position):

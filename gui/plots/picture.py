@@ -67,7 +67,7 @@ class Picture(QGraphicsRectItem):
         if keys := chart.legend():
             size = self.rect().size()
             if placed := best_corner([*blocks_for(keys, self.letters, size)], size, crowd(), writing.taken):
-                writing.reserve(placed.box)
+                writing.reserve(placed.box.adjusted(-8, 0, 8, 0))
                 placed.block.paint(brush, placed.corner)
 
     def _paint_cloud(self, brush: Brushwork) -> None:

@@ -34,7 +34,7 @@ class SourceNotice:
     def _follow(self, state: State) -> None:
         source = state.document.source
         if source.key == FIRST_EXAMPLE and source.example and state.scene == self._scene:
-            can_click = state.view.tab in ("fit", "learn") and not state.view.locked
+            can_click = state.view.tab == "fit" and not state.view.locked
             self._banner.label.setText(source.example if can_click else tr("These are example points."))
         if (shown := (state.scene, source.notes)) == self._shown:
             return

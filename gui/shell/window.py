@@ -83,6 +83,7 @@ class MainWindow(QMainWindow):
         MeasurementGuard(context, self.changed_measurements)
         context.action("quit", tr("&Quit"), self.close, "Ctrl+Q")
         self.presentation = Presentation(context, self, [self.table, self.sidebar])
+        self.presentation.action.triggered.connect(self.notice.hide)
         self._axes = AxisCommands(context)
         self.menus = Menus(self, context, self.opening, self.preparing, viewing)
         self.status = Status(context)

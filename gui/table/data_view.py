@@ -73,20 +73,23 @@ class DataView(Grid):
         model, advance = self.rows, self.fontMetrics().horizontalAdvance
         self._repaint_headers()
         rows, count = range(min(model.order.count, _MEASURED_ROWS)), len(model.columns)
-        least, widths = advance("-0.0000") + 2 * PADDING + 2, {}
+        least, widths, floors = advance("-0.0000") + 2 * PADDING + 2, {}, {}
         for position in sorted({*range(min(count, _MEASURED_COLUMNS)), *range(count, model.columnCount())}):
-            texts = [model.look(row, position).text for row in rows] if position < count else []
-            widest = advance("0" * (10 if texts and model.columns[position].kind is Kind.NUMBER else 21))
+            texts = [model.look(row, position).text for row in rows]
+            is_number = position >= count or model.columns[position].kind is Kind.NUMBER
+            widest = advance("0" * (10 if is_number else 21))
             name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
             cells = min(max(map(advance, texts), default=0), widest)
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
+            if is_number:  # Short numbers keep all their decimals.
+                floors[position] = min(cells, advance("-000.000")) + 2 * PADDING + 2
         room = self.width() - self.verticalHeader().sizeHint().width() - SCROLL_BAR
-        least -= advance("-0")
-        slack, excess = sum(widths.values()) - least * len(widths), sum(widths.values()) - room
+        floors = {position: max(floors.get(position, 0), least - advance("-00")) for position in widths}
+        slack, excess = sum(widths.values()) - sum(floors.values()), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
         squeeze = excess / slack if 0 < excess <= max(0.75 * slack, min(slack, 60)) and not dated else 0
         for position, width in widths.items():
-            self.setColumnWidth(position, int(width - (width - least) * squeeze))
+            self.setColumnWidth(position, int(width - (width - floors[position]) * squeeze))
 
     def _show_model_columns(self, state: State) -> None:
         ids = [column.id for column in state.table.columns]

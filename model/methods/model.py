@@ -98,7 +98,6 @@ class Model(ABC):
     error_scale: float
     """This is the classical standard error of each effect, which is an estimate in orthonormal terms."""
 
-    noise_name: ClassVar[str] = tr("Residual SD")
     has_shares: ClassVar[bool] = False
     """A model whose `shares` can be below 1 says so, and they are then shown."""
     has_chi_squared: ClassVar[bool] = False
@@ -146,6 +145,10 @@ class Model(ABC):
     @abstractmethod
     def expression(self) -> Node:
         """Return the fit of a model without categories as a formula of its columns, on the model's scale."""
+
+    @property
+    def noise_name(self) -> str:
+        return tr("Residual SD")
 
     @property
     def form(self) -> str:

@@ -30,7 +30,9 @@ class ResistantFit(LinearModel):
     usual_sizes: Floats
     """These are the sizes of an ordinary row's values in each weighted column of [X y]."""
 
-    noise_name = tr("Robust residual SD")
+    @property
+    def noise_name(self) -> str:
+        return tr("Robust residual SD")
 
     @classmethod
     def starting_at(cls, start: LeastSquaresFit, method: Method) -> Self:

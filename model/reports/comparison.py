@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ..analyses.comparison import nested_test, obstacle
 from ..analyses.scoring import held_out_score, k_fold
 from ..base.errors import InputError
-from ..base.formatting import listed
+from ..base.formatting import exact, listed
 from ..base.messages import is_for_programs, tr, trn
 from ..design.rows import Why
 from ..fitting.outcome import Outcome
 from ..methods.linear import LinearModel
-from ..methods.model import HasInfluence, Model
+from ..methods.model import HasInfluence, Method, Model
 from ..uncertainty.covariance import FTest
 from ..uncertainty.inference import Inference
 from ..workspace.state import State
@@ -93,7 +93,7 @@ def _account_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
     """What all the models share goes without saying, unless it is their number of rows."""
     for title, values in (
         (tr("Response"), [model.fit.response_name for model in models]),
-        (tr("Method"), [model.fit.method.label for model in models]),
+        (tr("Method"), [_method(model.fit.method) for model in models]),
         (tr("Std. errors"), [_errors(model.inference) for model in models]),
     ):
         if len(set(values)) > 1:
@@ -101,6 +101,11 @@ def _account_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:
     if any(penalties := [model.fit.chosen_settings.get("penalty") for model in models]):
         yield "λ", *(penalty or "" for penalty in penalties)
     yield tr("Rows used"), *(model.fit.n for model in models)
+
+
+def _method(method: Method) -> str:
+    settings = (exact(value) for value in method.settings.values() if value is not None)
+    return " ".join([method.key, *settings]) if is_for_programs() else method.label
 
 
 def _errors(inference: Inference) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from model.design.terms import Category
 from model.uncertainty.bootstrap import Bootstrap
+from model.workspace.looks import AxisLook
 
 from .desk import close_window, drag_frames, load, open_window
 from .measuring import MILLION, heading, make_columns, median_ms, row
@@ -61,6 +62,12 @@ def main():
         assert user.session.history.undo_label == "Move point"
     load(user, make_columns(MILLION) | {"g": random.integers(3, size=MILLION)}, categories=(Category(2),))
     row("1,000,000 rows, a category of 3", *drag_frames(user), "")
+    for rows in (100, 10 * MILLION):
+        load(user, {name: np.exp(values / 4) for name, values in make_columns(rows).items()})
+        user.session.show(axes=tuple(AxisLook(column.name, log=True) for column in user.state.table.columns))
+        user.settle()
+        row(f"{rows:,} rows on log axes", *drag_frames(user), "")
+        assert user.session.history.undo_label == "Move point"
     load(user, make_columns(5000, 1999), ["x0"])
     row("5,000 rows, 2,000 columns", *drag_frames(user), "")
     for rows, predictors in ((100, 1), (10_000, 1), (10_000, 10), (MILLION, 10), (10 * MILLION, 1)):
