@@ -7,7 +7,6 @@ from model.base.errors import InputError
 from model.base.formatting import date_text, exact, short
 from model.base.messages import tr
 from model.charts.chart import Axis
-from model.data.entry import typed_date, typed_number
 from model.workspace.looks import AxisLook, with_look
 from model.workspace.session import Session
 
@@ -47,8 +46,8 @@ class AxisDialog(Dialog):
         )
 
     def _look(self) -> AxisLook:
-        axis, read = self._axis, typed_date if self._axis.dates else typed_number
-        low, high = (read(field.text()) if field.text().strip() else None for field in self.ends)
+        axis = self._axis
+        low, high = (axis.value_of(field.text()) for field in self.ends)
         title = None if self.title.text() == axis.name else self.title.text()
         return axis.checked(AxisLook(axis.name, title, self.log.isChecked(), low, high))
 

@@ -49,7 +49,7 @@ class Layout:
         self._charts = figure.charts(state)
         self._extents = [figure.extent_of(chart) for chart in self._charts]
         self._extents[0] = figure.extent or self._extents[0]
-        self._captions, self._keys = figure.captions(state, self._charts[0]), self._charts[0].legend()
+        self._captions, self._keys = figure.captions(state), self._charts[0].legend()
         self._places: dict[str, Place] = {"equation": figure.equation_place, "legend": figure.legend}
         self.title = letters.bold.wrapped(marked_up(figure.title), size.width() - 2 * MARGIN)
         self.blocks: list[Placed] = []
@@ -138,7 +138,7 @@ class Layout:
         top, bottom = free.top() + line / 2, free.bottom() - (1 + len(self.x_title)) * line - 8
         spans = [(top, max(bottom, top + line))]
         if len(self._charts) > 1:
-            split = bottom - max(_STRIP_SHARE * (bottom - top), 2.4 * line)
+            split = bottom - max(_STRIP_SHARE * (bottom - top), 3.2 * line)
             spans = [(top, max(split - 1.1 * line, top + line)), (split, bottom)]
         sides = []
         for chart, extent, (upper, lower) in zip(self._charts, self._extents, spans, strict=True):
@@ -180,4 +180,4 @@ def _by_terms(caption: str, room: float, letters: Lettering, anywhere: bool) -> 
             lines[-1] += f" {piece}"
         else:
             lines.append(piece)
-    return lines
+    return [part for line in lines for part in letters.wrapped(line, room, 3)] if anywhere else lines

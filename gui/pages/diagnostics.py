@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
+from gui.kit import text_size
 from gui.kit.live import Latest, Live
 from gui.kit.widgets import Choice, column, label, link, literal, row
 from gui.plots.plot import Plot
@@ -19,6 +20,7 @@ from model.workspace.session import Session
 from model.workspace.state import State
 
 _MOST_FINDINGS, _MOST_REMEDIES = 8, 2
+_LARGE_TYPE = 1.3
 
 
 def _with_remedies(state: State) -> list[tuple[Finding, list[Remedy]]]:
@@ -43,6 +45,8 @@ class DiagnosticsPage(Live):
             zip(self.choices, self.plots, self._readings, strict=True)
         ):
             reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            if text_size.scale() >= _LARGE_TYPE:
+                reading.hide()
             reading.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(choice, top := 3 * (i // 2), i % 2)
             grid.addWidget(reading, top + 1, i % 2)
@@ -65,6 +69,12 @@ class DiagnosticsPage(Live):
         self._asked: object = ()
         self.setLayout(layout := column(found, grid, margin=(10, 6)))
         layout.setStretch(1, 1)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """In large type, the plots need the room of the sentences on how to read them."""
+        super().changeEvent(event)
+        for reading in self._readings if event.type() == QEvent.Type.FontChange and self.layout() else ():
+            reading.setHidden(text_size.scale() >= _LARGE_TYPE)
 
     def _choose(self, place: int, name: str) -> None:
         names = chosen_diagnostics(self.session.state)
@@ -90,6 +100,7 @@ class DiagnosticsPage(Live):
             plot.export_name = name
             plot.show_chart(known[name][1](state, fit, known[name][2]) if fit else Notice(""))
             reading.setText(known[name][1].reading if fit else "")
+            choice.setToolTip(reading.text())
         if (asked := (fit, state.document.spec, state.problem)) != self._asked:
             self._asked = asked
             self._latest.run(

@@ -6,9 +6,9 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-from model.base.formatting import printable
+from model.base.formatting import SUPERSCRIPTS, lowered, printable
 from model.base.lazy import lazy
-from model.base.markup import runs, shortened
+from model.base.markup import marked_up, runs, shortened
 from model.charts.ticks import Font
 
 _SMALL = 0.75
@@ -43,7 +43,7 @@ class Lettering:
     def _width(self, text: str) -> float:
         return sum(
             (self._small_metrics if shift else self._metrics).horizontalAdvance(piece)
-            for piece, shift in runs(_on_one_line(text))
+            for piece, shift in runs(_prepared(text))
         )
 
     def fitted(self, text: str, room: float) -> str:
@@ -59,11 +59,20 @@ class Lettering:
         return [self.fitted(line.strip(), room) for line in lines if line.strip()]
 
     def draw(self, painter: QPainter, left: float, top: float, text: str) -> None:
-        for piece, shift in runs(_on_one_line(text)):
+        for piece, shift in runs(_prepared(text)):
             painter.setFont(self._small if shift else self.font)
             painter.drawText(QPointF(left, top + self._metrics.ascent() * (1 - _RISES[shift])), piece)
             left += (self._small_metrics if shift else self._metrics).horizontalAdvance(piece)
 
 
-def _on_one_line(text: str) -> str:
-    return printable(" ".join(text.splitlines()))
+def _prepared(text: str) -> str:
+    """Many fonts have no raised digits past ³, so those are set as raised text."""
+
+    def raised(found: re.Match[str]) -> str:
+        return (
+            found[0]
+            if found[0] in ("¹", "²", "³")
+            else marked_up(f"^{{{lowered(found[0]).replace('-', '−')}}}")
+        )
+
+    return re.sub(f"[{SUPERSCRIPTS}]+", raised, printable(" ".join(text.splitlines())))

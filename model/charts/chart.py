@@ -13,6 +13,7 @@ from ..base.errors import InputError
 from ..base.markup import marked_up
 from ..base.messages import tr
 from ..data.column import Kind
+from ..data.entry import typed_date, typed_number
 from ..design.axis_scale import LOGARITHMIC, PLAIN, Scale
 from ..design.rows import Rows
 from ..workspace.looks import AxisLook, look_of
@@ -56,6 +57,12 @@ class Axis:
     @property
     def scale(self) -> Scale:
         return LOGARITHMIC if self.is_log else self.transform
+
+    def value_of(self, text: str) -> float | None:
+        """Read a typed end of the range. A year alone is its first day."""
+        if not (text := text.strip()):
+            return None
+        return typed_date(f"{text}-01-01" if len(text) == 4 else text) if self.dates else typed_number(text)
 
     @staticmethod
     def checked(look: AxisLook) -> AxisLook:

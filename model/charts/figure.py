@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from ..analyses.derived import derived_values
-from ..base.formatting import SUPERSCRIPTS, share
-from ..base.markup import marked_up, plain
-from ..base.units import split_unit
+from ..base.formatting import share
+from ..base.messages import tr
 from ..data.selection import NOTHING
+from ..methods.groups.fit import GroupedFit
 from ..reports.coefficients import results_with_errors
 from ..reports.metrics import metric_rows, r_squared_name
 from ..reports.sheet import for_reading
+from ..reports.summary import date_origins
 from ..workspace.document import View
 from ..workspace.looks import AxisLook, FigureStyle, look_of, with_look
 from ..workspace.state import State
@@ -25,6 +25,7 @@ from .fit_charts import FitChart
 from .geometry import Extent, Viewport
 from .plane import Angle, PlaneChart, plane_chart
 from .shapes import Area, Line
+from .typesetting import typeset
 
 CAPTIONED = ("fit", "plane", "linearised")
 """These plots can carry the equation and R²."""
@@ -95,16 +96,14 @@ class Figure(FigureStyle):
                 known = with_look(known, look)
         return known
 
-    def captions(self, state: State, chart: Chart) -> list[str]:
+    def captions(self, state: State) -> list[str]:
         if (fit := state.shown_fit) is None or self.plot not in CAPTIONED:
             return []
         inference = state.required()
-        derived = [
-            value.statement
-            for value in derived_values(inference, state.document.derived)
-            if not value.problem
-        ]
+        derived = [v.statement for v in derived_values(inference, state.document.derived) if not v.problem]
         goodness = [f"{r_squared_name(fit)} = {share(fit.r_squared)}"]
+        if isinstance(fit, GroupedFit):
+            goodness = [tr("all groups: {figure}", figure=goodness[0])]
         goodness += [
             " = ".join(map(for_reading, row))
             for row in metric_rows(inference, ("reduced_chi_squared",)).values()
@@ -112,37 +111,12 @@ class Figure(FigureStyle):
         parts = (
             (fit.equations(_MOST_TERMS), self.equation),
             (results_with_errors(inference), self.slope_error),
+            (date_origins(fit), self.equation or self.slope_error),
             (derived, self.equation or self.slope_error),
             (goodness, self.r_squared),
         )
-        texts = (text for texts, wanted in parts if wanted for text in texts)
-        return [_in_words_of(chart, state, _typeset(state, text)) for text in texts]
-
-
-def _typeset(state: State, text: str) -> str:
-    """Give it true minus signs and raised powers, and leave the columns' names alone."""
-    names = sorted(
-        (column.name for column in state.table.columns if column.name in text), key=len, reverse=True
-    )
-    spared = "".join(f"{re.escape(name)}|" for name in names)
-
-    def typeset(found: re.Match[str]) -> str:
-        return "−" if found["minus"] else marked_up(f"^{{{found['power']}}}") if found["power"] else found[0]
-
-    return re.sub(rf"{spared}(?P<minus>(?<=[ (])-(?=[ 0-9]))|\^(?P<power>[0-9.]+(?![0-9.e]))", typeset, text)
-
-
-def _in_words_of(chart: Chart, state: State, text: str) -> str:
-    """Call each column as its axis does, less the unit. Other names, and levels, are passed over whole."""
-    words = {column.name: column.name for column in state.table.columns if column.name in text}
-    for axis in (chart.x, chart.y):
-        if state.table.named(axis.name) and not re.fullmatch("[-+.e0-9]*[0-9]", axis.name):
-            old, new = split_unit(axis.name)[0], split_unit(axis.label)[0] or split_unit(axis.name)[0]
-            new = f"({new})" if new != old and re.search("[-+*/]", plain(new)) else new
-            words |= {old: words.get(old, new), axis.name: new} | ({f"[{old}]": new} if " " in old else {})
-    names = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-    pattern = rf"(?<![^\W{SUPERSCRIPTS}])(?:{names})(?![^\W{SUPERSCRIPTS}]|\()|(?<=[\w)])\[[^\]]*\]"
-    return re.sub(pattern, lambda found: words.get(found[0], found[0]), text)
+        looks = self.looks(chart_named(state, self.plot), state.view.axes)
+        return [typeset(text, state, looks) for texts, wanted in parts if wanted for text in texts]
 
 
 Draw = Callable[[Figure, State, str], bytes]

@@ -1,7 +1,7 @@
 """With a model's transforms on the axes, its fit is a straight line."""
 
 from ..design.axis_scale import Scale
-from ..design.naming import term_name
+from ..design.naming import transformed_name
 from ..design.terms import LOG, LOG10, Term
 from ..workspace.state import State
 from .chart import Axis
@@ -28,4 +28,6 @@ def _axis_for(state: State, term: Term) -> Axis | None:
     spread = state.survey.spreads.get(variable.plain) if state.survey else None
     if not is_log and power % 2 == 0 and spread and spread.low < 0:  # Two values would share each place.
         return None
-    return Axis(term_name(state.table, term), transform=Scale(power))
+    column = Axis.of_column(state, variable.column).looking(state.view.axes)
+    name = transformed_name(column.label or column.name, power)
+    return Axis(f"ln{name.removeprefix('log')}" if power == LOG else name, transform=Scale(power))

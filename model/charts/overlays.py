@@ -11,13 +11,16 @@ from ..base.arrays import Floats
 from ..base.formatting import date_text, listed, percent, short
 from ..base.messages import tr
 from ..data.column import Kind
+from ..design.terms import Variable
 from ..methods.errors_in_x.deming import DemingFit
+from ..methods.groups.fit import GroupedFit
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Fitted
 from ..uncertainty.bootstrap import Bootstrap
 from ..uncertainty.inference import Inference
 from ..workspace.state import State
 from .geometry import Viewport
+from .linearising import linearised_axes
 from .shapes import SERIES, Area, Colour, Ink, Key, Label, Line, Shape
 from .styling import Styling
 from .sweep import sweep, unbroken
@@ -42,22 +45,42 @@ def curves(state: State, viewport: Viewport, styling: Styling) -> list[Shape]:
     at = Prediction(inference, frame)
     colours: list[Colour] = [Ink.LINE] if state.group is None else [*map(styling.series_of, levels)]
     shapes: list[Shape] = []
+    own = _within_groups(state, x, levels) if view.confidence_band or view.prediction_band else 1
     if view.confidence_band:
-        low, high = (end.reshape(len(levels), -1) for end in at.confidence())
+        low, high = (end.reshape(len(levels), -1) * own for end in at.confidence())
         shapes += [area for parts in zip(low, high, colours, strict=True) for area in band(x, *parts)]
     if view.prediction_band:
         for end in at.prediction():
-            shapes += _lines(x, end.reshape(len(levels), -1), colours, 1, dashed=True)
+            shapes += _lines(x, end.reshape(len(levels), -1) * own, colours, 1, dashed=True)
     if view.fan:
         shapes += fan(inference, axis, state.group, viewport, styling, _FAN_LINES)
     if axis in fit.basis.levels:
         return shapes + _means(x, at, with_intervals=not view.confidence_band)
     width = 2.2 if len(levels) <= _FEW_LINES else 1
-    dashed, lines = bool(held_columns(state)), unbroken(fit, axis, x, at, len(levels))
+    dashed, lines = bool(held_columns(state)), unbroken(fit, axis, x, at, len(levels), viewport)
     if state.group is not None and SERIES < len(levels) <= _MOST_NAMED_LINES:  # The colours have run out.
         for level, line in zip(levels, lines, strict=True):
             shapes += _name_on_line(state.table[state.group].name_of(level), 0, x, line, viewport)
     return shapes + _lines(x, lines, colours, width, dashed=dashed)
+
+
+def _within_groups(state: State, x: Floats, levels: list[float]) -> Floats | float:
+    """Return NaN beyond each group's own rows, where its bands would flare over the others, and else 1."""
+    fit, axis = state.fit, state.axis
+    if (
+        not isinstance(fit, GroupedFit)
+        or state.group != fit.formula.by
+        or axis is None
+        or axis in fit.basis.levels
+    ):
+        return 1
+    whole = fit.survey.spreads[Variable(axis)]
+    low, high = np.transpose([fit.fits[level].survey.spreads[Variable(axis)][:2] for level in levels])[
+        ..., None
+    ]
+    near = 0.05 * (whole.high - whole.low)
+    beyond = ((x < low - near) & (low > whole.low + near)) | ((x > high + near) & (high < whole.high - near))
+    return np.where(beyond, np.nan, 1)
 
 
 def lanes(count: int) -> Floats:
@@ -144,7 +167,7 @@ def _lines_of(fit: Model, state: State, viewport: Viewport) -> tuple[Floats, Flo
     categories = [column for column in fit.basis.levels if column not in along]
     group = next((i for i in (state.group, fit.formula.by, *categories) if i in categories), None)
     x, frame, levels = sweep(fit, axis, group, viewport, bent=False)
-    return x, unbroken(fit, axis, x, Fitted(fit, frame), len(levels))
+    return x, unbroken(fit, axis, x, Fitted(fit, frame), len(levels), viewport)
 
 
 def _name_on_line(name: str, place: int, x: Floats, y: Floats, viewport: Viewport) -> list[Label]:
@@ -189,7 +212,7 @@ def legend(state: State) -> list[Key]:
         values = fit.design.usual_values
         places = listed(held, 3, lambda column: _held(state, column, values[column]))
         keys.append(Key(tr("at {values}", values=places), line=None if is_level else colour, dashed=True))
-    if fit.formula.response.power != 1:
+    if fit.formula.response.power != 1 and not (state.view.linearised and linearised_axes(state)):
         keys.append(Key(tr("typical value: half lie above"), line=colour))
     level, weights = percent(state.document.spec.level), fit.formula.weights
     if is_level and not state.view.confidence_band:

@@ -104,12 +104,15 @@ def _through_time(table: Table, axis: int, viewport: Viewport, most: int) -> Flo
     return np.linspace(left, right, min(most, 2 * int(viewport.width)))
 
 
-def unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int) -> Floats:
+def unbroken(fit: Model, axis: int, x: Floats, at: Fitted[Model], count: int, viewport: Viewport) -> Floats:
     """Return a row of values for each line, with a gap where a reciprocal passes through its pole."""
     y = at.values.reshape(count, -1).copy()
-    if fit.formula.response.power < 0:
+    if fit.formula.response.power < 0 <= viewport.scales[1].power:
         y[:, 1:][np.diff(np.sign(at.on_model_scale.reshape(count, -1))) != 0] = np.nan
-    if any(variable.column == axis and variable.power < 0 for variable in fit.formula.predictors):
+    if any(
+        variable.column == axis and variable.power < 0 <= viewport.scales[0].power
+        for variable in fit.formula.predictors
+    ):
         y[:, 1:][:, np.diff(np.sign(x)) != 0] = np.nan
     if fit.formula.curve and len(x) > 3:  # At a pole, one long step goes against those on both sides.
         steps = np.diff(y)

@@ -11,7 +11,6 @@ from ..charts.catalogue import chart_named
 from ..charts.chart import Axis
 from ..charts.figure import Figure
 from ..charts.linearising import linearised_axes
-from ..data.entry import typed_date, typed_number
 from ..uncertainty.bootstrap import Bootstrap
 from ..workspace import looks
 from ..workspace.state import State
@@ -105,5 +104,5 @@ def _look(axis: Axis, side: str, ends: str | None, *, log: bool) -> looks.AxisLo
     if ends:
         if len(parts := ends.split("..")) != 2:
             raise InputError(tr("Write --{side}-range as LOW..HIGH.", side=side))
-        low, high = ((typed_date if axis.dates else typed_number)(part) if part else None for part in parts)
+        low, high = map(axis.value_of, parts)
     return axis.checked(replace(axis.look, name=axis.name, log=log or axis.is_log, low=low, high=high))

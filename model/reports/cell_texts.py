@@ -51,7 +51,9 @@ class FigureTexts:
             return column.name_of(value)[:16]
         digits = 4 + (offset_digits(fit) if key == "fitted" else 0)
         if self._decimals is None or (key == "fitted" and response.power != 1):
-            return short(value, digits)
+            is_ordinary = 1e-4 < abs(value) < 1e9 and self._decimals is not None
+            places = digits - 1 - math.floor(math.log10(abs(value))) if is_ordinary else 0
+            return f"{value:.{places}f}" if places > 0 else short(value, digits)
         if -5 <= self._decimals <= 8 and abs(value) < 1e15:
             return f"{value:z.{max(self._decimals, 0)}f}"
         return scientific(value, digits)

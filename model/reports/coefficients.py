@@ -8,7 +8,7 @@ from ..base.formatting import p_clause, percent, short
 from ..base.messages import in_english, tr
 from ..design.rows import Why
 from ..methods.catalogue import USUAL_METHOD
-from ..methods.groups.fit import GroupedFit
+from ..uncertainty.grouped import GroupedInference
 from ..uncertainty.inference import Inference
 from ..uncertainty.robust import Robust
 from .metrics import with_errors
@@ -118,8 +118,12 @@ def interval_and_test(value: DerivedValue, inference: Inference) -> str:
 def results_with_errors(inference: Inference) -> list[str]:
     """Give a curve's parameters, or else the first term's coefficient, as a lab writes them."""
     fit, results = inference.fit, estimates_as_results(inference)
-    if isinstance(fit, GroupedFit) and not fit.formula.curve:
-        return [results[own.start + fit.formula.intercept].statement for own in fit.estimate_places.values()]
+    if isinstance(inference, GroupedInference):
+        each = inference.parts.items()
+        return [
+            f"{inference.fit.column.name_of(level)}: {', '.join(results_with_errors(part))}"
+            for level, part in each
+        ]
     if fit.formula.curve:
         return [result.statement for result in results]
     first = results[int(fit.formula.intercept)]

@@ -72,7 +72,9 @@ def comparison_table(state: State) -> Sheet:
         *tests,
     ]
     notes += [*dict.fromkeys(verdicts), *_notes(state, models)]
-    return Sheet(tr("Comparison"), (tr("Term"), *(model.name for model in models)), rows, notes)
+    return Sheet(
+        tr("Comparison"), (tr("Term"), *(model.name for model in models)), rows, notes, is_mixed=True
+    )
 
 
 def _estimate_rows(models: list[Compared]) -> Iterator[tuple[Entry, ...]]:

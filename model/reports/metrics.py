@@ -89,7 +89,9 @@ def metric_rows(inference: Inference, keys: tuple[str, ...] = (*METRICS,)) -> di
 
 
 def metrics_table(inference: Inference) -> Sheet:
-    return Sheet(tr("Metrics"), (tr("Metric"), tr("Value")), [*metric_rows(inference).values()])
+    return Sheet(
+        tr("Metrics"), (tr("Metric"), tr("Value")), [*metric_rows(inference).values()], is_mixed=True
+    )
 
 
 def metrics_record(inference: Inference) -> dict[str, Entry | None]:

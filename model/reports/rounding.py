@@ -16,17 +16,23 @@ _ENDING = re.compile(r"[^0-9]*[0-9,]*(.*)")
 class Rounding:
     """It judges a column by some of its entries, and can then spell any."""
 
-    def __init__(self, entries: Sequence[Entry], digits: int) -> None:
+    def __init__(self, entries: Sequence[Entry], digits: int, *, is_mixed: bool = False) -> None:
         self._digits = digits
         figures = [e for e in entries if isinstance(e, float) and not isinstance(e, PValue | Spelled) and e]
         figures = [figure for figure in figures if math.isfinite(figure)]
-        self._has_powers = needs_powers(figures)
+        self._has_powers, self._is_mixed = not is_mixed and needs_powers(figures), is_mixed
+        figures = [figure for figure in figures if not self._takes_power(figure)]
         # Zeros that all would end in are left off, so that 0.8 and 0.4 stay as they are.
         needed = (len(f"{f:.{self._decimals(f)}f}".rstrip("0").partition(".")[2]) for f in figures)
-        self._most_decimals = 0 if self._has_powers else max(needed, default=0)
+        self._most_decimals = max(needed, default=0)
         self._ending = max(
             (_ending(self._text(e)) for e in entries if not isinstance(e, str)), key=len, default=""
         )
+
+    def _takes_power(self, figure: float) -> bool:
+        if self._is_mixed:
+            return needs_powers([figure])
+        return self._has_powers or not 1e-12 < abs(figure) < 1e15
 
     def _digits_of(self, figure: float) -> int:
         if isinstance(figure, Share) and 0.99 < figure < 1:
@@ -48,7 +54,7 @@ class Rounding:
             return f"< {_LEAST_P}" if entry < _LEAST_P else f"{entry:.4f}"
         if not entry:
             text = "0"
-        elif self._has_powers or not 1e-12 < abs(entry) < 1e15:
+        elif self._takes_power(entry):
             text = scientific(entry, self._digits_of(entry))
         else:
             whole, _, decimals = f"{entry:.{self._decimals(entry)}f}".partition(".")
@@ -70,7 +76,8 @@ def _ending(text: str) -> str:
 
 
 def rounding_of(sheet: Sheet, column: int, digits: int) -> Rounding:
-    return Rounding([row[column] for row in sheet.rows[:: len(sheet.rows) // _JUDGED_ROWS + 1]], digits)
+    entries = [row[column] for row in sheet.rows[:: len(sheet.rows) // _JUDGED_ROWS + 1]]
+    return Rounding(entries, digits, is_mixed=sheet.is_mixed)
 
 
 def rounded(sheet: Sheet, digits: int) -> Sheet:

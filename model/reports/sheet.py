@@ -59,6 +59,8 @@ class Sheet:
     headers: Sequence[str]
     rows: Sequence[Sequence[Entry]]
     notes: Sequence[str] = ()
+    is_mixed: bool = False
+    """Its rows are different quantities, so that one's power of ten says nothing of another's."""
 
     @lazy
     def numeric(self) -> list[bool]:

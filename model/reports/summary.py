@@ -55,6 +55,14 @@ def date_units(fit: Model) -> str:
     return " ".join(dict.fromkeys(variable.per for variable in _dates(fit)))
 
 
+def date_origins(fit: Model) -> list[str]:
+    """An equation in a date means nothing without this."""
+    sentence = tr("{name} counts from 1970-01-01 (unit: {unit})")
+    return [
+        sentence.format(name=fit.table[v.column].name, unit=TIME_UNITS[v.per].lower()) for v in _dates(fit)
+    ]
+
+
 def _date_notes(fit: Model) -> list[str]:
     if fit.formula.curve:
         sentence = tr("In the curve, {name} counts from 1970-01-01. Its unit: {unit}.")

@@ -53,6 +53,7 @@ def drag_frames(user, plot=None, start=None, frames=120):
     if start is None:
         state = user.state
         start = [state.table[i].values.at(50) for i in (state.axis, state.formula.response.column)]
+        start = [scale.apply(value) for scale, value in zip(plot.port.scales, start, strict=True)]
     origin, times = user.pixel(*start, plot), []
     user.send(QEvent.Type.MouseButtonPress, origin, plot)
     for frame in range(1, frames + 1):

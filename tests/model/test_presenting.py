@@ -10,6 +10,7 @@ import pytest
 from model import fit
 from model.analyses.findings import findings
 from model.analyses.smoothing import lowess
+from model.base.markup import plain
 from model.charts.chart import Axis
 from model.charts.figure import Figure
 from model.charts.ticks import ticks
@@ -101,8 +102,30 @@ def test_the_equation_follows_the_titles_and_spares_other_names():
         fit(data, "y", ["t (s)", "t (s)^2", "g"], category="g=u")._state,
         Figure(x_label="τ (ms)", y_label="a - b"),
     )
-    equation = figure.captions(state, figure.charts(state)[0])[0]
+    equation = figure.captions(state)[0]
     assert equation.startswith("(a - b) = ") and all(part in equation for part in ("·τ ", "·τ² ", "·g[t] "))
+
+
+@pytest.mark.parametrize(
+    ("term", "labels", "caption"),
+    [
+        ("x", ("ln (speed)", "浓度（mg/L）"), "浓度 = 2e−9·ln (speed)"),
+        ("x", ("c (A)", "c (B)"), "c (B) = 2e−9·c (A)"),
+        ("x^2", ("v^{2}", ""), "·(v2)²"),
+        ("log(x)", (None, None), "·ln(x)"),
+        ("day", ("Year", None), "Year counts from 1970-01-01 (unit: day)"),
+    ],
+)
+def test_a_caption_stays_true_under_other_titles(term, labels, caption):
+    data = {"x": [1, 2, 3], "day": np.arange(20_000, 20_003).astype("M8[D]"), "y": [2e-9, 4e-9, 6e-9]}
+    found = Figure(x_label=labels[0], y_label=labels[1]).captions(
+        fit(data, "y", term, per="day" if term == "day" else None)._state
+    )
+    assert caption in plain(" ".join(found)).replace(" × 10", "e")
+
+
+def test_a_tiny_metric_leaves_the_others_plain():
+    assert "0.72727" in repr(fit({"x": [1, 2, 3, 4, 5], "y": [1e-19, 3e-19, 2e-19, 3e-19, 5e-19]}))
 
 
 def test_the_sample_of_two_predictors_raises_no_finding():

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from ...base.formatting import DASH, SUPERSCRIPTS
+from ...reports.rounding import rounded
 from ...reports.sheet import Sheet
-from .sheets import padded_lines
+from .sheets import DIGITS, padded_lines
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -32,6 +33,8 @@ _SPELLINGS = {
     "℃": r"$^\circ$C",
     DASH: "---",
 }
+_SIZES = ((66, "normalsize"), (72, "small"), (78, "footnotesize"), (88, "scriptsize"))
+"""So many characters fit the line of a plain article at each size."""
 _CHINESE = "[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e]"
 _NUMBER = re.compile(r"(< |\()?(-?[0-9.,]+)(?:e(-?[0-9]+))?(\))?(\*{1,3})?")
 _ALONE = r"""% Compile this by itself, or \input it with the package CJKutf8 (pdfLaTeX) or ctex (XeLaTeX).
@@ -41,7 +44,7 @@ _ALONE = r"""% Compile this by itself, or \input it with the package CJKutf8 (pd
 \ifPDFTeX\usepackage{CJKutf8}\else\usepackage{ctex}\fi
 \def\slopewisefinish{\end{document}}\begin{document}
 \fi
-\providecommand\slopewisechinese[1]{\ifdefined\CJKnospace\begin{CJK}{UTF8}{gbsn}#1\end{CJK}\else#1\fi}
+\providecommand\slopewisechinese[1]{\ifdefined\CJK\begin{CJK}{UTF8}{gbsn}#1\end{CJK}\else#1\fi}
 """
 
 
@@ -64,7 +67,14 @@ def _piece(text: str) -> str:
 
 
 def latex(sheet: Sheet) -> str:
-    lines = padded_lines(sheet, _escaped, lambda tail: f"\\phantom{{{re.sub(r'[*]', '$^*$', tail)}}}")
+    for digits in (DIGITS, 4, 3):
+        spelled = padded_lines(rounded(sheet, digits), lambda text: text.replace("e-", " × 10-"))
+        if (width := len("  ".join(spelled[0]))) <= _SIZES[-2][0]:
+            break
+    size = next((name for most, name in _SIZES if width <= most), _SIZES[-1][1])
+    lines = padded_lines(
+        rounded(sheet, digits), _escaped, lambda tail: f"\\phantom{{{re.sub(r'[*]', '$^*$', tail)}}}"
+    )
     header, *rows = (f"{' & '.join(row)} \\\\" for row in lines)
     alignment = "".join("r" if numeric else "l" for numeric in sheet.numeric)
     table = [
@@ -75,6 +85,11 @@ def latex(sheet: Sheet) -> str:
         *rows,
         r"\hline",
         r"\end{tabular}",
+    ]
+    table = [
+        rf"{{\{size}\setlength{{\tabcolsep}}{{0.45em}}\renewcommand{{\arraystretch}}{{1.2}}\noindent",
+        *table,
+        "}",
     ]
     notes = [rf"\par\smallskip{{\footnotesize {_escaped(' '.join(sheet.notes))}\par}}"] if sheet.notes else []
     text = "\n".join([*table, *notes, ""])
