@@ -17,6 +17,8 @@ _USUAL_HEIGHT = 14
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1))
 _DISTANCES = (0.5, 1.5, 2.7, 4)
 """These are in lines of text. Past one, a label is tied to its place by a line."""
+_PER_LINE, _GOOD_ENOUGH = 5, 1.5
+"""A place costs the ink that it hides, and so much for each line of distance."""
 
 
 class Writing:
@@ -68,15 +70,15 @@ class Writing:
             return
         label = replace(label, text=text)
         outline = QTransform().rotate(label.angle).map(QPolygonF(self._box(label)))
-        box, found = outline.boundingRect(), []
-        for spot in (self._inside(s, box) for s in (self._around(wanted, box) if label.moves else [wanted])):
-            here = box.translated(spot)
-            region = QRegion(outline.translated(spot).toPolygon()) if label.angle else QRegion(here.toRect())
-            if self.area.contains(here) and not self.taken.intersects(region):
-                found.append((self._cost(wanted, here, crowd) if label.moves else 0, spot, region))
-                if found[-1][0] < 1:
-                    break
-        cost, spot, region = min(found, key=lambda one: one[0], default=(math.inf, wanted, QRegion()))
+        box, cost, spot, region = outline.boundingRect(), math.inf, wanted, QRegion()
+        for distance, near in self._around(wanted, box) if label.moves else [(0, wanted)]:
+            if cost <= _GOOD_ENOUGH + _PER_LINE * distance:  # No place further off could be much better.
+                break
+            here = box.translated(near := self._inside(near, box))
+            own = QRegion(outline.translated(near).toPolygon()) if label.angle else QRegion(here.toRect())
+            is_free = self.area.contains(here) and not self.taken.intersects(own)
+            if is_free and (price := self._cost(wanted, here, crowd) if label.moves else 0) < cost:
+                cost, spot, region = price, near, own
         if cost < math.inf:
             self.taken += region
             if label.moves and (tie := _tie(wanted, box.translated(spot))).length() > self.letters.height:
@@ -86,13 +88,14 @@ class Writing:
 
     def _cost(self, spot: QPointF, box: QRectF, crowd: Callable[[], Crowd] | None) -> float:
         tie, line = _tie(spot, box), self.letters.height
-        if tie.length() < 0.3 * line or any(
+        crosses = tie.length() > line and any(
             self.taken.contains(tie.pointAt(t / 6).toPoint()) for t in range(1, 6)
-        ):
+        )
+        if crosses or tie.length() < 0.3 * line:
             return math.inf
         misleads = any(_tie(other, box).length() < line + 2 for other in self.named if other != spot)
         ink = crowd().within(box.x() + 4, box.y() + 4, box.width() - 8, box.height() - 8) if crowd else 0
-        return ink + 8 * misleads + max(tie.length() / line - 0.6, 0) * 2
+        return ink + 12 * misleads + _PER_LINE * tie.length() / line
 
     def _inside(self, spot: QPointF, box: QRectF) -> QPointF:
         """Nudge a label that only pokes out. One that is out of sight stays so."""
@@ -101,12 +104,12 @@ class Writing:
         down = max(area.top() - here.top(), 0) + min(area.bottom() - here.bottom(), 0)
         return spot + QPointF(across, down) if area.intersects(here) else spot
 
-    def _around(self, spot: QPointF, box: QRectF) -> Iterator[QPointF]:
+    def _around(self, spot: QPointF, box: QRectF) -> Iterator[tuple[float, QPointF]]:
         for distance in _DISTANCES:
             for across, down in _SIDES:
                 gap = distance * self.letters.height / math.hypot(across, down)
                 offset = QPointF(across * (gap + box.width() / 2), down * (gap + box.height() / 2))
-                yield spot + offset - box.center()
+                yield distance, spot + offset - box.center()
 
 
 def _tie(spot: QPointF, box: QRectF) -> QLineF:

@@ -175,7 +175,7 @@ class DataModel(GridModel):
             bool(flags & Flag.HELD_OUT),
         )
 
-    def shortened(self, row: int, column: int) -> Iterator[str]:
+    def shortened(self, row: int, column: int, digits: int) -> Iterator[str]:
         slot = self.slot(row)
         if column >= len(self.columns):
             value = self._figure(row, column)
@@ -183,7 +183,7 @@ class DataModel(GridModel):
             value = self.columns[column].values.at(slot)
         else:
             value = math.nan
-        return ever_shorter(value)
+        return ever_shorter(value, digits)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         row, position = index.row(), index.column()

@@ -80,6 +80,8 @@ class DataView(Grid):
             widest = advance("0" * (10 if is_number else 21))
             name = min(advance(model.headerData(position, Qt.Orientation.Horizontal)), 140)
             cells = min(max(map(advance, texts), default=0), widest)
+            if position >= count:  # The fit may not be there yet, and its figures change in a drag.
+                cells = max(cells, advance("-0.000"))
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
             if is_number:  # Short numbers keep all their decimals.
                 floors[position] = min(cells, advance("-000.000")) + 2 * PADDING + 2

@@ -81,8 +81,8 @@ class GridModel(QAbstractTableModel):
             self.entry_at(index.row(), index.column())(str(value))
         return editable
 
-    def shortened(self, row: int, column: int) -> Iterator[str]:
-        """Return ever shorter forms of a number that does not fit its cell."""
+    def shortened(self, row: int, column: int, digits: int) -> Iterator[str]:
+        """Return ever shorter forms of a number that does not fit its cell, from so many digits."""
         return iter(())
 
     def set_row_count(self, count: int) -> None:
@@ -310,8 +310,11 @@ class Grid(QTableView):
             len(text) * self.row_height > 2 * cell.width()
             and (metrics := painter.fontMetrics()).horizontalAdvance(text) > cell.width()
         ):
+            digits = cell.width() // metrics.horizontalAdvance("0")
             fitting = (
-                t for t in self.source.shortened(row, column) if metrics.horizontalAdvance(t) <= cell.width()
+                t
+                for t in self.source.shortened(row, column, digits)
+                if metrics.horizontalAdvance(t) <= cell.width()
             )
             text = next(fitting, "") or self.cut_short(text, column, cell.width())
         elif look.tail:

@@ -45,8 +45,11 @@ class SheetModel(GridModel):
         """These columns are too narrow to line up their decimal points."""
         self._roundings: dict[int, Rounding] = {}
 
-    def show(self, sheet: Sheet) -> None:
-        earlier, self.sheet, self._roundings = self.sheet, sheet, {}
+    def show(self, sheet: Sheet, *, steady: bool = False) -> None:
+        """While `steady`, the columns keep their notation."""
+        earlier, self.sheet = self.sheet, sheet
+        if not steady or sheet.headers != earlier.headers:
+            self._roundings = {}
         if sheet.title != earlier.title or len(sheet.headers) != len(earlier.headers):
             self.sorting = None
         if self.entries and self.sorting and len(sheet.rows) >= len(self.order):
@@ -89,9 +92,9 @@ class SheetModel(GridModel):
             return Look(tr("type here"), False, "faint")
         return Look(for_reading(entry), is_numeric, "faint" if dimmed else "text", fill, tail=tail)
 
-    def shortened(self, row: int, column: int) -> Iterator[str]:
+    def shortened(self, row: int, column: int, digits: int) -> Iterator[str]:
         entry = self.entry(row, column)
-        return ever_shorter(entry) if isinstance(entry, float) and entry else iter(())
+        return ever_shorter(entry, digits) if isinstance(entry, float) and entry else iter(())
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.entry(index.row(), index.column())

@@ -62,7 +62,7 @@ class SheetView(Grid):
     def show_sheet(self, sheet: Sheet, why_undefined: str = "", *, steady: bool = False) -> None:
         """While `steady`, as in a drag, the columns keep their widths."""
         earlier, self.sheets.why_undefined = self.sheets.sheet, why_undefined
-        self.sheets.show(sheet)
+        self.sheets.show(sheet, steady=steady)
         if not steady or sheet.headers != earlier.headers or len(sheet.rows) != len(earlier.rows):
             self.fit_columns()
         self.viewport().update()

@@ -47,10 +47,10 @@ def needs_powers(values: Iterable[float], largest: float = 1e10) -> bool:
     return bool(sizes) and (min(sizes) < 1e-7 or max(sizes) < 1e-4 or max(sizes) >= largest)
 
 
-def ever_shorter(value: float) -> Iterator[str]:
+def ever_shorter(value: float, most: int = 10) -> Iterator[str]:
     """Offer ever fewer digits for a cell that is too narrow, as a number must never be cut."""
     if math.isfinite(value):
-        yield from (short(value, digits) for digits in range(10, 1, -1))
+        yield from (short(value, digits) for digits in range(min(most, 10), 1, -1))
         if 1e-7 <= abs(value) < 1:
             yield f"{Decimal(f'{value:.1g}'):f}"
         yield from (scientific(value, digits) for digits in (2, 1))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 import numpy as np
 
@@ -111,12 +112,13 @@ class Figure(FigureStyle):
         parts = (
             (fit.equations(_MOST_TERMS), self.equation),
             (results_with_errors(inference), self.slope_error),
-            (date_origins(fit), self.equation or self.slope_error),
             (derived, self.equation or self.slope_error),
             (goodness, self.r_squared),
         )
         looks = self.looks(chart_named(state, self.plot), state.view.axes)
-        return [typeset(text, state, looks) for texts, wanted in parts if wanted for text in texts]
+        spell = partial(typeset, state=state, looks=looks)
+        origins = date_origins(fit, spell) if self.equation or self.slope_error else []
+        return [spell(text) for texts, wanted in parts if wanted for text in texts] + origins
 
 
 Draw = Callable[[Figure, State, str], bytes]

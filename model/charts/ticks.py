@@ -86,7 +86,12 @@ def ticks(
         return [(key, shortened(name, room, font.width_of)) for key, name in inside[::every]]
     room = min((4 if across else 2.3) * font.height, pixels / 5.2)
     for _ in range(12):
-        if are_apart(found := _ticks(axis, low, high, max(room, 1) / per_unit)):
+        found = _ticks(axis, low, high, max(room, 1) / per_unit)
+        if len(found) == 1 and low < 0 < high and not (axis.is_log or axis.dates):  # 0 alone gives no scale.
+            unit = 10.0 ** math.floor(math.log10(reach := min(-low, high)))
+            ends = _numbers(-(end := reach // unit * unit) * 1.000001, end * 1.000001, unit)
+            found = wider if are_apart(wider := [ends[0], *found, ends[-1]]) else found
+        if are_apart(found):
             return [(place, text if axis.dates else text.replace("-", "−")) for place, text in found]
         room *= 1.4
     return []

@@ -1,5 +1,7 @@
 """These sentences say what a fit rests on: its rows, its weights and its scale."""
 
+from collections.abc import Callable
+
 from ..base.formatting import listed
 from ..base.messages import is_for_programs, later, tr, trn
 from ..data import computed
@@ -55,11 +57,12 @@ def date_units(fit: Model) -> str:
     return " ".join(dict.fromkeys(variable.per for variable in _dates(fit)))
 
 
-def date_origins(fit: Model) -> list[str]:
+def date_origins(fit: Model, spell: Callable[[str], str]) -> list[str]:
     """An equation in a date means nothing without this."""
     sentence = tr("{name} counts from 1970-01-01 (unit: {unit})")
     return [
-        sentence.format(name=fit.table[v.column].name, unit=TIME_UNITS[v.per].lower()) for v in _dates(fit)
+        sentence.format(name=spell(fit.table[v.column].name), unit=TIME_UNITS[v.per].lower())
+        for v in _dates(fit)
     ]
 
 
