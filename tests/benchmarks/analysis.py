@@ -2,16 +2,19 @@
 
 import subprocess
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoCV, RidgeCV
 
 from model import fit
 
 from .measuring import MILLION, has_r, heading, make_columns, median_ms, row
 
+warnings.simplefilter("ignore", ConvergenceWarning)  # The peer's, on collinear data.
 R_PEERS = {
     "rq": 'summary(quantreg::rq(y ~ x, method = if (length(y) > 5000) "pfn" else "br"), se = "nid")',
     "cv.glmnet": "glmnet::cv.glmnet(x, y)",

@@ -6,9 +6,10 @@ import numpy as np
 import statsmodels.api as sm
 
 from model.analyses import scoring
-from model.analyses.anova import anova, variance_inflation
+from model.analyses.anova import anova
 from model.analyses.calibration import Calibration, Unknown
 from model.analyses.checks import Checks
+from model.analyses.collinearity import variance_inflation
 from model.analyses.comparison import nested_test
 from model.data.table import Table
 from model.design.terms import Category
