@@ -57,7 +57,7 @@ def ours(columns):
         "predictions for every row": lambda: Predictor(inference, table).figures(np.arange(rows)),
         "10-fold cross-validation": lambda: scoring.k_fold(fit, 10),
         "leave-one-out": lambda: scoring.leave_one_out(fit),
-        "one unknown": lambda: Calibration(line).estimate(Unknown("", (20.0,))),
+        "one unknown": lambda: Calibration(line, [Unknown("", (20.0,))]).estimates,
         "nested F test": lambda: nested_test(Inference(small), inference),
     }
 
