@@ -109,7 +109,12 @@ class SheetView(Grid):
 
     def _spread(self) -> None:
         """Share out the spare room. If there is too little, names and headers give way first."""
-        least, whole = (sum(pair[i] for pair in self._widths) for i in (0, 1))
+        widths = [
+            (max(low, a), max(high, a)) for (low, high), a in zip(self._widths, self._aligned, strict=True)
+        ]
+        if sum(low for low, _ in widths) > self.width() - (0 if self._scrolls else 2 * PADDING):
+            widths = self._widths
+        least, whole = (sum(pair[i] for pair in widths) for i in (0, 1))
         room, area = self.width(), self._scroll_area()
         if area is not None:  # A wider table beside this one must not stretch it out of sight.
             room = min(
@@ -119,7 +124,7 @@ class SheetView(Grid):
         elif self.height() < self._full_height():
             room -= SCROLL_BAR
         overflows = least > room and len(self._widths) > _ALWAYS_FITTED
-        for column, (low, high) in enumerate(self._widths):
+        for column, (low, high) in enumerate(widths):
             if whole <= room:
                 width = high + (room - whole) // len(self._widths)
             elif least < room:
@@ -133,7 +138,7 @@ class SheetView(Grid):
             self.setMaximumHeight(self._full_height() + (SCROLL_BAR if overflows else 0))
         else:
             self.setFixedHeight(self._full_height())
-            self.setMinimumWidth(least)
+            self.setMinimumWidth(sum(low for low, _ in self._widths))
 
     def cut_short(self, text: str, column: int, width: int) -> str:
         if text not in self._short_names.get(column, ()):
