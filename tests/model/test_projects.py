@@ -103,7 +103,10 @@ def test_a_project_opens_as_it_was_saved(saved):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_format_version_opens_whole(version):
-    assert contents(open_project(FIXTURES / f"format-{version}.slopewise")) == contents(rich_project())
+    wanted = rich_project()
+    if version < 3:  # These had no looks.
+        wanted = replace(wanted, view=replace(wanted.view, linearised=False, axes=(), figure=None))
+    assert contents(open_project(FIXTURES / f"format-{version}.slopewise")) == contents(wanted)
 
 
 def test_a_text_that_was_saved_under_two_codes_is_one_level(tmp_path, slopewise):
