@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QFont,
@@ -38,6 +39,7 @@ def draw(figure: Figure, state: State, suffix: str) -> bytes:
 
 
 class Drawing:
+    @np.errstate(all="ignore")
     def __init__(self, figure: Figure, state: State) -> None:
         """Text whose size is left to the program shrinks, if that is the way to keep all of it."""
         self.figure = figure
@@ -91,6 +93,7 @@ class Drawing:
         pdf.setCreator("Slopewise")
         return pdf
 
+    @np.errstate(all="ignore")  # What overflows is out of sight, and is not drawn.
     def _paint(self, painter: QPainter) -> None:
         layout, page = self.layout, QRectF(QPointF(), self.size / self._zoom + QSizeF(2, 2))
         painter.scale(self._zoom, self._zoom)

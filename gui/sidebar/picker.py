@@ -76,7 +76,7 @@ class PredictorPicker(Live):
 
     def refresh(self, state: State) -> None:
         spec, wanted = state.document.spec, self.search.text().casefold()
-        response = spec.response.column if spec.response else None
+        self._seen, response = state, spec.response.column if spec.response else None
         columns = [c for c in state.table.columns if c.id != response and wanted in c.name.casefold()]
         if columns != self._columns:
             self._columns, self._last_row = columns, 0
@@ -110,6 +110,7 @@ class PredictorPicker(Live):
             self.session,
             tr("Add predictor") if used else tr("Remove predictor"),
             lambda spec, _: spec_edits.with_predictor_columns(spec, ids, used=used),
+            self._seen,
         )
 
     def _keep_first(self) -> None:

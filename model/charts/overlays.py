@@ -75,9 +75,9 @@ def _within_groups(state: State, x: Floats, levels: list[float]) -> Floats | flo
     ):
         return 1
     whole = fit.survey.spreads[Variable(axis)]
-    low, high = np.transpose([fit.fits[level].survey.spreads[Variable(axis)][:2] for level in levels])[
-        ..., None
-    ]
+    low, high = np.transpose(
+        [fit.fits.get(level, fit).survey.spreads[Variable(axis)][:2] for level in levels]
+    )[..., None]
     near = 0.05 * (whole.high - whole.low)
     beyond = ((x < low - near) & (low > whole.low + near)) | ((x > high + near) & (high < whole.high - near))
     return np.where(beyond, np.nan, 1)

@@ -3,7 +3,7 @@
 import re
 
 from ..base.formatting import SUPERSCRIPTS
-from ..base.markup import marked_up, runs
+from ..base.markup import marked_up, plain, runs
 from ..base.units import split_unit
 from ..formulas.functions import FUNCTIONS
 from ..workspace.looks import AxisLook, look_of
@@ -43,7 +43,8 @@ def _symbols(state: State, looks: tuple[AxisLook, ...]) -> dict[str, str]:
     """The axes carry the units, so the equation does without them, unless they tell two names apart."""
     assert state.formula and state.axis is not None
     names = [state.table[i].name for i in (state.axis, state.formula.response.column)]
-    titles = [marked_up(look_of(name, looks).title or "").strip() or name for name in names]
+    typed = (marked_up(look_of(name, looks).title or "").strip() for name in names)
+    titles = [title if plain(title).strip() else name for title, name in zip(typed, names, strict=True)]
     symbols = [_without_unit(title) for title in titles]
     others = [column.name for column in state.table.columns if column.name not in names]
     if len({*symbols}) < 2 or {*symbols} & {*others}:
@@ -61,4 +62,4 @@ def _symbols(state: State, looks: tuple[AxisLook, ...]) -> dict[str, str]:
 
 def _without_unit(title: str) -> str:
     symbol, unit = split_unit(re.sub(r"\s*（(.*)）$", r" (\1)", title))
-    return symbol if unit and symbol.lower() not in (*FUNCTIONS, "log") else title
+    return symbol if unit and plain(symbol).strip() and symbol.lower() not in (*FUNCTIONS, "log") else title

@@ -16,8 +16,10 @@ from PySide6.QtWidgets import QApplication
 from gui.dialogs.figure import FigureDialog
 from gui.export.drawing import Drawing
 from gui.kit.theme import LIGHT
+from model import fit
 from model.charts.catalogue import charts_of
 from model.charts.figure import Figure
+from model.charts.shapes import Area
 from model.data.table import Table
 from model.workspace.document import Document
 from model.workspace.state import State
@@ -130,3 +132,9 @@ def test_the_report(slopewise, file, tmp_path):
     )
     pictures = [QImage.fromData(base64.b64decode(text)) for text in re.findall('base64,([^"]*)', html)]
     assert len(pictures) == 5 and all(picture.width() > 700 for picture in pictures)
+
+
+def test_bands_are_drawn_though_a_group_has_no_fit():
+    state = fit({"x": [1, 2, 3, 4, 5], "y": Y, "g": [*"aaaab"]}, "y", "x", by="g")._state
+    shapes, _ = Drawing(Figure(confidence_band=True), state).layout.panels[0].scene.shapes(1)
+    assert sum(isinstance(shape, Area) for shape in shapes) == 1

@@ -112,6 +112,7 @@ def test_the_equation_follows_the_titles_and_spares_other_names():
         ("x", ("ln (speed)", "浓度（mg/L）"), "浓度 = 2e−9·ln (speed)"),
         ("x", ("c (A)", "c (B)"), "c (B) = 2e−9·c (A)"),
         ("x^2", ("v^{2}", ""), "·(v2)²"),
+        ("x", ("^{}", " "), "y = 2e−9·x"),
         ("log(x)", (None, None), "·ln(x)"),
         ("day", ("Year", None), "Year counts from 1970-01-01 (unit: day)"),
     ],
