@@ -59,6 +59,11 @@ def test_a_spreadsheet_takes_a_rounded_figure_for_what_it_is():
 )
 def test_the_latex_table_compiles(tmp_path, name, package):
     """Without a package named, the file is compiled by itself."""
+    if (
+        package != ""
+        and subprocess.run(["kpsewhich", "gbsnu4e.tfm"], capture_output=True, check=False).returncode
+    ):
+        pytest.skip("LaTeX lacks Chinese")
     rows = [["[a]", Starred(1.5e-12, 0.001), PValue(1e-9)], [name, Bracketed(-2.25), 12345]]
     (tmp_path / "table.tex").write_text(
         latex(Sheet("", [name, "χ²", "p"], rows, [name, "* p < 0.05"])), "utf-8"
