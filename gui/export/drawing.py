@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.kit.theme import for_figure
+from gui.plots.axes import OVERHANG
 from gui.plots.brushwork import Brushwork
 from gui.plots.lettering import Lettering
 from gui.plots.scene import paint_scene
@@ -150,7 +151,8 @@ class Drawing:
         for place, text in enumerate(panel.y_title):
             write(MARGIN + place * line, area.center().y(), Label(0, 0, text, Ink.TEXT, (0.5, 0), angle=-90))
         for place, text in enumerate(self.layout.x_title if is_last else (), 1):
-            write(area.center().x(), area.bottom() + 8 + place * line, Label(0, 0, text, Ink.TEXT, (0.5, 0)))
+            middle = min(area.center().x(), area.right() + OVERHANG - self._letters.width(text) / 2)
+            write(middle, area.bottom() + 8 + place * line, Label(0, 0, text, Ink.TEXT, (0.5, 0)))
 
 
 def _font(family: str) -> QFont:
