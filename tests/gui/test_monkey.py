@@ -325,6 +325,8 @@ def assert_shows_a_fresh_fit(user):
         wanted = to_digits(figures(expected), 12)
         if fresh.fit.method.key in ("huber", "ridge", "lasso"):  # These stop at the data's own rounding.
             wanted = pytest.approx(figures(expected), rel=1e-9, abs=1e-15, nan_ok=True)
+        if fresh.fit.method.key == "quantile":  # Its R² can be near 0, as a difference of sums near 1.
+            wanted = pytest.approx(figures(expected), rel=1e-12, abs=1e-17, nan_ok=True)
         assert figures(classical) == wanted, state.document.spec
         equations = (fresh.fit.equation(), fresh.fit.equation(3))
         assert state.view.hide_fit or fresh.fit.formula.by is not None or user.equation in equations
