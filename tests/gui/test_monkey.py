@@ -48,6 +48,13 @@ ENTRIES = ["0", "-3", "2.5", "7", "1e12", "", "abc", "west", "0.5 0.6", "1e-300"
 KEYS = ["Delete", "Esc", "Up", "Left", "Shift+Down", "+", "-", "Ctrl+A", "F6", "Ctrl+Z", "Ctrl+Z"]
 
 
+@pytest.fixture(autouse=True)
+def _few_resamples(monkeypatch):
+    """Thousands of refits of a large table would take minutes at each step."""
+    monkeypatch.setattr(Bootstrap.__init__, "__defaults__", (20, *Bootstrap.__init__.__defaults__[1:]))
+    monkeypatch.setattr("model.charts.resampling.MOST_RESAMPLES", 20)
+
+
 class Monkey:
     def __init__(self, user, seed):
         self.user, self.chance = user, random.Random(seed)
@@ -242,10 +249,6 @@ class Monkey:
         self.chance.choices([*moves], [*moves.values()])[0]()
         for dialog in self.user.window.findChildren(Dialog):
             dialog.reject()
-        if isinstance(errors := self.user.state.document.spec.errors, Bootstrap) and errors.resamples > 20:
-            few = replace(errors, resamples=20)
-            self.user.session.undo()  # Or the walk's way back would have to wait for them all.
-            self.user.session.edit("Fewer", lambda d: d.with_spec(replace(d.spec, errors=few)))
 
 
 class HurriedMonkey(Monkey):
