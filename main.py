@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from argparse import Namespace
@@ -14,11 +15,12 @@ def main(arguments: list[str] | None = None) -> int:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     # Blocks are too small to gain from BLAS threads, whose spinning would starve the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:
+        _tune_interpreter()
+        _prepare_terminal()
     from model.cli.arguments import parse
 
     parsed = parse(sys.argv[1:] if arguments is None else arguments)
-    if arguments is None:
-        _tune_interpreter()
     return _open_window(parsed.file) if parsed.command is None else _run_command(parsed)
 
 
@@ -35,6 +37,17 @@ def _tune_interpreter() -> None:
     atexit.register(gc.freeze)
     # A thread that returns from numpy, polars or Qt should not wait 5 ms for its turn.
     sys.setswitchinterval(0.0005)
+
+
+def _prepare_terminal() -> None:
+    """Call this only when the process is ours alone."""
+    from model.cli.parser_words import translate_argparse
+
+    translate_argparse()
+    # A Windows code page has no R², and results are UTF-8 in any case.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _run_command(arguments: Namespace) -> int:

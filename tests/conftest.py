@@ -6,11 +6,13 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import polars  # noqa: F401 - under Wine it crashes once the thread that imported it has ended
 import pytest
 
 import main
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("SLOPEWISE_TEST_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_DATA = ROOT.parent / "shared" / "data"
@@ -40,6 +42,13 @@ def converted_by_libreoffice(path, kind):
 def outside_json(name, otherwise):
     path = OUTSIDE_DATA / name
     return json.loads(path.read_bytes()) if path.exists() else otherwise
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from gui.shell.app import Application
+
+    return Application
 
 
 class CommandLine:

@@ -16,7 +16,7 @@ from model.base.messages import tr, trn
 from model.data import edits
 from model.data.column import NO_TEXT, Cells, Column
 from model.data.table import Flag
-from model.editing import document_edits
+from model.editing import column_edits
 from model.reports.row_figures import figure_name, row_figures
 from model.reports.sheet import Entry, Sheet
 from model.workspace.document import Document
@@ -126,9 +126,9 @@ class CellCommands:
         def pasted(document: Document) -> Document:
             from model.editing.pasting import paste_at
 
-            table, count = paste_at(document.table, text, slots, position)
+            table, count = paste_at(document.table, text, slots, position, document.source.date_order)
             counts.append(count)
-            return document_edits.with_roles_filled(document, table)
+            return column_edits.with_roles_filled(document, table)
 
         session.edit(
             tr("Paste"),

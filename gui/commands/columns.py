@@ -11,7 +11,7 @@ from model.base.arrays import Ints
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.data.column import Column, Kind
-from model.editing import document_edits
+from model.editing import column_edits
 from model.reports.sorting import sorted_slots
 
 from .context import Context
@@ -31,7 +31,6 @@ class ColumnCommands:
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer)
         header.sectionDoubleClicked.connect(context.actions["rename_column"].trigger)
-        table.rows.sortRequested.connect(self._sort)
 
     def _position(self) -> int:
         return max(self._table.currentIndex().column(), 0)
@@ -55,12 +54,12 @@ class ColumnCommands:
         count = len(self._session.state.table.columns)
         position = self._position() + 1 if self._table.currentIndex().isValid() else count
         self._session.edit(
-            tr("Insert column"), partial(document_edits.insert_column, position=position, kind=kind)
+            tr("Insert column"), partial(column_edits.insert_column, position=position, kind=kind)
         )
 
     def _delete(self) -> None:
         self._session.edit(
-            tr("Delete column"), partial(document_edits.delete_column, column_id=self._column().id)
+            tr("Delete column"), partial(column_edits.delete_column, column_id=self._column().id)
         )
 
     def _rename(self) -> None:
@@ -69,7 +68,7 @@ class ColumnCommands:
             self._context.window, tr("Rename column"), tr("Name:"), text=column.name
         )
         if accepted:
-            rename = partial(document_edits.rename_column, column_id=column.id, name=name)
+            rename = partial(column_edits.rename_column, column_id=column.id, name=name)
             self._session.edit(tr("Rename column"), rename, seen=seen)
 
     def _sort(self, position: int, descending: bool) -> None:

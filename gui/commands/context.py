@@ -10,9 +10,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gui.kit.banner import Banner
 from gui.plots.plot import Plot
 from model.base.errors import InputError
+from model.base.keys import shortcut
 from model.workspace.session import Session
 
 Keys = QKeySequence.StandardKey
+# macOS moves these to the application's menu. Given no role, Qt would guess one from the translated text.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 @dataclass
@@ -43,8 +46,9 @@ class Context:
 
         action = self.actions[name] = QAction(text, self.window, checkable=checkable)
         action.setObjectName(name)
+        action.setMenuRole(_ROLES.get(name, QAction.MenuRole.NoRole))
         if isinstance(keys, str):
-            action.setShortcut(QKeySequence(keys))
+            action.setShortcut(QKeySequence(shortcut(keys)))
         elif keys is not None:
             action.setShortcuts(keys)
         action.triggered.connect(run)

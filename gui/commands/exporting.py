@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gui.dialogs.base import ask_target
-from gui.export.defaults import default_style
+from gui.dialogs.files import ask_target
 from gui.export.drawing import Drawing, draw
 from gui.kit import clipboard
 from gui.sidebar.results import copy_coefficients
@@ -21,8 +20,15 @@ from model.files.writing.expression import python_function
 from model.files.writing.spreadsheet_formula import spreadsheet_formula
 from model.workspace.looks import FigureStyle
 from model.workspace.state import State
+from model.workspace.view import View
 
 from .context import Context
+
+
+def _style_of(view: View) -> FigureStyle:
+    from gui.export.defaults import default_style
+
+    return view.figure or default_style() or FigureStyle()
 
 
 class Exporting:
@@ -59,7 +65,7 @@ class Exporting:
         )
 
     def _stem(self, name: str) -> str:
-        return f"{Path(self._session.document.source.name).stem}-{name}"
+        return f"{self._session.document.source.stem}-{name}"
 
     def export(self, name: str) -> None:
         export = EXPORTS[name]
@@ -74,23 +80,26 @@ class Exporting:
 
     def write(self, export: Export, path: Path, figure: Figure | None = None) -> None:
         """A figure is written as it is seen. All else shows the fit, even where that is hidden."""
-        session, usual = self._session, default_style() or FigureStyle()
+        session = self._session
 
-        def work(state: State) -> None:
+        def work(state: State, style: FigureStyle) -> None:
             if figure is None:
                 state = replace(state, view=replace(state.view, hide_fit=False))
-            styled = figure or Figure.styled(state.view.figure or usual, state.view)
+            styled = figure or Figure.styled(style, state.view)
             export.run(Request(state.completed() if export.needs_fit else state, path, draw, styled))
 
         def done(_: None) -> None:
             session.announced.emit(tr("Wrote {name}.", name=path.name))
 
-        title = tr("Writing {name}", name=path.name)
-        session.after_edits(lambda: session.work_on_file(title, partial(work, session.state), done))
+        def in_turn() -> None:
+            job = partial(work, session.state, _style_of(session.state.view))
+            session.work_on_file(tr("Writing {name}", name=path.name), job, done)
+
+        session.after_edits(in_turn)
 
     def _figure_in_view(self) -> Figure:
         plot, view = self._context.plot_in_view(), self._session.state.view
-        style = view.figure or default_style() or FigureStyle()
+        style = _style_of(view)
         if plot is None:
             return Figure.styled(style, view)
         figure = Figure.styled(style, view, self._last_plots.get(plot.export_name, plot.export_name))
@@ -114,7 +123,7 @@ class Exporting:
     def _remember(self, figure: Figure) -> None:
         """Its settings go into the project, and its labels onto the axes."""
         state, plot = self._session.state, self._context.plot_in_view()
-        before, style = state.view.figure or default_style() or FigureStyle(), figure.style
+        before, style = _style_of(state.view), figure.style
         if plot:
             self._last_plots[plot.export_name] = figure.plot
         if style != Figure.styled(before, state.view, figure.plot).style:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from gui.kit import theme
+from model.base.keys import CONTROL, shortcut_name
 from model.base.messages import tr
 from model.base.version import __version__
 
@@ -11,18 +12,18 @@ from .context import Context, Keys
 
 _GESTURES = {
     tr("Click on empty canvas"): tr("add a point"),
-    tr("Click on a point"): tr("select it; with Ctrl or Shift, select more"),
-    tr("Drag a point"): tr("move it; with Ctrl, along one axis"),
+    tr("Click on a point"): tr("select it; with {control} or Shift, select more", control=CONTROL),
+    tr("Drag a point"): tr("move it; with {control}, along one axis", control=CONTROL),
     tr("Drag on empty canvas"): tr("pan; with Shift, select a box"),
     tr("Wheel, + and -"): tr("zoom; over an axis, that axis alone"),
     tr("Double-click an axis"): tr("set its title, range and scale"),
     tr("Arrow keys"): tr("nudge the selected points; with Shift, further"),
-    tr("Delete"): tr("remove the selected points"),
-    tr("Escape"): tr("cancel a drag, or clear the selection"),
+    "Delete": tr("remove the selected points"),
+    "Esc": tr("cancel a drag, or clear the selection"),
     tr("= in the table"): tr("compute a column from a formula"),
     tr("Right-click"): tr("exclude, revert, export; on a column's name, sort, rename and clean"),
     "F6": tr("go to the next part of the window"),
-    "F11": tr("start or leave a presentation"),
+    shortcut_name("F11"): tr("start or leave a presentation"),
 }
 
 
@@ -40,7 +41,11 @@ def add_help(context: Context) -> None:
     )
     purpose = tr("Linear regression in which the data can be touched.")
     credit = tr("Built on numpy, SciPy, Qt for Python, pyqtgraph and polars.")
-    about = f"<h3>Slopewise {__version__}</h3><p>{purpose}</p><p>{credit}</p>"
+    licence = tr("It is free software under the MIT licence, by the Slopewise contributors.")
+    translation = tr("The Chinese translations were made by a language model.")
+    about = (
+        f"<h3>Slopewise {__version__}</h3><p>{purpose}</p><p>{credit}</p><p>{licence}</p><p>{translation}</p>"
+    )
     context.action(
         "gestures",
         tr("&Gestures and keys"),

@@ -4,28 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-
-from gui.dialogs.base import Button, ask, ask_target
+from gui.dialogs.files import Button, ask, ask_target
 from model.base.errors import InputError
 from model.base.messages import tr
 from model.files.project.file import SUFFIX, ChangedElsewhere, ProjectFile
-from model.workspace.document import Project, View
 from model.workspace.turns import Task
+from model.workspace.view import Project, View
 
 from .context import Context, Keys
-
-_MOST_RECENT = 10
-
-
-def recent_files() -> list[Path]:
-    names = QSettings().value("recent", [], list)
-    return [Path(name) for name in names] if isinstance(names, list) else []
-
-
-def remember(path: Path) -> None:
-    names = dict.fromkeys(str(known) for known in (path.resolve(), *recent_files()))
-    QSettings().setValue("recent", [*names][:_MOST_RECENT])
+from .recent import remember
 
 
 class Saving:
@@ -44,6 +31,11 @@ class Saving:
         return self._files.get(self._session.document.source.lineage)
 
     @property
+    def path(self) -> str:
+        """This is the project's file, or else the one that the data came from, if any."""
+        return str(self.file.path.resolve()) if self.file else self._session.document.source.path
+
+    @property
     def name(self) -> str:
         return self.file.path.name if self.file else self._session.document.source.name
 
@@ -59,8 +51,9 @@ class Saving:
 
     def save_as(self, then: Task = lambda: None) -> None:
         def in_turn() -> None:
-            name, write = Path(self.name).stem + SUFFIX, partial(self.save_to, then=then)
-            ask_target(self._context.window, tr("Save project"), name, (SUFFIX,), write)
+            stem = self.file.path.stem if self.file else self._session.document.source.stem
+            write = partial(self.save_to, then=then)
+            ask_target(self._context.window, tr("Save project"), stem + SUFFIX, (SUFFIX,), write)
 
         self._session.after_edits(in_turn)
 

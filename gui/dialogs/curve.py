@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.formula_field import FormulaField
 from gui.kit.widgets import STRETCH, column, form, label, row, scrolling
 from model.base.errors import InputError
@@ -103,7 +104,5 @@ class CurveDialog(Dialog):
         except InputError as error:
             self.field.refuse(error)
             return
-        self._session.edit(
-            tr("Change curve"), lambda d: d.with_spec(chosen(d.spec, d.table)), seen=self._seen
-        )
+        change_spec(self._session, tr("Change curve"), chosen, self._seen)
         super().accept()

@@ -50,7 +50,7 @@ class StyleControls:
             self._choice("text_size", tr("Text size"), sizes),
             self._choice("palette", tr("Colours"), looks.PALETTES),
             self._colour("point_colour", tr("Points")),
-            self._colour("line_colour", tr("Line")),
+            self._colour("line_colour", tr("Line colour")),
             self._choice("marker", tr("Marker"), looks.SYMBOLS),
             self._count("marker_size", tr("Marker size"), looks.PERCENTS, " %"),
             self._count("line_width", tr("Line width"), looks.PERCENTS, " %"),

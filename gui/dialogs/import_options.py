@@ -1,5 +1,6 @@
 """This dialog overrules the reader, and shows what it then makes of the file."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -66,7 +67,7 @@ class ImportOptionsDialog(Dialog):
         self.missing = QLineEdit("; ".join(options.missing), placeholderText=tr("such as -999; M"))
         self.missing.setAccessibleName(tr("Codes for missing"))
         self.missing.textEdited.connect(
-            lambda text: self._set("missing", (*filter(None, map(str.strip, text.split(";"))),))
+            lambda text: self._set("missing", (*filter(None, map(str.strip, re.split("[;；]", text))),))
         )
         self.transpose = QCheckBox(tr("Variables are in rows"))
         self.transpose.setChecked(options.transpose)

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gui.kit.widgets import STRETCH, Choice, column, form, label, say, scrolling
 from model.base import limits
+from model.base.errors import InputError
 from model.base.messages import tr
 from model.data.description import levels_of
-from model.editing.levels import with_level_names
+from model.editing.levels import changed_names, with_level_names
 from model.workspace.session import Session
 
 from .base import Dialog
@@ -43,12 +44,10 @@ class LevelsDialog(Dialog):
         self._area.setWidget(content)
 
     def accept(self) -> None:
-        names = {name: line.text() for name, line in self.names.items()}
-        if blank := next((name for name, new in names.items() if not new.strip()), None):
-            say(
-                self._problem,
-                tr("“{level}” needs a name. To make it a gap, treat it as missing.", level=blank),
-            )
+        try:
+            names = changed_names({name: line.text() for name, line in self.names.items()})
+        except InputError as error:
+            say(self._problem, str(error))
             return
         change = partial(with_level_names, column_id=self.column.value, names=names)
         self._session.edit(tr("Rename levels"), change, 10 * self._seen.table.size, seen=self._seen)

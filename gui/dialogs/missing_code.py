@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gui.kit.widgets import Choice, column, form
 from model.base.messages import tr
-from model.editing.document_edits import with_missing_code
+from model.editing.column_edits import with_missing_code
 from model.workspace.session import Session
 
 from .base import Dialog

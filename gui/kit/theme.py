@@ -9,8 +9,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from model.base.messages import tr
+from model.base.resources import RESOURCES
 from model.charts.shapes import Colour, Ink
-from model.files.samples import RESOURCES
 from model.workspace.looks import SYMBOLS, FigureStyle
 
 from . import text_size

@@ -71,6 +71,7 @@ def link(text: str, act: Callable[[], object] | None = None, name: str = "") -> 
 def menu(parent: QWidget, title: str = "") -> QMenu:
     made = QMenu(title, parent)
     made.setAccessibleName(title.replace("&", ""))
+    made.menuAction().setMenuRole(QAction.MenuRole.NoRole)
     # The click that closes it must not go on to add a point.
     made.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
     return made
@@ -108,6 +109,7 @@ def unhighlight(button: QWidget) -> None:
 
 def item(parent: QMenu, text: str, act: Callable[[], object], *, checked: bool | None = None) -> QAction:
     action = parent.addAction(literal(text))
+    action.setMenuRole(QAction.MenuRole.NoRole)  # On macOS, Qt would take a file called exit.csv for Quit.
     action.triggered.connect(lambda: act())
     if checked is not None:
         action.setCheckable(True)
@@ -126,7 +128,7 @@ def _filled(
             layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
-        elif part is not None:
+        else:
             layout.addWidget(part)
     return layout
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.live import LazyTabs, Live, Page
 from gui.kit.widgets import Count, column, label, row
 from gui.plots.plot import Plot
@@ -36,8 +37,8 @@ class _ColumnsPlot(Plot):
 
     def click_on_nothing(self, position: QPointF) -> None:
         if pair := self._pair_at(position):
-            self.session.edit(
-                tr("Choose columns"), lambda d: d.with_spec(spec_edits.straight_line(d.spec, *pair))
+            change_spec(
+                self.session, tr("Choose columns"), lambda spec, _: spec_edits.straight_line(spec, *pair)
             )
 
 

@@ -15,9 +15,9 @@ from model.charts.catalogue import looks_in_use
 from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart
 from model.charts.geometry import Extent
-from model.workspace.document import View
 from model.workspace.session import Session
 from model.workspace.state import State
+from model.workspace.view import View
 
 _DRAWER_SHARES = (0.31, 0.5)
 """The drawer takes these shares of the height: one for the residuals, and one for a panel."""

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from gui.kit.changes import change_spec
 from gui.kit.live import LazyTabs, Live, Page
 from gui.kit.widgets import STRETCH, column, label, link, row
 from gui.plots.lesson_plots import LossPlot, SquaresPlot
@@ -88,11 +89,10 @@ class Lesson(Live):
         state = self.session.state
         if state.formula and state.axis is not None:
             x, y = state.axis, state.formula.response.column
-            self.session.edit(
+            change_spec(
+                self.session,
                 tr("Change model"),
-                lambda d: d.with_spec(
-                    replace(spec_edits.straight_line(d.spec, x, y), method=USUAL_METHOD, per="day")
-                ),
+                lambda spec, _: replace(spec_edits.straight_line(spec, x, y), method=USUAL_METHOD, per="day"),
             )
 
     def refresh(self, state: State) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.live import Live
 from gui.kit.widgets import STRETCH, Choice, column, link, row
 from gui.plots.penalty_plot import PenaltyPlot
@@ -96,9 +97,7 @@ class SelectPanel(Live):
         self.session.edit(tr("Choose method"), changed)
 
     def _add_all(self) -> None:
-        self.session.edit(
-            tr("Add predictors"), lambda d: d.with_spec(spec_edits.with_all_columns(d.spec, d.table))
-        )
+        change_spec(self.session, tr("Add predictors"), spec_edits.with_all_columns)
 
     def refresh(self, state: State) -> None:
         spec = state.document.spec

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from model.base.errors import InputError
 from model.base.formatting import listed
+from model.base.keys import CONTROL
 from model.base.messages import tr
 from model.editing import canvas_edits
 
@@ -61,7 +62,9 @@ class FitPlot(Plot):
             return
         if invented := canvas_edits.invented_columns(self.session.state):
             sentence = tr(
-                "A point here would need made-up values of {columns}; Ctrl+click adds one at their means.",
+                "A point here would need made-up values of {columns}; "
+                "{control}+click adds one at their means.",
+                control=CONTROL,
                 columns=listed([column.name for column in invented], 3),
             )
             self.session.announced.emit(sentence)

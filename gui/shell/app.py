@@ -1,64 +1,54 @@
-"""This starts the application, and catches what nobody expected."""
+"""This starts the application. The rest of `gui` is imported only once the language is known."""
 
 import gc
-import logging
 import signal
 import sys
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from gui.kit import text_size, theme
-from model.base.messages import tr
+from gui.kit import language
 from model.base.version import __version__
 
-from .recovery import data_folder
-from .window import MainWindow
+
+class Application(QApplication):
+    openRequested = Signal(object)
+    """macOS asks for a file from Finder by an event, and not by an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.openRequested.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def prepare(app: QApplication) -> None:
     app.setOrganizationName("Slopewise")
     app.setApplicationName("Slopewise")
     app.setApplicationVersion(__version__)
+    app.setDesktopFileName("slopewise")
+    language.apply(app)
+    from gui.kit import text_size, theme
+
     theme.apply()
     text_size.apply(text_size.chosen())
 
 
-def report_surprises(window: MainWindow) -> None:
-    """The document is immutable, so an exception cannot have left it half changed."""
-    log, path = logging.getLogger("slopewise"), data_folder() / "slopewise.log"
-    log.addHandler(logging.StreamHandler())
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        log.addHandler(
-            RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
-        )
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        log.error("Slopewise %s", __version__, exc_info=(kind, error, trace))
-        window.errors.tell(
-            tr(
-                "Something went wrong ({error}). Your data is still here.",
-                error=f"{kind.__name__}: {error!s:.200}",
-            ),
-            {tr("Show the log"): lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))},
-        )
-
-    sys.excepthook = report
-
-
 def run_window(file: Path | None) -> int:
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     prepare(app)
+    from gui.kit import theme
+
+    from .surprises import report_surprises
+    from .window import MainWindow
+
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
-    report_surprises(window)
+    report_surprises(window.errors)
+    app.openRequested.connect(window.opening.open)
     window.show()
     if file is not None:
         window.opening.open(file)

@@ -1,22 +1,17 @@
-"""This is the list of tabs and panels. Each is made when it is first opened."""
+"""This is the list of tabs and panels. Each is imported and made when it is first opened."""
 
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 
 from gui.commands.context import Context
 from gui.kit.live import Page
-from gui.pages.diagnostics import DiagnosticsPage
-from gui.pages.explore import explore_page
-from gui.pages.learn import learn_page
-from gui.pages.plane import PlanePage
-from gui.panels.calibrate import CalibratePanel
-from gui.panels.columns import ColumnsPanel
-from gui.panels.compare import ComparePanel
-from gui.panels.predict import PredictPanel
-from gui.panels.score import ScorePanel
-from gui.panels.select import SelectPanel
-from gui.panels.statistics import StatisticsPanel
 from model.base.messages import tr
+
+
+def _page(title: str, place: str, *arguments: object) -> Page:
+    """`place` names the module in `gui` and, after a colon, what in it makes the page."""
+    return Page(title, lambda: resolve_name(f"gui.{place}")(*arguments))
 
 
 def panels(context: Context, pick_file: Callable[[str, str], None]) -> dict[str, Page]:
@@ -26,24 +21,25 @@ def panels(context: Context, pick_file: Callable[[str, str], None]) -> dict[str,
         return lambda: context.actions[f"export_{name}"].trigger()
 
     pick_new_rows = partial(pick_file, "new_rows", tr("Predict a file"))
+    pick_test = partial(pick_file, "test", tr("Score on a file"))
     return {
-        "statistics": Page(tr("Statistics"), partial(StatisticsPanel, session)),
-        "predict": Page(tr("Predict"), partial(PredictPanel, session, pick_new_rows, export("predictions"))),
-        "calibrate": Page(tr("Calibrate"), partial(CalibratePanel, session, export("unknowns"))),
-        "score": Page(
-            tr("Score"), partial(ScorePanel, session, partial(pick_file, "test", tr("Score on a file")))
+        "statistics": _page(tr("Statistics"), "panels.statistics:StatisticsPanel", session),
+        "predict": _page(
+            tr("Predict"), "panels.predict:PredictPanel", session, pick_new_rows, export("predictions")
         ),
-        "compare": Page(tr("Compare"), partial(ComparePanel, session, export("models"))),
-        "select": Page(tr("Select"), partial(SelectPanel, session)),
+        "calibrate": _page(tr("Calibrate"), "panels.calibrate:CalibratePanel", session, export("unknowns")),
+        "score": _page(tr("Score"), "panels.score:ScorePanel", session, pick_test),
+        "compare": _page(tr("Compare"), "panels.compare:ComparePanel", session, export("models")),
+        "select": _page(tr("Select"), "panels.select:SelectPanel", session),
     }
 
 
 def other_tabs(context: Context) -> dict[str, Page]:
+    session = context.session
+    summary = _page("", "panels.columns:ColumnsPanel", session).make
     return {
-        "diagnostics": Page(tr("Diagnostics"), partial(DiagnosticsPage, context.session)),
-        "plane": Page(tr("3-D"), partial(PlanePage, context.session)),
-        "explore": Page(
-            tr("Explore"), partial(explore_page, context.session, partial(ColumnsPanel, context.session))
-        ),
-        "learn": Page(tr("Learn"), partial(learn_page, context.session)),
+        "diagnostics": _page(tr("Diagnostics"), "pages.diagnostics:DiagnosticsPage", session),
+        "plane": _page(tr("3-D"), "pages.plane:PlanePage", session),
+        "explore": _page(tr("Explore"), "pages.explore:explore_page", session, summary),
+        "learn": _page(tr("Learn"), "pages.learn:learn_page", session),
     }

@@ -1,14 +1,17 @@
 """This says where each command stands: in the menu bar, the toolbar and the right-click menus."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from gui.commands.context import Context
+from gui.commands.language import LanguageChoice
 from gui.commands.opening import Opening
 from gui.commands.preparing import Preparing
+from gui.commands.recent import fill_recent
 from gui.commands.viewing import Viewing
 from gui.kit import theme
 from gui.kit.widgets import filled_on_demand, menu, pops_up
@@ -34,7 +37,7 @@ _COLUMN = (
 _DATA = ("new_formula", "filter_rows", "stack", None, "missing_code", "levels", "types")
 _VIEW = (
     "show", "fit_view", "x_axis", "y_axis", None, "locked", "lock_measurements", None,
-    "next_part", "themes", "text_sizes", "present",
+    "next_part", "themes", "text_sizes", "languages", "present",
 )  # fmt: skip
 _COPIES = ("copy_coefficients", "copy_figure", "copy_formula", "copy_python")
 _TOOLS = (
@@ -64,7 +67,13 @@ def _exports() -> Iterator[str | None]:
 
 class Menus:
     def __init__(
-        self, window: QMainWindow, context: Context, opening: Opening, preparing: Preparing, viewing: Viewing
+        self,
+        window: QMainWindow,
+        context: Context,
+        opening: Opening,
+        preparing: Preparing,
+        viewing: Viewing,
+        languages: LanguageChoice,
     ) -> None:
         def made(title: str, *names: str | None) -> QMenu:
             return context.filled(menu(window, title), names)
@@ -85,10 +94,13 @@ class Menus:
             "hide_fit",
         )
         submenus = {
-            "recent": filled_on_demand(menu(window, tr("Open &recent")), opening.fill_recent),
+            "recent": filled_on_demand(
+                menu(window, tr("Open &recent")), partial(fill_recent, open_file=opening.open)
+            ),
             "samples": filled_on_demand(menu(window, tr("Sa&mples")), opening.fill_samples),
             "themes": filled_on_demand(menu(window, tr("&Theme")), viewing.fill_themes),
             "text_sizes": filled_on_demand(menu(window, tr("Text si&ze")), viewing.fill_text_sizes),
+            "languages": filled_on_demand(menu(window, tr("Lan&guage")), languages.fill),
             "export": made(tr("&Export"), *_exports(), *_COPIES),
             "show": made(tr("&Show"), *shown),
             "types": filled_on_demand(menu(window, tr("Column t&ype")), preparing.fill_types),

@@ -8,6 +8,7 @@ from gui.commands.context import Context
 from gui.kit.banner import Banner
 from model.base.messages import tr
 from model.editing import other_data
+from model.files.project.file import stamp
 from model.workspace.session import IN_BACKGROUND
 from model.workspace.state import State
 
@@ -84,9 +85,5 @@ class OtherDataOffers(QObject):
         self._banner.ask(sentence, {tr("Use that analysis"): apply})
 
 
-def _stamp(path: str) -> tuple[int, int] | None:
-    try:
-        status = Path(path).stat() if path else None
-    except OSError:
-        return None
-    return status and (status.st_mtime_ns, status.st_size)
+def _stamp(path: str) -> tuple[int, ...] | None:
+    return stamp(Path(path)) if path else None

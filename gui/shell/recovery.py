@@ -19,8 +19,8 @@ from gui.kit.banner import Banner
 from model.base.messages import tr
 from model.files.atomic import clear_abandoned_drafts
 from model.files.project.file import SUFFIX, ProjectFile
-from model.workspace.document import Project
 from model.workspace.state import State
+from model.workspace.view import Project
 from model.workspace.worker import Worker
 
 _DELAY_MS = 1500

@@ -6,7 +6,7 @@ from functools import partial
 from gui.commands.context import Context
 from gui.kit.banner import Banner
 from model.base.messages import tr, trn
-from model.editing import document_edits
+from model.editing import column_edits
 from model.editing.stacking import stacked
 from model.fitting.guess import guess_spec, likely_replicates
 from model.reading.notes import Note
@@ -60,7 +60,7 @@ class SourceNotice:
             label = tr("Treat {code} as missing", code=note.fields["code"])
             return {
                 label: lambda: self._session.edit(
-                    label, partial(document_edits.heed_missing_code, note=note), IN_BACKGROUND
+                    label, partial(column_edits.heed_missing_code, note=note), IN_BACKGROUND
                 )
             }
         document = self._session.document

@@ -13,8 +13,11 @@ from gui.commands.columns import ColumnCommands
 from gui.commands.context import Context
 from gui.commands.exporting import Exporting
 from gui.commands.help import add_help
+from gui.commands.language import LanguageChoice
 from gui.commands.opening import Opening
 from gui.commands.preparing import Preparing
+from gui.commands.reading import Reader
+from gui.commands.replacing import Replacing
 from gui.commands.rows import RowCommands
 from gui.commands.saving import Saving
 from gui.commands.viewing import Viewing
@@ -53,6 +56,7 @@ class MainWindow(QMainWindow):
         self.changed_measurements = Banner("notice", tr("Changed measurements"))
         self.other_data = Banner("notice", tr("Other data"))
         self.stopped = Banner("notice", tr("Stopped work"))
+        self.restart = Banner("notice", tr("Language"))
         session.refused.connect(self.errors.tell)
         session.asked.connect(self.errors.ask)
         session.stopped.connect(self._offer_to_resume)
@@ -60,9 +64,11 @@ class MainWindow(QMainWindow):
 
         self.table, self.sidebar = DataView(session), Sidebar(session)
         self.saving = Saving(context, lambda: self.fit_page.view_to_save())
-        self.opening = Opening(context, self.saving, self.table.focus_first_cell)
+        self._reader = Reader(context)
+        self.replacing = Replacing(context, self._reader)
+        self.opening = Opening(context, self.saving, self._reader, self.table.focus_first_cell)
         panels, other_tabs = (
-            contents.panels(context, self.opening.pick_side_table),
+            contents.panels(context, self.replacing.pick_side_table),
             contents.other_tabs(context),
         )
         self.fit_page: FitPage = FitPage(session, panels)
@@ -85,7 +91,8 @@ class MainWindow(QMainWindow):
         self.presentation = Presentation(context, self, [self.table, self.sidebar])
         self.presentation.action.triggered.connect(self.notice.hide)
         self._axes = AxisCommands(context)
-        self.menus = Menus(self, context, self.opening, self.preparing, viewing)
+        self.languages = LanguageChoice(self.saving, self.restart, self._close_for_good)
+        self.menus = Menus(self, context, self.opening, self.preparing, viewing, self.languages)
         self.status = Status(context)
         self.recovery = Recovery(context, self.saving, self.recovered)
         self._may_close = False
@@ -108,6 +115,7 @@ class MainWindow(QMainWindow):
         banners = (
             self.presentation,
             self.errors,
+            self.restart,
             *notices,
             self.preparing.find_bar,
             self.preparing.formula_bar,
@@ -172,7 +180,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.opening.stop()
+            self._reader.stop()
             self.saving.once_safe(self._close_for_good, closing=True)
         event.setAccepted(self._may_close)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.widgets import STRETCH, Choice, column, form, label, link, menu_button, row
 from model.base.formatting import listed
 from model.base.messages import tr
@@ -15,7 +16,6 @@ from model.fitting.roles import group_columns
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from .changes import change_spec
 from .fit_choice import FitChoice
 from .options import Options
 from .predictors import Predictors

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.widgets import Choice, Count
 from model.base import limits
 from model.base.messages import tr
@@ -13,12 +14,10 @@ from model.fitting.roles import cluster_columns, usual_clusters
 from model.uncertainty.bootstrap import FEWEST_RESAMPLES, Bootstrap
 from model.uncertainty.catalogue import UNCERTAINTIES
 from model.uncertainty.cluster import Cluster
-from model.uncertainty.covariance import Uncertainty
+from model.uncertainty.kind import Uncertainty
 from model.uncertainty.newey_west import NeweyWest
 from model.workspace.session import Session
 from model.workspace.state import State
-
-from .changes import change_spec
 
 
 class ErrorChoice:
@@ -49,8 +48,10 @@ class ErrorChoice:
             self._session.show(fan=True)
 
     def _set(self, field: str, value: Any) -> None:
-        errors = replace(self.kind.value, **{field: value})
-        change_spec(self._session, tr("Change errors"), lambda spec, _: replace(spec, errors=errors))
+        """While a change of kind waits its turn, the last kind's controls are still showing."""
+        if hasattr(self.kind.value, field):
+            errors = replace(self.kind.value, **{field: value})
+            change_spec(self._session, tr("Change errors"), lambda spec, _: replace(spec, errors=errors))
 
     def refresh(self, state: State) -> dict[QWidget, bool]:
         """Return whether each control applies."""

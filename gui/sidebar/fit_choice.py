@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.widgets import STRETCH, Choice, label, link, row, tooltip
 from model.base import limits
 from model.base.errors import InputError
@@ -22,7 +23,6 @@ from model.methods.penalised.method import Penalised
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from .changes import change_spec
 from .penalty_slider import PenaltySlider
 
 _TYPED = ""

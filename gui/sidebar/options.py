@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
+from gui.kit.changes import change_spec
 from gui.kit.live import Live
 from gui.kit.widgets import Choice, form, item, menu_button
 from model.base.formatting import percent
@@ -20,7 +21,6 @@ from model.formulas.tree import Node
 from model.workspace.session import Session
 from model.workspace.state import State
 
-from .changes import change_spec
 from .error_choice import ErrorChoice
 
 _LEVELS = (0.5, 0.68, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)

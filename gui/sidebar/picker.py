@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+from gui.kit.changes import change_spec
 from gui.kit.live import Live
 from gui.kit.widgets import STRETCH, column, label, link, row, unhighlight
 from model.base.messages import tr
@@ -11,8 +12,6 @@ from model.data.column import Column, Kind
 from model.editing import spec_edits
 from model.workspace.session import Session
 from model.workspace.state import State
-
-from .changes import change_spec
 
 _MOST_ROWS = 16
 
@@ -102,7 +101,9 @@ class PredictorPicker(Live):
         self.search.selectAll()
 
     def _tick_numeric(self) -> None:
-        self._use([shown for shown in self._columns if shown.kind is Kind.NUMBER], used=True)
+        spec = self.session.document.spec
+        taken = spec_edits.with_other_roles(spec, self.session.state.table) if spec.response else set()
+        self._use([c for c in self._columns if c.kind is Kind.NUMBER and c.id not in taken], used=True)
 
     def _use(self, columns: list[Column], *, used: bool) -> None:
         ids = [shown.id for shown in columns]

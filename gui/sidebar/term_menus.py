@@ -6,16 +6,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QMenu
 
+from gui.kit.changes import SpecEdit, change_spec
 from gui.kit.widgets import filled_on_demand, item, literal, menu
 from model.base import limits
 from model.base.messages import tr
 from model.data.column import Kind
 from model.design.naming import TIME_UNITS, power_name, term_name, transformed_name
 from model.design.terms import LOG, LOG10, Category, Term
-from model.editing import formula_edits, spec_edits
+from model.editing import calendar_edits, spec_edits
 from model.workspace.session import Session
-
-from .changes import SpecEdit, change_spec
 
 _TRANSFORMS = (1.0, LOG, LOG10, 0.5, -1.0)
 _USUAL_POWERS = (1, 2, 3)
@@ -80,10 +79,10 @@ class PredictorMenu:
             self._change(tr("Change the slope's unit"), lambda spec, _: replace(spec, per=unit))
 
         for part, text in _SEASONS.items():
-            known = formula_edits.calendar_column(self._table, part, self._column.id)
+            known = calendar_edits.calendar_column(self._table, part, self._column.id)
             used = known is not None and known.id in self._spec.predictor_columns
             toggle = partial(
-                formula_edits.with_calendar_term, part=part, dates=self._column.id, used=not used
+                calendar_edits.with_calendar_term, part=part, dates=self._column.id, used=not used
             )
             edit = partial(
                 self._session.edit, tr("Change season"), toggle, 10 * self._table.size, seen=self._seen
@@ -175,7 +174,7 @@ def _transform_items(
     def ask() -> None:
         most = limits.DEGREE.most
         power, accepted = QInputDialog.getDouble(
-            parent.parentWidget(), tr("Power"), tr("Raise to the power:"), 1.5, -most, most, 3
+            parent.parentWidget(), tr("Exponent"), tr("Raise to the power:"), 1.5, -most, most, 3
         )
         if accepted and power:
             choose(power)

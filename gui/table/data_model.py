@@ -20,7 +20,8 @@ from model.data.computed import why_gap
 from model.data.entry import check_typed, typed_cell
 from model.data.formula_inputs import written
 from model.data.table import Flag
-from model.design.rows import Rows, Why
+from model.design.reasons import Why
+from model.design.rows import Rows
 from model.reports.cell_texts import CellTexts, FigureTexts
 from model.reports.row_figures import figure_keys, figure_name, row_figures
 from model.workspace.document import Document
@@ -59,8 +60,6 @@ class _Page:
 
 
 class DataModel(GridModel):
-    sortRequested = Signal(int, bool)
-    """This carries a position, and whether descending."""
     formulaRequested = Signal(object, str)
     """This carries the column in which a formula was begun, and its text so far."""
     dragged = Signal()
@@ -117,9 +116,6 @@ class DataModel(GridModel):
     def set_order(self, order: DisplayOrder, by: tuple[int | str, bool] | None) -> None:
         self.order, self.sorted_by, self._pages = order.following(self.state.table), by, {}
         self._all_changed()
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.sortRequested.emit(column, order == Qt.SortOrder.DescendingOrder)
 
     def _page(self, row: int) -> _Page:
         if (number := row // _PAGE) not in self._pages:

@@ -224,7 +224,8 @@ class SheetView(Grid):
         for key, act in ((keys.Copy, self.copy), (keys.Paste, self.paste)):
             if event.matches(key):
                 return act()
-        return self.delete() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
+        deletes = event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        return self.delete() if deletes else super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         offer = menu(self, tr("Table"))

@@ -18,14 +18,15 @@ from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data import computed
 from ..design.formula import Formula
-from ..design.rows import Why
+from ..design.reasons import Why
 from ..design.terms import Variable
 from ..formulas.tree import Node, Reference, Text, Type, has, rebuilt, substituted
 from ..methods.model import Model
 from ..methods.residuals import Residuals
 from ..uncertainty.inference import Inference
+from .held_rows import followers, held_frame
 from .inverse import Inverse, Solutions
-from .prediction import Prediction, followers, held_frame
+from .prediction import Prediction
 
 LIMIT_FACTORS = (3.3, 10)
 _BLANK = re.compile(r"(?i)\bbla?n?k|空白")

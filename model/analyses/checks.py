@@ -12,7 +12,7 @@ from ..base import distributions
 from ..base.arrays import NO_SLOTS, Floats, Ints, ratio
 from ..methods.model import HasInfluence
 from ..methods.residuals import Influence
-from ..uncertainty.covariance import FTest
+from ..uncertainty.f_test import FTest
 from .replicates import lack_of_fit, shared_lack_of_fit
 
 _NOTABLE_COOKS_DISTANCE = 0.5

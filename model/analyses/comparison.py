@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from ..base.arrays import Floats, ratio
+from ..base.arrays import Floats
 from ..base.messages import tr
 from ..design.rows import Rows
 from ..methods.linear import LinearModel
 from ..methods.model import Model
 from ..methods.residuals import Residuals
-from ..uncertainty.covariance import FTest, wald
+from ..uncertainty.covariance import wald
+from ..uncertainty.f_test import FTest, from_squares
 from ..uncertainty.inference import Inference
 
 
@@ -63,9 +64,7 @@ def nested_test(first: Inference, second: Inference) -> FTest | None:
     if errors.label and isinstance(large, LinearModel):
         extra = np.linalg.svd(overlap).Vh[inner.rank :].T
         return FTest.of(wald(large.effects @ extra, inference.covariance.of(extra)), df, inference.df)
-    rescale = (inner.unit / large.unit) ** 2 * inner.basis.weight_scale.unit / large.basis.weight_scale.unit
-    gain = ratio(max(inner.sse * rescale - large.sse, 0), errors.noise(large) ** 2)
-    return FTest.of(gain, df, errors.df(large))
+    return from_squares(inner, large, errors)
 
 
 def _overlap(small: Model, large: Model) -> Floats | None:

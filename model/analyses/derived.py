@@ -14,7 +14,8 @@ import numpy as np
 from ..base import distributions, limits
 from ..base.errors import InputError
 from ..base.formatting import listed, with_error
-from ..base.messages import in_english, tr
+from ..base.languages import ENGLISH
+from ..base.messages import in_english, in_language, tr
 from ..base.units import split_unit
 from ..data.column import Kind
 from ..design.named_curves import NAMED_CURVES
@@ -88,9 +89,12 @@ def names_of_estimates(fit: Model) -> dict[str, int]:
         first = int(fit.formula.intercept)
         names |= {"slope": first} if len(fit.names) == first + 1 else {}
         names |= {"intercept": 0} if first else {}
+    # A formula is saved as text, so it must mean the same in every language.
+    with in_language(ENGLISH):
+        for_people = fit.names
     with in_english():
         for_programs = fit.names
-    return names | {name: i for spelled in (fit.names, for_programs) for i, name in enumerate(spelled)}
+    return names | {name: i for spelled in (for_people, for_programs) for i, name in enumerate(spelled)}
 
 
 @lru_cache(16)
@@ -146,7 +150,7 @@ def _value(inference: Inference, name: str, formula: Node, program: Program) -> 
     if not math.isfinite(estimate):
         return DerivedValue(name, problem=tr("It is undefined for these estimates."))
     with np.errstate(all="ignore"):
-        weights = slopes * (per_unit := np.nan_to_num(fit.in_user_units(np.ones(len(fit.names)))[places]))
+        weights = slopes * (per_unit := np.nan_to_num(fit.per_unit[places]))
         size = float(np.abs(weights).max()) or 1
         error = (
             float(

@@ -18,6 +18,7 @@ from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence
 from ..uncertainty.classical import Classical
 from ..uncertainty.inference import Inference
+from ..uncertainty.known import Known
 from ..uncertainty.newey_west import NeweyWest
 from .checks import Checks, Standouts
 from .collinearity import variance_inflation
@@ -111,15 +112,15 @@ def _too_far(fit: Model, outliers: Standouts) -> str:
     rows, least = _row_numbers(fit, outliers.slots), abs(float(outliers.sizes[-1]))
     if math.isnan(least):
         return tr("Row {rows} is far from a fit that the other rows follow almost exactly.", rows=rows)
-    return trn(
-        "Row {rows} lies {size} standard deviations from the fit, too far for chance among {n:,} rows.",
-        "Rows {rows} lie {size} or more standard deviations from the fit, "
-        "too far for chance among {n:,} rows.",
-        len(outliers.slots),
-        rows=rows,
-        size=short(least, 2),
-        n=fit.n,
+    sentence = tr(
+        "Row {rows} lies {size} standard deviations from the fit, too far for chance among {n:,} rows."
     )
+    if len(outliers.slots) > 1:
+        sentence = tr(
+            "Rows {rows} lie {size} or more standard deviations from the fit, "
+            "too far for chance among {n:,} rows."
+        )
+    return sentence.format(rows=rows, size=short(least, 2), n=fit.n)
 
 
 def _without(fit: Model, slots: Ints) -> Model:
@@ -177,6 +178,9 @@ def _about_residuals(inference: Inference, checks: Checks) -> Iterator[Finding]:
     if checks.breusch_pagan_p < _NOTABLE_P and errors == Classical():
         sentence = tr("The scatter is uneven (Breusch-Pagan {p}): try weights or robust errors.")
         yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)), trouble=Trouble.UNEVEN_SCATTER)
+    elif checks.breusch_pagan_p < _NOTABLE_P and isinstance(errors, Known):
+        sentence = tr("The scatter is uneven (Breusch-Pagan {p}), and the uncertainties do not follow it.")
+        yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)))
     elif checks.breusch_pagan_p < _NOTABLE_P:
         sentence = tr("The scatter is uneven (Breusch-Pagan {p}), which the errors allow for.")
         yield Finding(sentence.format(p=p_clause(checks.breusch_pagan_p)))

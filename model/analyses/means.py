@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, norm
+from ..base.arrays import Floats
 from ..base.tukey import tukey_multiplier, tukey_p
 from ..design.recipe import Factor
 from ..methods.linear import LinearModel, as_linear
@@ -52,8 +52,7 @@ def _average_rows(fit: LinearModel, column: int, levels: list[float]) -> Floats:
 def _figures(inference: Inference, rows: Floats) -> tuple[Floats, Floats, Floats]:
     """Return the scaled values of these mixes of the coefficients, their errors, and their gradients."""
     fit = as_linear(inference.fit)
-    in_units, gradients = rows.T / fit.space.units, fit.space.root.T @ rows
-    known = np.where(norm(in_units @ fit.space.aliases) > 1e-6 * norm(in_units), np.nan, 1)
+    known, gradients = np.where(fit.space.breaks_a_tie(rows), np.nan, 1), fit.space.root.T @ rows
     return (
         known * (fit.coefficients.high @ rows),
         known * inference.covariance.errors_of(gradients),

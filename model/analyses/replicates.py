@@ -9,7 +9,7 @@ from ..base import distributions
 from ..base.arrays import Array, Floats, Ints, ratio
 from ..methods.model import HasInfluence
 from ..methods.residuals import Residuals
-from ..uncertainty.covariance import FTest
+from ..uncertainty.f_test import FTest
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -7,6 +7,7 @@ from functools import reduce
 from ..base.units import Unit, split_unit, times, unit_of, unit_text
 from ..data.column import Kind
 from ..design.named_curves import NAMED_CURVES
+from ..design.naming import time_unit
 from ..design.terms import LOG, LOG10, Variable
 from ..formulas.tree import Call, Node, Number, Parameter, parameters_in
 from ..methods.groups.fit import GroupedFit
@@ -32,7 +33,7 @@ def estimate_units(fit: Model) -> list[Unit]:
 
     def of(variable: Variable) -> Unit:
         column = fit.table[variable.column]
-        text = variable.per if column.kind is Kind.DATE else split_unit(column.name)[1]
+        text = time_unit(variable.per) if column.kind is Kind.DATE else split_unit(column.name)[1]
         power = 0 if variable.power in (LOG, LOG10) else variable.power
         return times({}, unit_of(text) if text else _unknown(column.id), power)
 

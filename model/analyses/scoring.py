@@ -14,7 +14,8 @@ from ..data import edits
 from ..data.table import Flag, Table
 from ..design.folds import assign_folds
 from ..design.new_rows import aligned
-from ..design.rows import Rows, Why
+from ..design.reasons import Why
+from ..design.rows import Rows
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence, Residuals
 from .score import Score
@@ -76,9 +77,9 @@ def score_on(fit: Model, test: Table) -> Score:
     formula = fit.formula.for_new_rows
     table = aligned(fit.design, test, formula.columns)
     blocks = [Rows.of_block(table, formula, index).used() for index in table.blocks]
-    for rows in blocks if formula.weights else ():
-        if formula.weights and (negative := rows[formula.weights] < 0).any():
-            row = table.order.number_of(rows.slots[negative][0])
+    for rows in blocks:
+        if (negative := rows.first_negative_weight()) is not None:
+            row = table.order.number_of(negative)
             raise InputError(tr("Row {row:,} of the test data has a negative weight.", row=row))
     return _score_unseen(fit, blocks)
 

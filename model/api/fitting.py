@@ -15,7 +15,7 @@ from ..base.arrays import Floats
 from ..base.errors import InputError, about_file
 from ..base.lazy import lazy
 from ..base.messages import tr
-from ..cli import running
+from ..cli import solving
 from ..cli.arguments import script_parser
 from ..cli.loading import side_table
 from ..files.writing.sheets import html_table
@@ -86,8 +86,8 @@ class FitResult:
         return predictor.figures(slots) if intervals else predictor.at(slots).values
 
     def __repr__(self) -> str:
-        text = running.as_text(self._state, details=self._arguments.details)
-        return "\n".join([text, *running.notes_of(self._state)]).rstrip()
+        text = solving.as_text(self._state, details=self._arguments.details)
+        return "\n".join([text, *solving.notes_of(self._state)]).rstrip()
 
     def _repr_html_(self) -> str:
         def lines(texts: Any) -> str:
@@ -101,7 +101,7 @@ class FitResult:
                 html_table(sheet) if sheet.rows else "",
                 lines(sheet.notes),
             ]
-        return "".join([*parts, lines(running.notes_of(self._state))])
+        return "".join([*parts, lines(solving.notes_of(self._state))])
 
 
 def fit(data: Any, y: str | None = None, x: Any = None, **options: Any) -> FitResult:
@@ -122,7 +122,7 @@ def fit(data: Any, y: str | None = None, x: Any = None, **options: Any) -> FitRe
             raise InputError(tr("{name} takes one value.", name=name))
     for field, name, given in (("file", "data", data), ("test", "test", test), ("data", "new_data", other)):
         setattr(arguments, field, None if given is None and field != "file" else tables.path_of(given, name))
-    return FitResult(running.solved(arguments, tables.read), arguments)
+    return FitResult(solving.solved(arguments, tables.read), arguments)
 
 
 def _words(name: str, value: Any) -> Iterator[str]:

@@ -27,6 +27,9 @@ def child_process(work: Callable[..., None], *arguments: object) -> Iterator[Con
 
 def next_from(child: Connection) -> Any:
     """Wait for the child's next message, or for Cancel. Raise EOFError if it has stopped."""
-    while not child.poll(0.05):
-        checkpoint()
+    try:
+        while not child.poll(0.05):
+            checkpoint()
+    except BrokenPipeError:  # This is how Windows tells of it.
+        raise EOFError from None
     return child.recv()

@@ -1,9 +1,12 @@
 """These are the ways in which work stops without a fault in the program."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .messages import tr
+
+OPEN_FILES_ARE_LOCKED = sys.platform == "win32"
 
 
 class InputError(ValueError):
@@ -20,6 +23,11 @@ def about_file(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if OPEN_FILES_ARE_LOCKED and isinstance(error, PermissionError):
+            sentence = tr(
+                "{name} cannot be read. If it is open in another program, close it first.", name=name
+            )
+            raise InputError(sentence) from error
         reason = error.strerror or error
         raise InputError(
             tr("{name}: {reason}; check the name and the folder.", name=name, reason=reason)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .messages import trn
+from .messages import joined, tr, trn
 
 T = TypeVar("T")
 DASH = "—"
@@ -95,6 +95,8 @@ def with_error(value: float, error: float) -> str:
     leading, power = f"{error:.2e}".split("e")
     last = int(power) - (float(leading) < 3.545)
     largest = math.floor(math.log10(max(abs(value), error)))
+    if largest - last > 25:  # The error lies far below the last digit of the value.
+        return short(value, 6)
     shift = largest if last > 2 or largest < -3 else 0
     spelled = (f"{round(Decimal(v), -last).scaleb(-shift) + 0:f}" for v in (value, error))
     text = " ± ".join(spelled)
@@ -125,7 +127,12 @@ def printable(text: str) -> str:
 
 def listed(names: Sequence[T], most: int = 8, spell: Callable[[T], str] = str) -> str:
     """Join names into a list that fills one field of a sentence."""
-    shown = ", ".join(map(spell, names[:most]))
+    shown = joined(tr(", "), [*map(spell, names[:most])])
     if (more := len(names) - most) <= 0:
         return shown
     return trn("{names} and {count} more", "{names} and {count:,} more", more, names=shown)
+
+
+def clauses(parts: Sequence[str]) -> str:
+    """Make one sentence of some statements, each of which could stand alone."""
+    return tr("{statement}.", statement=joined(tr("; "), parts))

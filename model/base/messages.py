@@ -1,33 +1,93 @@
 """Text for users goes through gettext here, as whole sentences with named fields."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from pathlib import Path
+from functools import cache
+from typing import TypeVar
 
-_CATALOGUE = gettext.translation("slopewise", Path(__file__).parents[2] / "resources/locale", fallback=True)
-_ENGLISH = gettext.NullTranslations()
-_for_programs = ContextVar("for_programs", default=False)
+from .languages import ENGLISH, asked_for, closest
+from .resources import RESOURCES
+
+T = TypeVar("T")
+_FOR_PROGRAMS = "C"
+_spoken = closest(asked_for())
+_meanwhile: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+def speak(language: str) -> None:
+    """Choose the language. Modules that are loaded by now have translated some of their texts already."""
+    global _spoken
+    _spoken = language
+
+
+def language() -> str:
+    return _meanwhile.get() or _spoken
 
 
 def is_for_programs() -> bool:
-    return _for_programs.get()
+    return _meanwhile.get() == _FOR_PROGRAMS
 
 
-def _catalogue() -> gettext.NullTranslations:
-    return _ENGLISH if is_for_programs() else _CATALOGUE
+def catalogue() -> gettext.NullTranslations:
+    return _catalogue_of(language())
+
+
+@cache
+def _catalogue_of(language: str) -> gettext.NullTranslations:
+    if language in (ENGLISH, _FOR_PROGRAMS):
+        return gettext.NullTranslations()
+    return gettext.translation("slopewise", RESOURCES / "locale", [language])
+
+
+class _Translated(str):
+    """It keeps its English form, for what is worked out for people and later saved or given to programs."""
+
+    english: str
+
+    def format(self, *_: object, **fields: object) -> str:
+        return _filled(super().__str__(), self.english, fields)
+
+    def __str__(self) -> str:
+        return self
+
+
+def _paired(translated: str, original: str) -> str:
+    if translated == original or is_for_programs():
+        return original
+    text = _Translated(translated)
+    text.english = original
+    return text
+
+
+def english(value: T) -> T | str:
+    """Return the English form of a translated text or error, and anything else as it is."""
+    text = str(value) if isinstance(value, Exception) else value
+    return text.english if isinstance(text, _Translated) else value
+
+
+def _filled(translated: str, original: str, fields: dict[str, object]) -> str:
+    if language() == ENGLISH:
+        return original.format(**fields)
+    in_english = {name: english(value) for name, value in fields.items()}
+    return _paired(translated.format(**fields), original.format(**in_english))
 
 
 def tr(sentence: str, /, **fields: object) -> str:
     """Translate a sentence and fill in its fields. Given none, it leaves them for `str.format`."""
-    translated = _catalogue().gettext(sentence)
-    return translated.format(**fields) if fields else translated
+    translated = catalogue().gettext(sentence)
+    return _filled(translated, sentence, fields) if fields else _paired(translated, sentence)
 
 
 def trn(singular: str, plural: str, count: int, /, **fields: object) -> str:
     """Translate the form of a sentence that suits `count`, which is a field too."""
-    return _catalogue().ngettext(singular, plural, count).format(**fields | {"count": count})
+    translated = catalogue().ngettext(singular, plural, count)
+    return _filled(translated, singular if count == 1 else plural, fields | {"count": count})
+
+
+def joined(separator: str, texts: Sequence[str]) -> str:
+    return _paired(separator.join(texts), english(separator).join(map(english, texts)))
 
 
 def later(singular: str, plural: str | None = None) -> tuple[str, str]:
@@ -36,10 +96,17 @@ def later(singular: str, plural: str | None = None) -> tuple[str, str]:
 
 
 @contextmanager
-def in_english() -> Iterator[None]:
-    """Leave this thread's texts untranslated, as programs read JSON, CSV and code in any country."""
-    token = _for_programs.set(True)
+def in_language(language: str) -> Iterator[None]:
+    """Translate this thread's texts into another language for a while."""
+    token = _meanwhile.set(language)
     try:
         yield
     finally:
-        _for_programs.reset(token)
+        _meanwhile.reset(token)
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """Leave this thread's texts untranslated, as programs read JSON, CSV and code in any country."""
+    with in_language(_FOR_PROGRAMS):
+        yield

@@ -7,7 +7,11 @@ from .formatting import exact, lowered, raised
 
 Unit = Mapping[str, float]
 """This has the power of each symbol."""
-_NAMED = re.compile(r"(?P<symbol>.*[^\s*/+^-])\s+(?:\((?P<round>[^()]+)\)|\[(?P<square>[^\[\]]+)\])")
+_NAMED = re.compile(
+    # Chinese puts no space before the unit, and f(x) has none.
+    r"(?P<symbol>.*[^\s*/+^-])(?:\s+|(?<=[\u3400-\u9fff])|(?=（))"
+    r"(?:[(（](?P<round>[^()（）]+)[)）]|\[(?P<square>[^\[\]]+)\])"
+)
 _FACTOR = re.compile(r"(?P<symbol>[^\s\d^/·*=.-]+)\^?(?P<power>-?[0-9]+)?")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from ..base.errors import InputError
 from ..base.formatting import listed
-from ..base.messages import tr
+from ..base.messages import english, tr
 from ..methods.penalised.method import PenalisedFit
 from ..workspace.looks import AxisLook
 from ..workspace.state import State
@@ -76,5 +76,5 @@ def looks_in_use(state: State) -> tuple[AxisLook, ...]:
     if any(look.name not in names for look in state.view.axes):
         charts = [make() for _, make in charts_of(state).values()]
         axes = [*(linearised_axes(state) or ()), *(axis for chart in charts for axis in (chart.x, chart.y))]
-        names |= {axis.name for axis in axes}
+        names |= {english(axis.name) for axis in axes}
     return tuple(look for look in state.view.axes if look.name in names)

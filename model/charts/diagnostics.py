@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analyses.prediction import held_frame
+from ..analyses.held_rows import held_frame
 from ..base import distributions
 from ..base.arrays import Floats, Ints, norm
 from ..base.lazy import lazy
@@ -17,8 +17,8 @@ from ..methods.linear import LinearModel, as_linear
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Fitted, Influence, Residuals, residuals_of
 from ..reports.row_figures import residual_name
-from ..workspace.document import View
 from ..workspace.state import State
+from ..workspace.view import View
 from .chart import Axis, Chart
 from .digest import Digest
 from .error_bars import Bars

@@ -6,12 +6,12 @@ from ..analyses.smoothing import lowess
 from ..base.arrays import Floats, Ints
 from ..data.column import Kind
 from ..data.table import Table
+from .geometry import evenly_spread
 from .shapes import Ink, Label, Line, Shape
 
 _NAMED = 3
 _FEWEST_SMOOTHED, _MOST_SMOOTHED = 10, 2000
 _PLACES = 40
-_GOLDEN = (5**0.5 - 1) / 2
 
 
 class Digest:
@@ -25,7 +25,7 @@ class Digest:
         sizes = np.where(np.isfinite(x + y + sizes), sizes, -1)
         # Even steps could fall in with a period of the rows.
         wanted = len(slots) * _MOST_SMOOTHED // self._table.size + 1
-        picks = (np.arange(wanted) * _GOLDEN % 1 * len(slots)).astype(np.intp)
+        picks = (evenly_spread(np.arange(wanted)) * len(slots)).astype(np.intp)
         picks = np.flatnonzero(sizes >= 0) if wanted >= len(slots) else picks[sizes[picks] >= 0]
         self._samples.append(np.array([x[picks], y[picks]]))
         for _ in range(min(_NAMED, len(slots))):

@@ -17,9 +17,9 @@ from ..reports.coefficients import results_with_errors
 from ..reports.metrics import metric_rows, r_squared_name
 from ..reports.sheet import for_reading
 from ..reports.summary import date_origins
-from ..workspace.document import View
 from ..workspace.looks import AxisLook, FigureStyle, look_of, with_look
 from ..workspace.state import State
+from ..workspace.view import View
 from .catalogue import chart_named
 from .chart import Chart
 from .fit_charts import FitChart

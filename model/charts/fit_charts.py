@@ -12,20 +12,20 @@ from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.blocks import BLOCK
 from ..design.formula import Formula
-from ..design.rows import Rows, Why
+from ..design.reasons import Why
+from ..design.rows import Rows
 from ..methods.residuals import Fitted, Residuals
 from ..reports.row_figures import residual_name
 from ..workspace.state import State
 from . import overlays, readings
 from .chart import Axis, Chart, Notice
 from .error_bars import Bars, known_sds
-from .geometry import BLANK_EXTENT, Extent, Viewport
+from .geometry import BLANK_EXTENT, Extent, Viewport, evenly_spread
 from .linearising import linearised_axes
 from .shapes import SERIES, Ink, Key, Line, Marker, Marks, Points, Segments, Shape
 from .styling import MOST_LIVE_POINTS, Styling
 from .sweep import level_gap
 
-_GOLDEN = (5**0.5 - 1) / 2
 """Its multiples fall as evenly as any can."""
 
 
@@ -67,7 +67,7 @@ class RowChart(Chart):
         """Along a category the points are spread out, each by a fixed amount, so that few hide others."""
         if not self._spread:
             return rows.columns[self.axis]
-        jitter, levels = rows.slots * _GOLDEN % 1 - 0.5, self.styling.levels
+        jitter, levels = evenly_spread(rows.slots) - 0.5, self.styling.levels
         if self.styling.group is None or len(levels) > SERIES:
             return rows.columns[self.axis] + self._spread * jitter
         places = np.searchsorted(levels, rows.columns[self.styling.group])
@@ -150,11 +150,11 @@ class FitChart(RowChart):
         if self.shows_means and self.state.table.size:
             return self._means
         sd, x_sd = self.formula.sd, self.formula.x_sd
-        parts = [] if sd is None else self.marked_rows(rows)
+        if sd is None:
+            return []
         return [
             Bars(*self.place(p), p.columns[sd], None if x_sd is None else p.columns[x_sd])
-            for p in parts
-            if sd is not None
+            for p in self.marked_rows(rows)
         ]
 
     @lazy

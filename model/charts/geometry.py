@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Ints
 from ..design.axis_scale import BEYOND, PLAIN, Scale
 
 T = TypeVar("T", float, Floats)
@@ -123,3 +123,8 @@ class Viewport(NamedTuple):
         """Return values of x that are evenly spaced on screen: so many, or enough for a straight line."""
         places = np.linspace(*self.extent[:2], count or (2 if self.is_flat else 160))
         return np.asarray(self.scales[0].undo(places))
+
+
+def evenly_spread(counts: Ints) -> Floats:
+    """Steps of the golden ratio fill 0 to 1 evenly, and fall in with no period of the data."""
+    return np.asarray(counts * ((5**0.5 - 1) / 2) % 1)

@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from ..analyses.prediction import Prediction, followers
+from ..analyses.held_rows import followers
+from ..analyses.prediction import Prediction
 from ..base.arrays import Floats
 from ..base.formatting import date_text, listed, percent, short
 from ..base.messages import tr

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analyses.prediction import held_frame
+from ..analyses.held_rows import held_frame
 from ..base.arrays import Floats
 from ..base.messages import tr
 from ..design.rows import Rows

@@ -11,8 +11,8 @@ from ..base.messages import tr
 from ..design.rows import Rows
 from ..uncertainty.bootstrap import Bootstrap
 from ..uncertainty.inference import Inference
-from ..workspace.document import View
 from ..workspace.state import State
+from ..workspace.view import View
 from . import overlays
 from .chart import Axis, Chart, Notice
 from .fit_charts import FitChart
@@ -33,7 +33,7 @@ def resampled_slopes(inference: Inference, count: int) -> Floats:
     fit, draws = inference.fit, inference.covariance.draws
     if draws is None:
         return np.empty(0)
-    per_unit = fit.in_user_units(np.ones(len(fit.names)))[-1]
+    per_unit = fit.per_unit[-1]
     return np.asarray(fit.estimates[-1] + fit.estimate_gradients[:, -1] @ draws[:, :count] * per_unit)
 
 

@@ -11,7 +11,8 @@ from ..base.arrays import NO_SLOTS, Floats, Ints, Mask
 from ..base.messages import tr
 from ..data.blocks import BLOCK, BLOCK_BITS
 from ..data.table import Table
-from ..design.rows import Rows, Why
+from ..design.reasons import Why
+from ..design.rows import Rows
 from ..design.survey import NO_ROWS
 from ..workspace.state import State
 from .shapes import SERIES, Key, Marker, Points, Style

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analyses.held_rows import followers, held_frame
 from ..analyses.periods import Schedule
-from ..analyses.prediction import followers, held_frame
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..data.column import Kind

@@ -9,7 +9,7 @@ from ..data.table import Table
 from ..design.parsing import parse_column
 from ..uncertainty.bootstrap import Bootstrap
 from ..uncertainty.cluster import Cluster
-from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.kind import Uncertainty
 from ..uncertainty.newey_west import NeweyWest
 from ..uncertainty.robust import Robust
 from .arguments import USUAL_LAG

@@ -9,7 +9,7 @@ from ..base.formatting import listed
 from ..base.messages import tr
 from ..charts.figure import Draw
 from ..files.writing.exports import EXPORTS, Request
-from . import running
+from . import running, solving
 from .figure_options import figure_of, with_view
 
 
@@ -19,6 +19,6 @@ def export(arguments: Namespace, draw: Draw) -> None:
         raise InputError(sentence.format(name=arguments.what, names=listed([*EXPORTS], len(EXPORTS))))
     with suppress(locale.Error):
         locale.setlocale(locale.LC_NUMERIC, "")  # A spreadsheet formula takes the user's decimal mark.
-    state = with_view(running.solved(arguments), arguments)
+    state = with_view(solving.solved(arguments), arguments)
     EXPORTS[arguments.what].run(Request(state, arguments.output, draw, figure_of(arguments, state)))
     running.tell_notes(state)

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from ..base.errors import InputError, about_file
-from ..base.messages import tr
+from ..base.messages import joined, tr
 from ..data import computed
 from ..data.names import match_name
 from ..editing import other_data
@@ -18,7 +18,8 @@ from ..fitting.spec import Spec
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
 from ..reading.reader import read_table
-from ..workspace.document import Document, Project, SideTable, View
+from ..workspace.document import Document, SideTable
+from ..workspace.view import Project, View
 from .choices import with_choices
 from .preparing import prepared, with_gaps
 
@@ -140,7 +141,7 @@ def _notes_with_doubts(
     """Add the doubts, with what to type for each. A doubt about one of the named columns is a refusal."""
     notes, used = [*known], [column.id for name in names if (column := match_name(reading.table, name))]
     for question, option in ((doubt.question, doubt.option) for doubt in reading.doubts):
-        sentences = f"{question} {_CURES.get(question.key, _CURES[option])}"
+        sentences = joined(" ", [str(question), _CURES.get(question.key, _CURES[option])])
         if question.column in (None, *used):
             raise InputError(f"{path.name}: {sentences}")
         notes.append(note("text", question.column, text=sentences))
@@ -150,4 +151,6 @@ def _notes_with_doubts(
 def _with_remedy(given: Note) -> Note:
     if given.key not in _REMEDIES:
         return given
-    return note("text", given.column, text=f"{given} {_REMEDIES[given.key].format(**given.fields)}")
+    return note(
+        "text", given.column, text=joined(" ", [str(given), _REMEDIES[given.key].format(**given.fields)])
+    )

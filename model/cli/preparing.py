@@ -18,7 +18,7 @@ from ..data.entry import is_whole_day, typed_value
 from ..data.names import match_name
 from ..data.table import Table
 from ..design.parsing import parse_column
-from ..editing import formula_edits
+from ..editing import calendar_edits, formula_edits
 from ..editing.column_types import with_kind
 from ..editing.finding import Search, replaced
 from ..editing.levels import with_level_names
@@ -94,7 +94,7 @@ def _with_calendar_column(document: Document, match: re.Match[str]) -> Document:
     dates = parse_column(document.table, match["dates"])
     if dates.kind is not Kind.DATE:
         raise InputError(tr("“{name}” does not hold dates.", name=dates.name))
-    table, column_id = formula_edits.with_calendar_column(document.table, match["part"], dates.id)
+    table, column_id = calendar_edits.with_calendar_column(document.table, match["part"], dates.id)
     return document.with_table(table.with_column(replace(table[column_id], name=match["whole"])))
 
 

@@ -36,9 +36,7 @@ def set_cells(table: Table, slots: Ints, cells: Mapping[int, Cells], *, on_canva
 def with_decimals_of(table: Table, column_id: int, texts: Iterable[str]) -> Table:
     if (new := table[column_id].written_as(texts)) is table[column_id]:
         return table
-    return replace(
-        table, columns=tuple(new if column.id == column_id else column for column in table.columns)
-    )
+    return table.with_column(new)
 
 
 def why_not_editable(column: Column) -> str:
@@ -107,8 +105,9 @@ def insert_column(table: Table, position: int, kind: Kind = Kind.NUMBER, name: s
 def insert_like(table: Table, position: int, model: Column, name: str) -> Table:
     """Insert a blank column that takes the same kind of entries as `model`."""
     table = insert_column(table, position, model.kind, name)
-    column = replace(table.columns[position], notation=model.notation, value_labels=model.value_labels)
-    return replace(table, columns=(*table.columns[:position], column, *table.columns[position + 1 :]))
+    return table.with_column(
+        replace(table.columns[position], notation=model.notation, value_labels=model.value_labels)
+    )
 
 
 def delete_column(table: Table, column_id: int) -> Table:

@@ -1,6 +1,7 @@
 """Columns are matched by name, between tables and in what users type."""
 
 import unicodedata
+from collections.abc import Container
 
 from .column import Column
 from .table import Table
@@ -22,3 +23,9 @@ def namesake(table: Table, known: Column) -> Column | None:
     """Find a column in other data, by the name that it had in its file or else by its present one."""
     first = known.cleaning.name_in_file
     return (first and match_name(table, first)) or match_name(table, known.name)
+
+
+def made_distinct(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

@@ -92,6 +92,9 @@ class Curve:
         free = tuple((name, value) for name, value in starts.items() if name not in fixed)
         return replace(self, starts=free, fixed=tuple(fixed.items()))
 
+    def named(self, free_values: list[float]) -> dict[str, float]:
+        return dict(zip(self.free, free_values, strict=True)) | dict(self.fixed)
+
     def written(self, predictor: Callable[[int], str]) -> str:
         return Writer(predictor)(self.formula)
 

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
-from ..base.messages import is_for_programs, tr
+from ..base.messages import language, tr
 from ..data import edits
 from ..data.table import Flag, Table
 from .basis import Basis
 from .cross_products import CrossProducts
 from .effort import CALL, Effort
 from .formula import Formula
-from .rows import Rows, Why
+from .reasons import Why
+from .rows import Rows
 from .sum_tree import SumTree
 from .survey import NO_ROWS, Survey
 from .terms import Variable
@@ -78,12 +79,12 @@ class Design:
     @property
     def names(self) -> list[str]:
         """These name the columns of the basis. The intercept's name is empty."""
-        if (readers := is_for_programs()) not in self._names:
+        if (readers := language()) not in self._names:
             self._names[readers] = [regressor.name(self.table) for regressor in self.basis.regressors]
         return self._names[readers]
 
     @lazy
-    def _names(self) -> dict[bool, list[str]]:
+    def _names(self) -> dict[str, list[str]]:
         return {}
 
     @lazy

@@ -16,6 +16,14 @@ TIME_UNITS = {
 _FORMS = {1.0: "{}", LOG: "log({})", LOG10: "log10({})", 0.5: "sqrt({})"}
 
 
+def time_unit(per: str) -> str:
+    """Name the unit within a sentence or a quotient, as in kg/year."""
+    return {
+        "year": tr("year"), "month": tr("month"), "week": tr("week"), "day": tr("day"), "hour": tr("hour"),
+        "minute": tr("minute"), "second": tr("second"),
+    }[per]  # fmt: skip
+
+
 def transformed_name(name: str, power: float) -> str:
     if power in _FORMS:
         return _FORMS[power].format(name)

@@ -44,13 +44,15 @@ def aligned(design: Design, new: Table, needed: tuple[int, ...], *, strict: bool
 
 def _is_given(known: Table, column: Column, new: Table) -> bool:
     sources = computed.steps_to(known, [column.id])[0]
-    return match_name(new, column.name) is not None and not all(
-        match_name(new, known[i].name) for i in sources
-    )
+    return _found(new, column) is not None and not all(_found(new, known[i]) for i in sources)
+
+
+def _found(new: Table, known: Column) -> Column | None:
+    return match_name(new, known.name) or namesake(new, known)
 
 
 def _input(known: Column, new: Table, is_required: bool) -> Column:
-    if (given := match_name(new, known.name) or namesake(new, known)) is None:
+    if (given := _found(new, known)) is None:
         if not is_required:
             return Column(known.id, known.name, known.kind)
         names = listed([column.name for column in new.columns])

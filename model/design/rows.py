@@ -3,82 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import Enum, auto
-from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Mask
 from ..base.lazy import lazy
-from ..base.messages import later, tr, trn
 from ..base.progress import checkpoint
 from ..data.blocks import BLOCK, take_from
 from ..data.formula_inputs import TableRows
 from ..data.table import Flag, Table
 from ..formulas.evaluate import evaluate
 from .formula import Formula
-from .naming import variable_name
+from .reasons import Reason, Why
 from .terms import Variable
 
 _FEW_ROWS = 2000
 """For so few, one look at all the columns costs less than a look at each."""
-
-
-class Why(Enum):
-    """This says why a row is not in the fit. The first that applies is the one counted."""
-
-    DELETED = auto()
-    EXCLUDED = auto()
-    FILTERED = auto()
-    MISSING = auto()
-    UNDEFINED = auto()
-    ZERO_WEIGHT = auto()
-    HELD_OUT = auto()
-    UNFITTED = auto()
-
-
-_TALLIES = {
-    Why.DELETED: later("{count} row deleted", "{count:,} rows deleted"),
-    Why.EXCLUDED: later("{count} row excluded", "{count:,} rows excluded"),
-    Why.FILTERED: later("{count} row filtered out", "{count:,} rows filtered out"),
-    Why.MISSING: later(
-        "{count} row left out: no value for {name}", "{count:,} rows left out: no value for {name}"
-    ),
-    Why.UNDEFINED: later(
-        "{count} row left out: {name} is undefined", "{count:,} rows left out: {name} is undefined"
-    ),
-    Why.ZERO_WEIGHT: later("{count} row left out: weight 0", "{count:,} rows left out: weight 0"),
-    Why.HELD_OUT: later("{count} row held out", "{count:,} rows held out"),
-    Why.UNFITTED: later(
-        "{count} row left out: its group has no fit", "{count:,} rows left out: their group has no fit"
-    ),
-}
-_REMARKS = {
-    Why.DELETED: tr("This row is deleted."),
-    Why.EXCLUDED: tr("This row is excluded."),
-    Why.FILTERED: tr("This row is filtered out."),
-    Why.MISSING: tr("This row is left out: no value for {name}."),
-    Why.UNDEFINED: tr("This row is left out: {name} is undefined."),
-    Why.ZERO_WEIGHT: tr("This row is left out: weight 0."),
-    Why.HELD_OUT: tr("This row is held out."),
-    Why.UNFITTED: tr("This row is left out: its group has no fit."),
-}
-
-
-class Reason(NamedTuple):
-    why: Why
-    variable: Variable | None = None
-
-    def tally(self, table: Table, count: int) -> str:
-        """Say how many rows are not used for this reason."""
-        return trn(*_TALLIES[self.why], count, name=self._name(table))
-
-    def remark(self, table: Table) -> str:
-        """Say that one row is not used for this reason."""
-        return _REMARKS[self.why].format(name=self._name(table))
-
-    def _name(self, table: Table) -> str:
-        return variable_name(table, self.variable) if self.variable else ""
 
 
 class Frame:
@@ -159,6 +99,17 @@ class Rows(Frame):
         with np.errstate(all="ignore"):
             stretch = times * self[variable] ** (times - 1) * variable.stretch(self.columns[variable.column])
             return np.abs(self.columns[self.formula.x_sd] * stretch)
+
+    def first_negative_weight(self) -> int | None:
+        """Return its slot. A negative standard deviation counts too, though its square is not negative."""
+        formula, weights = self.formula, self.formula.weights
+        if weights is None:
+            return None
+        is_of_the_data = weights.column in (*formula.predictor_columns, formula.response.column)
+        negative = self[weights if is_of_the_data else weights.plain] < 0
+        if formula.x_sd in self.columns:
+            negative |= self.columns[formula.x_sd] < 0
+        return int(self.slots[negative.argmax()]) if negative.any() else None
 
     def _obstacles(self) -> Iterator[tuple[Reason, Mask]]:
         if self.flags is not None:

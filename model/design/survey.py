@@ -11,7 +11,8 @@ import numpy as np
 from ..base import limits
 from ..base.arrays import LARGEST_EXACT_INTEGER, Floats
 from ..base.progress import checkpoint
-from .rows import Reason, Rows, Why
+from .reasons import Reason, Why
+from .rows import Rows
 from .terms import Variable
 
 
@@ -71,12 +72,8 @@ class Survey:
         }
         if (weights := formula.weights) is None:
             return Survey(len(rows), unused, spreads, levels)
-        # A negative standard deviation is as wrong as a negative weight, though its square is not.
-        signed = weights if weights.column in formula.predictor_columns else weights.plain
-        if spreads[signed].low < 0 and (negative := rows[signed] < 0).any():
-            return Survey(len(rows), unused, spreads, levels, 0, int(rows.slots[negative.argmax()]))
-        if formula.x_sd is not None and (negative := rows.columns[formula.x_sd] < 0).any():
-            return Survey(len(rows), unused, spreads, levels, 0, int(rows.slots[negative.argmax()]))
+        if (negative := rows.first_negative_weight()) is not None:
+            return Survey(len(rows), unused, spreads, levels, 0, negative)
         return Survey(len(rows), unused, spreads, levels, float(np.log(np.abs(rows[weights])).sum()))
 
     def __add__(self, other: Survey) -> Survey:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analyses.prediction import held_frame, median_of_column
+from ..analyses.held_rows import held_frame, median_of_column
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.formatting import SECONDS_PER_DAY

@@ -12,17 +12,11 @@ from ..data.column import Column
 from ..data.formula_inputs import parsed, type_of, written
 from ..data.table import Flag, Table
 from ..design.terms import Category
-from ..formulas.tree import Call, Node, Reference, Text, Type, applied, columns_in, nodes_in, number
+from ..formulas.tree import Call, Node, Reference, Text, Type, columns_in, nodes_in
 from ..reading.notes import Note, note
 from ..workspace.document import Document
-from . import document_edits, spec_edits
+from . import column_edits
 from .uncertainty_edits import carried_again
-
-CALENDAR_LEVELS = {
-    "month": dict(enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)),  # noqa: SIM905
-    "weekday": dict(enumerate(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), 1)),
-    "hour": {hour: str(hour) for hour in range(24)},
-}
 
 
 def can_take_formula(column: Column) -> bool:
@@ -39,7 +33,7 @@ def with_formula(document: Document, column_id: int | None, name: str, text: str
     assert column_id is not None
     if not can_take_formula(old := table[column_id]):
         raise InputError(tr("“{name}” holds data; give the formula another name.", name=old.name))
-    was_own_name = document_edits.is_named_after_formula(table, old) and name in ("", old.name)
+    was_own_name = column_edits.is_named_after_formula(table, old) and name in ("", old.name)
     table = computed.with_formula(
         table, column_id, formula, old.value_labels if formula == old.formula else None
     )
@@ -48,11 +42,11 @@ def with_formula(document: Document, column_id: int | None, name: str, text: str
     )
     document = carried_again(document, earlier)
     if was_own_name or (is_new and not name):
-        document = document_edits.named_after_formula(document, column_id)
+        document = column_edits.named_after_formula(document, column_id)
     elif name:
-        document = document_edits.rename_column(document, column_id, name)
+        document = column_edits.rename_column(document, column_id, name)
     if document.spec.response is None or not document.spec.terms:
-        return document_edits.with_roles_filled(document, document.table)
+        return column_edits.with_roles_filled(document, document.table)
     return document
 
 
@@ -111,32 +105,6 @@ def with_condition(document: Document, text: str, instead_of: Node | None = None
     return document.with_spec(replace(spec, conditions=tuple(dict.fromkeys(conditions))))
 
 
-def calendar_column(table: Table, part: str, dates: int) -> Column | None:
-    """Find the column that has the month, the weekday or the hour of these dates as levels."""
-    text = written(_calendar_formula(table, part, dates), table)
-    return next(
-        (c for c in table.computed if c.has_levels and c.formula and written(c.formula, table) == text), None
-    )
-
-
-def _calendar_formula(table: Table, part: str, dates: int) -> Node:
-    """A season goes by the local clock."""
-    moment: Node = Reference(dates, Type.DATE)
-    if zone := table[dates].zone:
-        hours = applied("/", number(abs(zone) / 3600), number(24))
-        moment = Call("+" if zone > 0 else "-", (moment, hours), Type.DATE)
-    return Call(part, (moment,), Type.NUMBER)
-
-
-def with_calendar_column(table: Table, part: str, dates: int) -> tuple[Table, int]:
-    if known := calendar_column(table, part, dates):
-        return table, known.id
-    table = edits.insert_column(table, len(table.columns), name=f"{part}({table[dates].name})")
-    formula, column_id = _calendar_formula(table, part, dates), table.columns[-1].id
-    levels = {float(value): name for value, name in CALENDAR_LEVELS[part].items()}
-    return computed.with_formula(table, column_id, formula, levels), column_id
-
-
 def gap_notes(table: Table, column: Column) -> list[Note]:
     """Tell of the rows in which a column cannot be computed, though all of its sources have values."""
     assert column.formula
@@ -155,9 +123,3 @@ def gap_notes(table: Table, column: Column) -> list[Note]:
         return []
     row, reason = table.order.number_of(first), computed.why_gap(table, column.formula, first)
     return [note("computed_gaps", column.id, name=column.name, count=count, row=row, reason=reason)]
-
-
-def with_calendar_term(document: Document, part: str, dates: int, *, used: bool) -> Document:
-    table, column_id = with_calendar_column(document.table, part, dates)
-    spec = spec_edits.with_predictor_columns(document.spec, [column_id], used=used)
-    return document.with_table(table).with_spec(spec)

@@ -15,13 +15,17 @@ from ..workspace.document import Document
 from .column_types import with_kind
 
 
+def changed_names(typed: Mapping[str, str]) -> dict[str, str]:
+    names = {old: " ".join(new.split()) for old, new in typed.items() if " ".join(new.split()) != old}
+    if gap := next((old for old, new in names.items() if new in MISSING_LEVELS), None):
+        raise InputError(tr("“{level}” needs a name. To make it a gap, treat it as missing.", level=gap))
+    return names
+
+
 def with_level_names(document: Document, column_id: int, names: Mapping[str, str]) -> Document:
     """A column of numbers becomes text, as its levels now have names."""
     check_not_computed(document.table[column_id])
-    names = {old: " ".join(new.split()) for old, new in names.items() if " ".join(new.split()) != old}
-    if gap := next((old for old, new in names.items() if new in MISSING_LEVELS), None):
-        raise InputError(tr("“{level}” needs a name. To make it a gap, treat it as missing.", level=gap))
-    if not names:
+    if not (names := changed_names(names)):
         return document
     references = [c.reference for c in document.spec.categories if c.column == column_id]
     reference = (

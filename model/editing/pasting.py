@@ -31,13 +31,17 @@ def split_block(text: str) -> pl.DataFrame:
     return block.select(pl.all().str.strip_chars().str.replace(GUARDED, "${1}").fill_null(""))
 
 
-def paste_at(table: Table, text: str, slots: Ints, position: int) -> tuple[Table, int]:
+def paste_at(
+    table: Table, text: str, slots: Ints, position: int, date_order: str | None = None
+) -> tuple[Table, int]:
     """Paste over the rows `slots` from the column at `position`, and count the rows that were pasted."""
     block, targets = split_block(text), table.columns[position:]
     names = [""] * block.width
     if names_columns(block, table) or _heads_new_columns(block, table, targets, slots):
         names, block = [*block.row(0)], block.slice(1)
-    return paste_into(table, block, slots, [*targets[: block.width], *names[len(targets) :]]), len(block)
+    return paste_into(
+        table, block, slots, [*targets[: block.width], *names[len(targets) :]], date_order
+    ), len(block)
 
 
 def paste_into(

@@ -146,15 +146,21 @@ def with_predictor_columns(spec: Spec, column_ids: Collection[int], *, used: boo
 
 
 def with_all_columns(spec: Spec, table: Table, spared: Collection[int] = ()) -> Spec:
-    """Add each column that has no other role. IDs stay out, and so does what the response is tied to."""
+    """Add each column that has no other role. IDs stay out."""
+    taken = {*spared, *with_other_roles(spec, table)}
+    free = [column.id for column in table.columns if column.id not in taken and could_predict(table, column)]
+    return with_predictor_columns(spec, free, used=True)
+
+
+def with_other_roles(spec: Spec, table: Table) -> set[int | None]:
+    """These columns are groups, clusters, weights or uncertainties, or are tied to the response."""
     assert spec.response
     response = spec.response.column
-    taken = {*spared, spec.by, spec.errors.clusters, *(sd for _, sd in spec.sds)}
+    taken = {spec.by, spec.errors.clusters, *(sd for _, sd in spec.sds)}
     taken |= {spec.weights.column} if spec.weights and spec.weights.power == 1 else set()
     taken |= computed.with_sources(table, [response])
     taken |= {column.id for column in table.computed if response in computed.with_sources(table, [column.id])}
-    free = [column.id for column in table.columns if column.id not in taken and could_predict(table, column)]
-    return with_predictor_columns(spec, free, used=True)
+    return taken
 
 
 def _with_terms(spec: Spec, terms: Iterable[Term]) -> Spec:

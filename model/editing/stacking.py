@@ -14,7 +14,7 @@ from ..data import computed
 from ..data.column import LAYERS, NO_CODES, NO_VALUES, Cleaning, Column, Kind
 from ..data.formula_inputs import with_summaries, written
 from ..data.labels import Labels
-from ..data.names import match_name
+from ..data.names import made_distinct, match_name
 from ..data.table import NO_FLAGS, Flag, Table
 from ..design.terms import Variable
 from ..fitting.guess import guess_spec
@@ -50,11 +50,15 @@ def stacked_table(table: Table, column_ids: Sequence[int]) -> Table:
     taken = {column.name for column in others}
     which = np.arange(len(parts)).repeat(len(slots))
     series = Column(
-        table.next_id, _free("series", taken), Kind.TEXT, NO_VALUES.holding(which), NO_CODES.holding(which)
+        table.next_id,
+        made_distinct("series", taken),
+        Kind.TEXT,
+        NO_VALUES.holding(which),
+        NO_CODES.holding(which),
     )
     series = replace(series, labels=Labels([part.name for part in parts]), from_file=table.from_file)
     codes = dict.fromkeys(code for part in parts for code in part.cleaning.missing_codes)
-    value = replace(joined(parts[0], parts, Labels()), id=series.id + 1, name=_free("value", taken))
+    value = replace(joined(parts[0], parts, Labels()), id=series.id + 1, name=made_distinct("value", taken))
     value = replace(value, formula=None, cleaning=Cleaning((*codes,)))
     columns = (*(joined(column, [column] * len(parts), column.labels) for column in others), series, value)
     repeated = NO_FLAGS.holding(np.tile(flags[slots], len(parts))) if table.flags.parts else NO_FLAGS
@@ -89,12 +93,6 @@ def _recoded(codes: Array, source: Column, labels: Labels) -> Array:
         [labels.code_of(text) for text in source.labels.between(0, len(source.labels))] + [-2, -1]
     )
     return np.asarray(new_codes[codes])
-
-
-def _free(name: str, taken: set[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
 
 
 def stacked(document: Document, column_ids: Sequence[int], *, line_for_each: bool = False) -> Document:

@@ -19,8 +19,9 @@ from ..workspace.document import Document
 
 _HEADINGS = re.compile(
     r"(?i)(?:sample )?(?:name|id)s?|samples?|unknowns?|wells?|(?:read|rep|signal|abs|od|area|resp).*"
+    r"|名[称稱]|[编編序][号號]|(?:[样樣]品|未知[样樣]|[读讀][数數值]|吸光[度值]|峰面[积積]|[信訊][号號])(?:名[称稱]|[编編][号號])?"
 )
-_DILUTION = re.compile(r"(?i)dil.*|df|factor.*")
+_DILUTION = re.compile(r"(?i)dil.*|df|factor.*|稀[释釋].*")
 _ALIKE_WITHIN = 1.5
 
 
@@ -39,6 +40,7 @@ class ReplicatesOrDilution(InputError):
 
 def parse_readings(text: str) -> tuple[float, ...]:
     """Spaces or semicolons part the readings. So does a comma, unless it can be a decimal mark."""
+    text = re.sub("[，；、]", ";", text)
     parts = re.split(r"[;\s,]+" if "." in text else r",?[;\s]+", text.strip())
     return tuple(typed_number(part) for part in parts if part)
 

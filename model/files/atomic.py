@@ -5,17 +5,20 @@ import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..base.errors import InputError
+from ..base.errors import OPEN_FILES_ARE_LOCKED, InputError
 from ..base.messages import tr
 from ..base.progress import last_checkpoint
 
 _DRAFTS = ".slopewise-draft-"
 _LOCK = "lock"
+_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 0)
+"""These are the seconds between tries to replace a file that is in use."""
 
 
 @contextmanager
@@ -41,7 +44,7 @@ def replacing(path: Path) -> Iterator[Path]:
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             last_checkpoint()
-            draft.replace(target)
+            _replace_when_free(draft, target, path.name)
     except OSError as error:
         reason = error.strerror or error
         raise InputError(
@@ -49,6 +52,20 @@ def replacing(path: Path) -> Iterator[Path]:
         ) from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _replace_when_free(draft: Path, target: Path, name: str) -> None:
+    """Windows replaces no file that is open, as it is in Excel, or for a moment in a virus scanner."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            if not OPEN_FILES_ARE_LOCKED:
+                raise
+            time.sleep(pause)
+        else:
+            return
+    raise InputError(tr("{name} is open in another program; close it first. Nothing was changed.", name=name))
 
 
 def clear_abandoned_drafts(folder: Path) -> None:

@@ -1,8 +1,8 @@
 """This opens the data that comes with the program."""
 
 from dataclasses import replace
-from pathlib import Path
 
+from ..base.resources import RESOURCES
 from ..data.table import Table
 from ..design.parsing import parse_term, parse_variable
 from ..editing.spec_edits import with_typed_curve
@@ -10,8 +10,6 @@ from ..fitting.spec import Spec
 from ..reading.reader import read_table
 from ..workspace.document import Document, Origin, Source
 from ..workspace.sample_list import FIRST_EXAMPLE, SAMPLES
-
-RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 
 
 def open_sample(key: str = FIRST_EXAMPLE) -> Document:

@@ -14,9 +14,9 @@ from ..design.effort import Effort
 from ..methods.catalogue import method_for
 from ..methods.groups.splitting import fit_each
 from ..methods.model import Method, Model
-from ..uncertainty.covariance import Uncertainty
 from ..uncertainty.grouped import inference_of
 from ..uncertainty.inference import Inference
+from ..uncertainty.kind import Uncertainty
 from .spec import Spec
 
 

@@ -21,7 +21,7 @@ from ..formulas.tree import Node, columns_in
 from ..methods.catalogue import USUAL_METHOD
 from ..methods.model import Method, Model
 from ..uncertainty.classical import Classical
-from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.kind import Uncertainty
 from ..uncertainty.known import Known
 
 

@@ -21,6 +21,8 @@ _SAME_SYMBOLS = {
     "==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "**": "^", "−": "-", "×": "*", "·": "*", "÷": "/",
     ";": ",",
 }  # fmt: skip
+# A Chinese input method types these in their wide forms. Names and texts keep theirs.
+_NARROW = str.maketrans("（），；＋－＊／＾＝＜＞！．０１２３４５６７８９", "(),;+-*/^=<>!.0123456789")
 KEYWORDS = ("and", "or", "not")
 
 
@@ -43,13 +45,15 @@ class Token(NamedTuple):
 def tokens_of(formula: str, names: Collection[str]) -> list[Token]:
     """A name that itself has a bracket, such as T [K], may stand in brackets as it is."""
     awkward = sorted((name for name in names if "]" in name), key=len, reverse=True)
-    tokens, place = [], 0
+    tokens, place, narrowed = [], 0, formula.translate(_NARROW)
     while start := _NOT_SPACE.search(formula, place):
         place = start.start()
         if name := next((name for name in awkward if formula.startswith(f"[{name}]", place)), None):
             tokens.append(Token("name", name, place, place + len(name) + 2))
-        elif match := _TOKEN.match(formula, place):
-            tokens.append(Token(*_meaning(str(match.lastgroup), match[match.lastgroup or 0]), *match.span()))
+        elif match := _TOKEN.match(narrowed, place):
+            kind = str(match.lastgroup)
+            text = match[kind] if kind in ("number", "symbol") else formula[slice(*match.span(kind))]
+            tokens.append(Token(*_meaning(kind, text), *match.span()))
         else:
             raise FormulaError(_why_not(formula[place]), place, place + 1)
         place = tokens[-1].stop
@@ -79,7 +83,7 @@ def _why_not(character: str) -> str:
 
 def split_definition(text: str) -> tuple[str, str]:
     """Part NAME = FORMULA. Without a name, the first is blank."""
-    found = re.fullmatch(r"\s*(?:\[(.+?)\]\s*|([^=<>!]+))=(?!=)(.*)", text, re.DOTALL)
+    found = re.fullmatch(r"\s*(?:\[(.+?)\]\s*|([^=<>!＝＜＞！]+))[=＝](?![=＝])(.*)", text, re.DOTALL)
     if found is None or (found[2] or "").count("(") != (found[2] or "").count(")"):
         return "", text
     return (found[1] or found[2]).strip(), found[3]

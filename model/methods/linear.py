@@ -59,6 +59,11 @@ class ColumnSpace:
         mixes = self.repeats * self.units[:, None]
         return np.asarray(np.linalg.qr(mixes / norm(mixes.T)).Q)
 
+    def breaks_a_tie(self, columns: Floats) -> Mask:
+        """Tell for which rows, given as columns of shape (p, rows), the estimates cannot be told."""
+        rows = columns.T / self.units
+        return norm(rows @ self.aliases) > 1e-6 * norm(rows)
+
 
 @dataclass(frozen=True, eq=False)
 class LinearModel(Model):
@@ -173,8 +178,7 @@ class LinearModel(Model):
         if self.space.kept.all():
             return super().breaks_a_tie(frame)
         with np.errstate(all="ignore"):
-            rows = self.basis.matrix(frame).T / self.space.units
-            return norm(rows @ self.space.aliases) > 1e-6 * norm(rows)
+            return self.space.breaks_a_tie(self.basis.matrix(frame))
 
     @lazy
     def needed_digits(self) -> int:

@@ -15,6 +15,7 @@ from ..base import distributions
 from ..base.arrays import Array, Floats, Mask, norm, ratio
 from ..base.errors import InputError
 from ..base.formatting import exact, listed
+from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.table import Table
 from ..design.basis import Basis
@@ -194,12 +195,20 @@ class Model(ABC):
         offset = (self.basis.response_scale.centre - other.basis.response_scale.centre) / other.unit
         return self.scaled_values(frame) * (self.unit / other.unit) + offset
 
+    @lazy
+    def per_unit(self) -> Floats:
+        """This is what 1 in each scaled estimate comes to in the user's units."""
+        return self.in_user_units(np.ones(len(self.estimates)))
+
+    def weight_unit_of(self, other: Model) -> float:
+        """This turns another model's scaled weights into ours."""
+        return other.basis.weight_scale.unit / self.basis.weight_scale.unit
+
     def shift_to(self, other: Model) -> Floats:
         """Return how far the effects would have to move to give the estimates of a fit of the same form."""
-        per_unit = self.in_user_units(np.ones(len(self.names)))
-        free = np.isfinite(per_unit)
+        free = np.isfinite(self.per_unit)
         gradients = self.estimate_gradients[:, free]
-        lengths, moves = norm(gradients.T), ((other.estimates - self.estimates) / per_unit)[free]
+        lengths, moves = norm(gradients.T), ((other.estimates - self.estimates) / self.per_unit)[free]
         return np.asarray(np.linalg.solve((gradients / lengths).T, moves / lengths))
 
     def shifted_values(self, frame: Frame, shifts: Floats) -> Floats:

@@ -32,6 +32,7 @@ _SENTENCES = {
     "passed_over": later(
         "Passed over line {first:,} (“{text}”).", "Passed over lines {first:,} to {last:,} (“{text}”)."
     ),
+    "other_lengths": later("Passed over these lists, which are shorter than the table: {names}."),
     "row_names": later("The header has one name too few, so the first column was taken as row names."),
     "kept_summary": later(
         "Kept “{text}” on line {line:,} as data, as its values do not sum up the other rows.",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..analyses.derived import Derived, DerivedValue, derived_values, estimates_as_results
 from ..base.formatting import p_clause, percent, short
 from ..base.messages import in_english, tr
-from ..design.rows import Why
+from ..design.reasons import Why
 from ..methods.catalogue import USUAL_METHOD
 from ..uncertainty.grouped import GroupedInference
 from ..uncertainty.inference import Inference
@@ -130,3 +130,7 @@ def results_with_errors(inference: Inference) -> list[str]:
     if first is results[-1]:
         return [tr("slope = {result} (SE)", result=first.result)]
     return [tr("coefficient of {term} = {result} (SE)", term=first.name, result=first.result)]
+
+
+def coefficient_records(inference: Inference) -> list[dict[str, Entry]]:
+    return [dict(zip(COEFFICIENT_KEYS, row, strict=True)) for row in coefficient_rows(inference)]

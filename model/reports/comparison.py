@@ -10,11 +10,11 @@ from ..analyses.scoring import held_out_score, k_fold
 from ..base.errors import InputError
 from ..base.formatting import exact, listed
 from ..base.messages import is_for_programs, tr, trn
-from ..design.rows import Why
+from ..design.reasons import Why
 from ..fitting.outcome import Outcome
 from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Method, Model
-from ..uncertainty.covariance import FTest
+from ..uncertainty.f_test import FTest
 from ..uncertainty.inference import Inference
 from ..workspace.state import State
 from .metrics import metric_rows

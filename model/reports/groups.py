@@ -9,7 +9,12 @@ from ..base.formatting import DASH, with_error
 from ..base.messages import tr
 from ..uncertainty.grouped import GroupedInference
 from ..uncertainty.inference import Inference
-from .coefficients import COEFFICIENT_KEYS, coefficient_rows, derived_rows, interval_headers
+from .coefficients import (
+    COEFFICIENT_KEYS,
+    coefficient_records,
+    derived_rows,
+    interval_headers,
+)
 from .metrics import metrics_record, with_errors
 from .sheet import Entry, PValue, Share, Sheet
 
@@ -43,7 +48,7 @@ def groups_record(inference: GroupedInference, derived: Sequence[Derived]) -> di
         record = {
             "level": inference.fit.column.name_of(level),
             "n": part.fit.n,
-            "coefficients": [dict(zip(COEFFICIENT_KEYS, row, strict=True)) for row in coefficient_rows(part)],
+            "coefficients": coefficient_records(part),
             "metrics": metrics_record(part),
         }
         values = [

@@ -15,7 +15,8 @@ from ..data.column import Column
 from ..data.names import match_name
 from ..data.table import Table
 from ..design.new_rows import UNKNOWN_LEVEL, aligned
-from ..design.rows import Frame, Reason, Why
+from ..design.reasons import Reason, Why
+from ..design.rows import Frame
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
 from ..workspace.document import SideTable

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from ..base.messages import in_english
-from ..design.rows import Why
+from ..base.formatting import clauses
+from ..base.messages import english, in_english
+from ..design.reasons import Why
 from ..formulas.write import bracketed
 from ..uncertainty.inference import Inference
 from ..workspace.document import Document
@@ -16,7 +17,7 @@ from .sheet import is_undefined
 
 
 def all_notes(inference: Inference, document: Document) -> list[str]:
-    rows = [f"{departure}." for departure in summary.departures(inference.fit)]
+    rows = [clauses([departure]) for departure in summary.departures(inference.fit)]
     return [
         *map(str, document.source.notes),
         *rows,
@@ -55,12 +56,12 @@ def as_record(state: State, *, details: bool = False) -> dict[str, Any]:
         record["per"] = units
     for result in subject.results():
         record |= result.record(subject)
-    return {key: _with_nulls(value) for key, value in record.items()}
+    return {key: _plain(value) for key, value in record.items()}
 
 
-def _with_nulls(value: Any) -> Any:
+def _plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _with_nulls(item) for key, item in value.items()}
+        return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_with_nulls(item) for item in value]
-    return None if is_undefined(value) else float(value) if isinstance(value, float) else value
+        return [_plain(item) for item in value]
+    return None if is_undefined(value) else float(value) if isinstance(value, float) else english(value)

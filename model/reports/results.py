@@ -12,7 +12,7 @@ from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.table import Table
-from ..design.rows import Why
+from ..design.reasons import Why
 from ..design.selection import Selection
 from ..fitting.spec import Spec
 from ..methods.groups.fit import GroupedFit
@@ -21,7 +21,12 @@ from ..methods.linear import LinearModel
 from ..methods.model import HasInfluence, Model
 from ..workspace.state import State
 from . import groups, predictions, statistics
-from .coefficients import COEFFICIENT_KEYS, coefficient_rows, coefficients_table, derived_table
+from .coefficients import (
+    COEFFICIENT_KEYS,
+    coefficient_records,
+    coefficients_table,
+    derived_table,
+)
 from .comparison import compared_models, comparison_table
 from .metrics import metrics_record, metrics_table
 from .scores import scores_table, unseen_scores
@@ -125,9 +130,7 @@ def _comparison_record(subject: Subject) -> dict[str, object]:
         {
             "name": name,
             "n": inference.fit.n,
-            "coefficients": [
-                dict(zip(COEFFICIENT_KEYS, row, strict=True)) for row in coefficient_rows(inference)
-            ],
+            "coefficients": coefficient_records(inference),
             "metrics": metrics_record(inference),
         }
         for name, inference, _ in compared_models(subject.state)

@@ -6,7 +6,7 @@ from ..analyses import scoring
 from ..analyses.score import Score
 from ..base.errors import InputError
 from ..base.messages import tr, trn
-from ..design.rows import Why
+from ..design.reasons import Why
 from ..uncertainty.inference import Inference
 from ..workspace.document import Document
 from .sheet import Share, Sheet

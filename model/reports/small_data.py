@@ -1,15 +1,14 @@
 """A report lists the data itself, if that takes no more than a few pages."""
 
 from ..base.messages import tr
-from ..data import computed
 from ..data.column import Column
 from ..data.table import Table
 from ..design.rows import Rows
-from ..formulas.tree import columns_in
 from ..methods.model import Model
 from .cell_texts import CellTexts, FigureTexts
 from .row_figures import figure_name, row_figures
 from .sheet import Entry, Sheet, Spelled
+from .summary import columns_beneath
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 8
 
@@ -17,9 +16,7 @@ _MOST_ROWS, _MOST_COLUMNS = 100, 8
 def small_data(fit: Model) -> list[Sheet]:
     """It has the columns that the fit rests on, and says which rows are left out of it."""
     table, formula = fit.table, fit.formula
-    needed = computed.with_sources(
-        table, [*formula.columns, *(i for c in formula.conditions for i in columns_in(c))]
-    )
+    needed = columns_beneath(fit)
     columns = [column for column in table.columns if column.id in needed]
     if table.order.count > _MOST_ROWS or len(columns) > _MOST_COLUMNS:
         return []

@@ -13,7 +13,7 @@ from ..methods.least_squares.fit import LeastSquaresFit
 from ..methods.linear import LinearModel
 from ..methods.model import Model
 from ..uncertainty.classical import Classical
-from ..uncertainty.covariance import Uncertainty
+from ..uncertainty.kind import Uncertainty
 from ..uncertainty.known import Known
 from .sheet import Entry, PValue, Sheet
 

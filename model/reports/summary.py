@@ -1,15 +1,15 @@
 """These sentences say what a fit rests on: its rows, its weights and its scale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from ..base.formatting import listed
-from ..base.messages import is_for_programs, later, tr, trn
+from ..base.formatting import clauses, listed
+from ..base.messages import later, tr, trn
 from ..data import computed
 from ..data.column import Kind
 from ..data.formula_inputs import written
 from ..data.table import Changes, Table
-from ..design.naming import TIME_UNITS, variable_name
-from ..design.rows import Why
+from ..design.naming import time_unit, variable_name
+from ..design.reasons import Why
 from ..design.survey import Survey
 from ..design.terms import Variable
 from ..formulas.tree import columns_in
@@ -60,30 +60,26 @@ def date_units(fit: Model) -> str:
 def date_origins(fit: Model, spell: Callable[[str], str]) -> list[str]:
     """An equation in a date means nothing without this."""
     sentence = tr("{name} counts from 1970-01-01 (unit: {unit})")
-    return [
-        sentence.format(name=spell(fit.table[v.column].name), unit=TIME_UNITS[v.per].lower())
-        for v in _dates(fit)
-    ]
+    return [sentence.format(name=spell(fit.table[v.column].name), unit=time_unit(v.per)) for v in _dates(fit)]
 
 
 def _date_notes(fit: Model) -> list[str]:
     if fit.formula.curve:
         sentence = tr("In the curve, {name} counts from 1970-01-01. Its unit: {unit}.")
-        return [
-            sentence.format(
-                name=fit.table[v.column].name, unit=v.per if is_for_programs() else TIME_UNITS[v.per]
-            )
-            for v in _dates(fit)
-        ]
+        return [sentence.format(name=fit.table[v.column].name, unit=time_unit(v.per)) for v in _dates(fit)]
     return [trn(*_SLOPE_NOTES[v.per], 1, name=fit.table[v.column].name) for v in _dates(fit)]
+
+
+def columns_beneath(fit: Model) -> Collection[int]:
+    """These are the columns of the model and of its conditions, and those that they are computed from."""
+    named = (i for condition in fit.formula.conditions for i in columns_in(condition))
+    return computed.with_sources(fit.table, [*fit.formula.columns, *named])
 
 
 def _formula_notes(fit: Model) -> list[str]:
     """Give the formula of each computed column that the fit rests on, and each condition."""
     table, conditions = fit.table, fit.formula.conditions
-    used = computed.with_sources(
-        table, [*fit.formula.columns, *(i for c in conditions for i in columns_in(c))]
-    )
+    used = columns_beneath(fit)
     formulas = ((c.name, written(c.formula, table)) for c in table.computed if c.formula and c.id in used)
     return [
         *(f"{name} = {text}" for name, text in formulas if name != text),
@@ -142,4 +138,4 @@ def departures(fit: Model) -> list[str]:
 
 def account(fit: Model) -> str:
     """Count the rows that were used and changed, in one line that goes with every export."""
-    return "; ".join([rows_used(fit.survey, fit.table), *departures(fit)]) + "."
+    return clauses([rows_used(fit.survey, fit.table), *departures(fit)])

@@ -9,9 +9,10 @@ from ..analyses.calibration import LIMIT_FACTORS, Calibration, LimitSd, needs_we
 from ..analyses.replicates import lack_of_fit
 from ..base.arrays import NO_SLOTS
 from ..base.formatting import exact, p_clause, short
-from ..base.messages import tr, trn
+from ..base.messages import joined, tr, trn
 from ..data.formula_inputs import written
-from ..design.rows import Rows, Why
+from ..design.reasons import Why
+from ..design.rows import Rows
 from ..methods.model import HasInfluence
 from ..uncertainty.inference import Inference
 from ..workspace.document import Document
@@ -43,7 +44,9 @@ def unknowns_table(calibration: Calibration) -> Sheet:
     for unknown, (*figures, flags) in zip(unknowns, calibration.estimates, strict=True):
         own_weight = ["" if unknown.weight is None else unknown.weight for _ in weight]
         readings = " ".join(map(exact, unknown.readings))
-        rows.append((unknown.name, readings, unknown.dilution, *own_weight, *figures, "; ".join(flags)))
+        rows.append(
+            (unknown.name, readings, unknown.dilution, *own_weight, *figures, joined(tr("; "), flags))
+        )
     if any(unknown.dilution != 1 for unknown in unknowns):
         name = tr("{name} × dilution", name=name)
     entered, found = (tr("Name"), tr("Readings"), tr("Dilution"), *weight), (name, tr("SE"))

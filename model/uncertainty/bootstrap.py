@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
-from ..base.messages import tr, trn
+from ..base.messages import joined, tr, trn
 from ..base.progress import checkpoint
 from ..design.design import Design
 from ..design.effort import Effort
@@ -20,7 +20,8 @@ from ..methods.curves.recounting import recounted_shifts
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Residuals
 from .cluster import cluster_numbers, one_cluster
-from .covariance import Covariance, Uncertainty
+from .covariance import Covariance
+from .kind import Uncertainty
 from .resamples import counts_by_part, whole_counts
 
 FEWEST_RESAMPLES = 20
@@ -72,7 +73,7 @@ class Bootstrap(Uncertainty):
         if failed:
             notes.append(trn("{count} of them had no fit.", "{count:,} of them had no fit.", failed))
         return Covariance(
-            1, np.atleast_2d(np.cov(draws)), units - 1 if name else None, draws, " ".join(notes)
+            1, np.atleast_2d(np.cov(draws)), units - 1 if name else None, draws, joined(" ", notes)
         )
 
     def _by_sums(self, fit: Model, numbers: Ints | None, units: int) -> Floats:

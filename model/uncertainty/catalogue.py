@@ -4,7 +4,7 @@ from typing import get_args
 
 from .bootstrap import Bootstrap
 from .classical import Classical
-from .covariance import Uncertainty
+from .kind import Uncertainty
 from .newey_west import NeweyWest
 from .robust import Kind, Robust
 

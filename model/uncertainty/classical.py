@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ..base.messages import tr
 from ..methods.model import Model
 from ..methods.quantile.method import QuantileFit
-from .covariance import Covariance, Uncertainty
+from .covariance import Covariance
+from .kind import Uncertainty
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from ..base.messages import tr
 from ..design.terms import Variable
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Residuals
-from .covariance import Covariance, Uncertainty
+from .covariance import Covariance
+from .kind import Uncertainty
 
 _FEW_CLUSTERS = 10
 

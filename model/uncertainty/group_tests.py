@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import ratio
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..design.design import Design
@@ -20,8 +19,10 @@ from ..methods.groups.fit import GroupedFit
 from ..methods.linear import as_linear
 from ..methods.model import HasInfluence, Model
 from .bootstrap import Bootstrap
-from .covariance import FTest, Uncertainty, wald
+from .covariance import wald
+from .f_test import FTest, from_squares
 from .inference import Inference
+from .kind import Uncertainty
 
 
 class GroupTests(NamedTuple):
@@ -61,9 +62,7 @@ def _from_squares(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
 
     def test(shared: Formula) -> FTest | None:
         other = _fitted(fit, shared)
-        growth = other.sse * (other.unit / fit.unit) ** 2 * fit.weight_unit_of(other) - fit.sse
-        gain = ratio(max(growth, 0), errors.noise(fit) ** 2)
-        return FTest.of(gain, fit.rank - other.rank, errors.df(fit)) if fit.rank > other.rank else None
+        return from_squares(other, fit, errors) if fit.rank > other.rank else None
 
     needs = formula.also_needs + each
     lines = test(replace(formula.for_one_group, conditions=formula.conditions, also_needs=needs))
@@ -90,7 +89,7 @@ def _from_products(fit: GroupedFit, errors: Uncertainty) -> GroupTests:
 
 def _from_estimates(fit: GroupedFit, errors: Uncertainty, parts: Sequence[Inference]) -> GroupTests:
     """Test the differences from the first group. Clusters may span groups, so their errors are of all."""
-    per_unit = np.nan_to_num(fit.in_user_units(np.ones(len(fit.estimates))))
+    per_unit = np.nan_to_num(fit.per_unit)
     is_apart = not errors.passes_over_rows or (isinstance(errors, Bootstrap) and errors.clusters is None)
     if not is_apart:
         whole = errors.covariance(fit)

@@ -9,13 +9,15 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.lazy import lazy
+from ..base.messages import joined
 from ..design.rows import Frame
 from ..methods.groups.fit import GroupedFit
 from ..methods.model import Model
 from ..methods.residuals import Fitted
-from .covariance import UNKNOWN, Covariance, Uncertainty
+from .covariance import UNKNOWN, Covariance
 from .group_tests import GroupTests
 from .inference import Inference, RowSums, Scatter
+from .kind import Uncertainty
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ class GroupedInference(Inference):
     @lazy
     def why_undefined(self) -> str:
         reasons = {level: [*filter(None, [part.why_undefined])] for level, part in self.parts.items()}
-        return " ".join(self.fit.said_once(reasons)[:3])
+        return joined(" ", self.fit.said_once(reasons)[:3])
 
 
 def inference_of(fit: Model, errors: Uncertainty, level: float) -> Inference:

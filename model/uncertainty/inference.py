@@ -16,7 +16,8 @@ from ..design.rows import Frame
 from ..methods.model import Model
 from ..methods.residuals import Fitted, Residuals
 from .classical import Classical
-from .covariance import UNKNOWN, Covariance, Uncertainty
+from .covariance import UNKNOWN, Covariance
+from .kind import Uncertainty
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from ..data.column import Column, Kind
 from ..design.excerpts import used_slots
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Residuals
-from .covariance import UNKNOWN, Covariance, Uncertainty
+from .covariance import UNKNOWN, Covariance
+from .kind import Uncertainty
 
 
 @dataclass(frozen=True)

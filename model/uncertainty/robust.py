@@ -9,7 +9,8 @@ import numpy as np
 from ..base.messages import tr
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Influence
-from .covariance import UNKNOWN, Covariance, Uncertainty
+from .covariance import UNKNOWN, Covariance
+from .kind import Uncertainty
 
 Kind = Literal["HC0", "HC1", "HC2", "HC3"]
 _SLACK_POWERS = {"HC2": 0.5, "HC3": 1.0}

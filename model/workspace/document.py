@@ -19,7 +19,6 @@ from ..fitting.guess import guess_spec, is_obvious, likely_replicates
 from ..fitting.spec import Spec
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions
-from .looks import AxisLook, FigureStyle
 from .sample_list import SAMPLES
 
 
@@ -56,6 +55,11 @@ class Source:
         if self.origin is Origin.SAMPLE:
             return SAMPLES[self.key].name
         return {Origin.TYPED: tr("Untitled"), Origin.PASTED: tr("Pasted table")}.get(self.origin, self.key)
+
+    @property
+    def stem(self) -> str:
+        """This begins the names of files. A sample's title has signs that Windows does not allow in them."""
+        return self.key if self.origin is Origin.SAMPLE else Path(self.name).stem
 
     @property
     def example(self) -> str:
@@ -195,41 +199,3 @@ class Document:
         if spec == self.spec:
             return self
         return replace(self, spec=spec, source=replace(self.source, guessed=False))
-
-
-@dataclass(frozen=True)
-class View:
-    """This says how the document is shown. It is saved with it, but is not part of the history."""
-
-    axis: int | None = None
-    group: int | None = None
-    """These are the columns on the x axis, and with one line for each level.
-
-    None picks the first that suits.
-    """
-    confidence_band: bool = False
-    prediction_band: bool = False
-    row_figures: tuple[str, ...] = ()
-    locked: bool = False
-    hide_fit: bool = False
-    own_line: tuple[float, float] | None = None
-    tab: str = "fit"
-    panel: str = "residuals"
-    diagnostics: tuple[str, ...] = ("residuals-fitted", "qq", "scale-location", "leverage")
-    extent: tuple[float, float, float, float] | None = None
-    """These are left, right, bottom and top of the fit plot, if the user has panned or zoomed."""
-    means: bool = False
-    """This shows replicates as their mean ± SD."""
-    fan: bool = False
-    """This draws some of the bootstrap's lines."""
-    linearised: bool = False
-    """This puts the model's transforms on the axes of the fit plot."""
-    axes: tuple[AxisLook, ...] = ()
-    figure: FigureStyle | None = None
-    """Until a figure has been styled, the user's default holds."""
-
-
-@dataclass(frozen=True)
-class Project:
-    document: Document
-    view: View

@@ -1,9 +1,11 @@
 """These are the user's choices for axes and figures, which a project keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
-from ..base.messages import tr
+from ..base.messages import english, tr
+from ..data.table import Table
 
 Place = Literal["auto", "top-left", "top-right", "bottom-left", "bottom-right", "above", "right", "none"]
 PLACES: dict[Place, str] = {
@@ -34,7 +36,7 @@ TEXT_SIZES, PERCENTS = (5, 36), (25, 400)
 
 @dataclass(frozen=True)
 class AxisLook:
-    """It holds for every axis of this name, so that a column looks the same in each plot."""
+    """It holds for every axis of this English name, so that a column looks the same in each plot."""
 
     name: str
     title: str | None = None
@@ -44,12 +46,19 @@ class AxisLook:
 
 
 def look_of(name: str, looks: tuple[AxisLook, ...]) -> AxisLook:
-    return next((look for look in looks if look.name == name), AxisLook(name))
+    return next((look for look in looks if look.name == english(name)), AxisLook(english(name)))
 
 
 def with_look(looks: tuple[AxisLook, ...], new: AxisLook) -> tuple[AxisLook, ...]:
     others = [look for look in looks if look.name != new.name]
     return tuple(sorted(others if new == AxisLook(new.name) else [*others, new], key=lambda look: look.name))
+
+
+def following_names(looks: tuple[AxisLook, ...], old: Table, new: Table) -> tuple[AxisLook, ...]:
+    """Carry each look over to its column's new name."""
+    names = {c.name: new[c.id].name for c in old.columns if c.id in new.by_id and new[c.id].name != c.name}
+    moved = [replace(look, name=names[look.name]) for look in looks if look.name in names]
+    return reduce(with_look, moved, tuple(look for look in looks if look.name not in names))
 
 
 @dataclass(frozen=True, kw_only=True)

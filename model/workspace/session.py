@@ -14,11 +14,13 @@ from ..base.errors import Cancelled, InputError
 from ..base.messages import tr
 from ..base.progress import between_frames
 from ..data.selection import NOTHING, Selection
-from .document import Document, View
+from .document import Document
 from .history import History, Step
+from .looks import following_names
 from .refitter import Budget, Refitter
 from .state import State
 from .turns import Task, Turns
+from .view import View
 from .worker import Worker
 
 T = TypeVar("T")
@@ -262,10 +264,14 @@ class Session(QObject):
         old, new = self.state.table, document.table
         same_rows = old.size == new.size and (old.flags is new.flags or old.order.count == new.order.count)
         other_data = document.source.identity is not self.document.source.identity
+        view = self.state.view
+        if view.axes and not other_data and (axes := following_names(view.axes, old, new)) != view.axes:
+            view = replace(view, axes=axes)
         self._refitter.solve(
             replace(
                 self.state,
                 document=document,
+                view=view,
                 selection=self.state.selection if same_rows and not other_data else NOTHING,
                 before_gesture=self._before_gesture.table if self._before_gesture else None,
                 touched=touched,

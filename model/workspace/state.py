@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..analyses.prediction import followers
+from ..analyses.held_rows import followers
 from ..base.arrays import NO_SLOTS, Ints
 from ..base.errors import InputError
+from ..base.keys import shortcut_name
 from ..base.lazy import lazy
 from ..base.messages import tr
 from ..data.selection import NOTHING, Selection
@@ -19,8 +20,9 @@ from ..design.survey import Survey
 from ..fitting.outcome import Outcome, refit
 from ..methods.model import Model
 from ..uncertainty.inference import Inference
-from .document import Document, View
+from .document import Document
 from .side_by_side import NONE_KEPT, SideBySide
+from .view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,8 @@ class State:
     def problem(self) -> str:
         """This says why `shown_fit` is None."""
         if self.fit:
-            return tr("The best fit is hidden. Ctrl+Shift+H shows it again.") if self.view.hide_fit else ""
+            hidden = tr("The best fit is hidden. {keys} shows it again.", keys=shortcut_name("Ctrl+Shift+H"))
+            return hidden if self.view.hide_fit else ""
         if self.outcome and self.fit_is_current:
             return self.outcome.problem
         return tr("The fit was stopped.") if self.stopped else tr("Fitting…")

@@ -8,8 +8,8 @@ import numpy as np
 from model.data.column import Kind
 from model.design.terms import Variable
 from model.editing import formula_edits, spec_edits
+from model.editing.column_edits import with_missing_code
 from model.editing.column_types import with_kind
-from model.editing.document_edits import with_missing_code
 from model.editing.stacking import stacked
 from model.workspace.session import IN_BACKGROUND
 

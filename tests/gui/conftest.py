@@ -13,8 +13,7 @@ def home(qapp, tmp_path, monkeypatch):
     """Keeps the tests away from the real settings and snapshots."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    for module in (app, recovery):
-        monkeypatch.setattr(module, "data_folder", lambda: tmp_path / "home")
+    monkeypatch.setattr(recovery, "data_folder", lambda: tmp_path / "home")
     app.prepare(qapp)
     distributions.load()
     return tmp_path / "home"

@@ -55,6 +55,11 @@ def bare_words(text):
 
 def main(folder):
     gettext.translation = lambda *_, **__: Brackets()
+    from gui.kit import language
+    from model.base import messages
+
+    messages.speak("zh_CN")
+    language.apply = lambda _: None
     from gui.kit.live import LazyTabs
     from model.analyses.calibration import Unknown
     from model.analyses.derived import Derived

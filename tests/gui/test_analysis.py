@@ -74,7 +74,7 @@ def test_predicting_typed_values_a_blank_row_and_a_file(analyst, answers):
     user.type("east\n")
     assert [user.cell(0, column, table) for column in (1, 2, 7)] == ["east", "—", "unknown g"]
     answers.append(NEW)
-    user.window.opening.pick_side_table("new_rows", "Predict")
+    user.window.replacing.pick_side_table("new_rows", "Predict")
     user.settle()
     assert user.column(1, table) == ["west", "north", ""]
 

@@ -9,10 +9,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gui.commands.saving import recent_files
-from gui.dialogs.base import Button
+from gui.commands.recent import recent_files
+from gui.dialogs.files import Button
 from gui.dialogs.import_options import ImportOptionsDialog
-from gui.shell import app
+from gui.shell.surprises import report_surprises
 from model.workspace.sample_list import SAMPLES
 from tests.conftest import ROOT
 from tests.gui.driver import LEFT, NONE
@@ -108,7 +108,7 @@ def test_every_sample_opens_with_a_fit_and_a_hint(user):
 def test_an_unexpected_exception_is_logged_and_shown(user, home, monkeypatch, qtbot):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(log := logging.getLogger("slopewise"), "handlers", [])
-    app.report_surprises(user.window)
+    report_surprises(user.window.errors)
     QTimer.singleShot(0, lambda: {}["<b>boom"])
     qtbot.waitUntil(lambda: "<b>boom" in user.error)
     log.handlers[-1].close()
@@ -142,9 +142,10 @@ def test_an_edit_is_recovered_after_a_kill_and_open_windows_are_left_alone(start
 def test_starting_loads_neither_polars_nor_chardet(home):
     script = (
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
-        "from gui.shell import app, recovery\n"
-        "qt = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1]); app.MainWindow().grab()\n"
-        "print(sorted({'polars', 'chardet', 'scipy'} & set(sys.modules)))"
+        "from gui.shell import recovery, window\n"
+        "qt = QApplication([]); recovery.data_folder = lambda: Path(sys.argv[1])\n"
+        "window.MainWindow().grab()\n"
+        "print(sorted({'polars', 'chardet', 'scipy', 'gui.pages.learn'} & set(sys.modules)))"
     )
     assert (
         subprocess.run([sys.executable, "-c", script, home], cwd=ROOT, capture_output=True).stdout.strip()

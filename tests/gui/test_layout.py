@@ -18,7 +18,7 @@ from model.analyses.calibration import Unknown
 from model.charts.catalogue import chart_named, charts_of
 from model.charts.figure import Figure
 from model.charts.shapes import Area, Line
-from model.workspace.document import View
+from model.workspace.view import View
 
 NAMES = {
     "long": (

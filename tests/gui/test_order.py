@@ -6,7 +6,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gui.dialogs.base import Button
+from gui.dialogs.files import Button
 from gui.dialogs.import_options import ImportOptionsDialog
 from gui.dialogs.row_filter import FilterDialog
 from gui.export.drawing import Drawing

@@ -8,7 +8,13 @@ from PySide6.QtCore import Qt
 
 from gui.dialogs.base import Dialog
 from model.charts.shapes import Area, Ink, Line
+from model.data.table import Table
+from model.design.new_rows import aligned
+from model.editing import column_edits, formula_edits
+from model.editing.unknown_entries import parse_readings
+from model.workspace.looks import AxisLook
 from tests.gui.driver import SHIFT
+from tests.model.helpers import spec_of
 
 SITES = "site,x,y\nNorth,1,3\nnorth,2,5\nSouth,3,-999\nSouth,4,9\nEast,5,30\n"
 
@@ -299,3 +305,35 @@ def test_opening_a_file_with_the_same_columns_offers_the_analysis(march, file):
     march.session.mark_saved(march.session.history.revision)
     march.open(file("a,y\n1,2\n3,5\n", "other.csv"))
     assert not march.window.other_data.isVisible()
+
+
+def test_a_renamed_column_keeps_its_axis_and_still_decides_predictions(user, file):
+    user.open(file("a,y\n1,2\n2,4\n3,6\n4,8\n"))
+    user.session.edit("", lambda d: formula_edits.with_formula(d, None, "c", "2 * a"))
+    user.session.edit("", lambda d: d.with_spec(spec_of(d.table, "c")))
+    user.session.show(axes=(AxisLook("y", log=True),))
+    user.session.edit("", lambda d: column_edits.rename_column(column_edits.rename_column(d, 1, "v"), 0, "b"))
+    user.settle()
+    assert user.window.fit_page.plot.chart.y.is_log
+    fit = user.state.fit
+    assert aligned(fit.design, Table.of({"a": [10], "c": [999]}), (2,))[2].values.whole(1).tolist() == [20]
+    user.command("undo")
+    assert user.state.view.axes == (AxisLook("y", log=True),)
+
+
+def test_pasted_dates_follow_the_order_of_the_file(user, file):
+    user.open(file("d,y\n13/01/2024,1\n14/01/2024,2\n15/01/2024,4\n"))
+    user.click_cell(0, 0)
+    user.paste("03/04/2024")
+    assert (user.error, user.cell(0, 0)) == ("", "2024-04-03")
+
+
+def test_the_table_sorts_levels_as_the_results_do(user, file):
+    user.open(file("m,x,y\nApr,1,1\nJan,2,3\n,3,3\nFeb,4,2\n"))
+    user.click_cell(0, 0)
+    user.command("sort_up")
+    assert user.column(0)[:4] == ["Jan", "Feb", "Apr", ""]
+
+
+def test_unknowns_with_chinese_headings_and_commas():
+    assert parse_readings("0.35，0.36、0.37") == (0.35, 0.36, 0.37)

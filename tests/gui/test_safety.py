@@ -8,7 +8,7 @@ import pytest
 from gui.shell import recovery
 from model.files.project.archive import open_project, save_project
 from model.files.samples import open_sample
-from model.workspace.document import Project, View
+from model.workspace.view import Project, View
 from tests.gui.driver import CTRL
 from tests.model.helpers import values
 from tests.model.test_projects import rewritten
@@ -74,7 +74,7 @@ def test_deleted_names_are_nowhere_in_the_project(user, file, answers, tmp_path,
         user.session.show(diagnostics=("added-variable:name[Bruno]",))
     for field in ("test", "new_rows"):
         answers.append(file(PEOPLE, "more.csv"))
-        user.window.opening.pick_side_table(field, "Pick")
+        user.window.replacing.pick_side_table(field, "Pick")
         user.settle()
     user.keys("Ctrl+P")
     user.click_cell(0, 0)
@@ -198,11 +198,11 @@ def test_a_failed_snapshot_is_tried_again(user, home, qtbot, monkeypatch):
     qtbot.waitUntil(lambda: user.window.recovery.path.exists() and not user.error)
 
 
-@pytest.mark.parametrize("lock", ["", "1\npython\nanother-host\n", f"{os.getppid()}\n\n\n"])
+@pytest.mark.parametrize("lock", ["", "1\npython\nanother-host\n", "{running}\n\n\n"])
 def test_a_stale_lock_hides_no_backup(start, home, lock):
     (folder := home / "recovery").mkdir(parents=True)
     save_project(folder / "lost.slopewise", Project(open_sample(), View()))
-    (folder / "lost.lock").write_text(lock)
+    (folder / "lost.lock").write_text(lock.format(running=os.getpid()))
     assert start().window.recovered.isVisible()
 
 

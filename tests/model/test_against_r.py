@@ -12,7 +12,7 @@ from model.analyses.checks import Checks
 from model.analyses.comparison import nested_test, obstacle
 from model.base import distributions
 from model.cli.arguments import parse
-from model.cli.running import solved
+from model.cli.solving import solved
 from model.fitting.outcome import refit
 from model.reading.reader import read_table
 from model.uncertainty.inference import Inference

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from model.cli.arguments import parse
-from model.cli.running import solved
+from model.cli.solving import solved
 from model.methods.penalised import tuning
 from tests.model.helpers import to_digits
 

@@ -2,9 +2,9 @@ import errno
 import os
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from tests.conftest import ROOT
@@ -130,7 +130,7 @@ def test_the_output_never_replaces_an_input_or_a_project(slopewise, file, tmp_pa
     assert (tmp_path / victim).read_text() == POINTS
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 @pytest.mark.parametrize("command", ["fit data.csv", "predict data.csv data.csv"])
 def test_output_that_cannot_be_written_gets_one_sentence(file, tmp_path, command, redirection):
@@ -151,3 +151,34 @@ def test_a_control_character_leaves_a_figure_well_formed(qapp, slopewise, file, 
     path = file("x\x01<,y\x1b\n1,1\n2,3\n3,2\n")
     slopewise.output("export", path, "figure", "--title", "a\x02\uffff", "--output", tmp_path / "f.svg")
     assert "x�<" in "".join(text.text for text in ElementTree.parse(tmp_path / "f.svg").findall(".//{*}text"))
+
+
+def test_weights_from_the_response_allow_negative_readings(slopewise, columns_file):
+    x, y = np.arange(5.0), np.array([-0.2, 1.1, 2.0, 2.8, 4.3])
+    result = slopewise.fit(columns_file(x=x, y=y), "--weights", "1/y^2")
+    assert result["coefficients"][1]["estimate"] == pytest.approx(np.polyfit(x, y, 1, w=1 / abs(y))[0])
+
+
+def test_test_data_with_a_negative_uncertainty_is_not_scored(slopewise, columns_file):
+    data = columns_file(x=[1, 2, 3], y=[1, 3, 2], s=[1, 1, 2])
+    test = columns_file("test.csv", x=[1, 2], y=[1, 2], s=[1, -1])
+    assert "Row 2 of the test data" in slopewise.output(
+        "fit", data, "--y", "y", "--x", "x", "--sd", "s", "--test", test
+    )
+
+
+def test_known_uncertainties_are_not_said_to_allow_for_uneven_scatter(slopewise, columns_file):
+    x = np.arange(1.0, 81)
+    path = columns_file(x=x, y=x + x * (-1) ** x / 10, s=[4] * 80)
+    text = slopewise.output("fit", path, "--y", "y", "--x", "x", "--sd", "s", "--details")
+    assert "the uncertainties do not follow it" in text and "which the errors allow for" not in text
+
+
+def test_json_lists_of_other_lengths_are_named(slopewise, file):
+    path = file('{"x": [1, 2, 3], "w": [5, 6], "y": [2, 4, 7]}', "a.json")
+    assert "Passed over these lists, which are shorter than the table: w." in slopewise.fit(path)["notes"]
+    assert "a.json" in slopewise.refusal("fit", file('{"a": {}, "b": {}}', "a.json"))
+
+
+def test_an_error_far_below_the_last_digit_of_its_value(slopewise, file):
+    assert "k = 1e30" in slopewise.output("fit", file(POINTS), "--derive", "k = slope + 1e30")

@@ -3,6 +3,7 @@
 import csv
 import math
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -37,8 +38,10 @@ def test_nist_to_ten_digits_from_both_starts(slopewise, name, start):
         OUTSIDE_DATA / f"nist-curves/{name}.csv", "--y", case.get("y", "y"), "--curve", case["curve"], *starts
     )
     assert estimates(result) == to_digits(case["estimates"], 10)
-    # Lanczos1 fits so nearly exactly that doubles hold only three digits of its residuals.
-    assert estimates(result, "std_error") == to_digits(case["std_errors"], 3 if name == "Lanczos1" else 9)
+    # Lanczos1's residuals are 9e-14, and its values up to 2.5. So one last bit of exp(), in which Windows
+    # differs, is 5e-3 of a residual.
+    digits = 9 if name != "Lanczos1" else 2 if sys.platform == "win32" else 3
+    assert estimates(result, "std_error") == to_digits(case["std_errors"], digits)
 
 
 @pytest.mark.parametrize("key", random_curves.SHAPES)

@@ -16,7 +16,7 @@ from model.data.blocks import BLOCK
 from model.data.column import Cells
 from model.data.formula_inputs import TableRows, parsed, written
 from model.data.table import Table
-from model.editing import canvas_edits, document_edits, formula_edits
+from model.editing import canvas_edits, column_edits, formula_edits
 from model.formulas.completion import completions
 from model.formulas.evaluate import evaluate
 from model.formulas.tokens import FormulaError
@@ -227,7 +227,7 @@ def typed(document, slot, column_id, value):
 
 def test_columns_follow_through_chains_renames_and_deleted_rows():
     document = document_with({"x": [1, 2, 6], "y": [1, 2, 3]}, u="x * 10", v="u - mean(u)", w="lag(u)")
-    document = typed(document_edits.rename_column(document, 0, "L (m)"), 0, 0, 4)
+    document = typed(column_edits.rename_column(document, 0, "L (m)"), 0, 0, 4)
     assert written(document.table[2].formula, document.table) == "[L (m)] * 10"
     assert values(document.table, 3) == [0, -20, 20]
     table = document.with_table(edits.delete_rows(document.table, np.array([1]))).followed(document).table
@@ -237,7 +237,7 @@ def test_columns_follow_through_chains_renames_and_deleted_rows():
 def test_a_column_that_is_named_after_its_formula_keeps_up_with_it():
     document = formula_edits.with_formula(document_with({"x": [1], "y": [1]}), None, "", "x^2")
     document = formula_edits.with_formula(document, 2, "x^2", "x^3")
-    assert document_edits.rename_column(document, 0, "L").table[2].name == "L^3"
+    assert column_edits.rename_column(document, 0, "L").table[2].name == "L^3"
 
 
 def test_an_edit_recomputes_only_the_blocks_that_it_reaches():
@@ -253,7 +253,7 @@ def test_circles_and_the_loss_of_a_source_are_refused_by_name():
         (lambda: formula_edits.with_formula(document, 2, "", "v"), "u → v → u"),
         (lambda: formula_edits.with_formula(document, 0, "", "y"), "“x” holds data"),
         (lambda: formula_edits.with_formula(document, 2, "", '"text"'), "break the formula u + 1"),
-        (lambda: document_edits.delete_column(document, 0), "as u is computed from it"),
+        (lambda: column_edits.delete_column(document, 0), "as u is computed from it"),
         (lambda: typed(document, 0, 2, 5), "“u” is computed"),
     ):
         with pytest.raises(InputError) as caught:

@@ -16,7 +16,7 @@ from model.data import edits
 from model.data.column import Cells
 from model.data.entry import typed_cell
 from model.data.table import Table
-from model.editing import document_edits
+from model.editing import column_edits, document_edits
 from model.reading.reader import read_pasted
 from model.reports.comparison import comparison_table
 from model.workspace.document import Document
@@ -214,7 +214,7 @@ def test_identical_models_are_called_the_same(pinned):
         pinned,
         replace(pinned, table=retyped),
         reordered,
-        document_edits.rename_column(pinned, 0, "z"),
+        column_edits.rename_column(pinned, 0, "z"),
     ):
         sheet = compared(document)
         assert "The two are the same model" in sheet.notes[0]

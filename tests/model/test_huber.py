@@ -13,7 +13,8 @@ from model.base import distributions
 from model.files.project.archive import save_project
 from model.methods import huber
 from model.reading.reader import read_table
-from model.workspace.document import Document, Project, View
+from model.workspace.document import Document
+from model.workspace.view import Project, View
 from tests.conftest import needs_r
 from tests.model.exact import solved
 from tests.model.helpers import infer, spec_of, to_digits

@@ -5,7 +5,7 @@ import pytest
 from model.base.errors import InputError
 from model.cli.arguments import parse
 from model.cli.loading import load
-from model.editing import document_edits, kept_edits
+from model.editing import column_edits, kept_edits
 from model.files.project.archive import open_project
 from model.files.writing.exports import EXPORTS
 from tests.model.helpers import project_of
@@ -36,7 +36,7 @@ def test_names_are_unique_and_a_model_goes_with_its_column(columns_file):
         with pytest.raises(InputError, match="already"):
             refused()
     assert kept_edits.back_to(document, "two").live_name == "two"
-    assert [kept.name for kept in document_edits.delete_column(document, 1).kept] == ["one"]
+    assert [kept.name for kept in column_edits.delete_column(document, 1).kept] == ["one"]
 
 
 @pytest.mark.parametrize(

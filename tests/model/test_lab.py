@@ -12,7 +12,7 @@ from model.cli.arguments import parse
 from model.cli.loading import load
 from model.data.table import Table
 from model.design.naming import transformed_name
-from model.editing import document_edits, formula_edits
+from model.editing import column_edits, document_edits, formula_edits
 from model.editing.spec_edits import swapped
 from model.fitting.outcome import refit
 from model.fitting.uncertainties import likely_sd
@@ -81,7 +81,7 @@ def test_a_derived_value_has_a_unit_only_where_that_is_certain(slopewise, column
 
 def test_derived_values_build_on_each_other_follow_a_rename_and_reach_the_csv(slopewise, columns_file):
     def renamed(document):
-        return document_edits.rename_column(document, 0, "dose (g)")
+        return column_edits.rename_column(document, 0, "dose (g)")
 
     options = ["--degree", 2, "--derive", "top = -[x] / (2 * [x^2])", "--derive", "2 * top"]
     project = project_of(columns_file(x=[0, 1, 2, 3], y=[0, 5, 8, 9]), *options, change=renamed)

@@ -10,7 +10,7 @@ import pytest
 
 from model.analyses.comparison import nested_test
 from model.cli.arguments import parse
-from model.cli.running import solved
+from model.cli.solving import solved
 from tests.conftest import needs_r
 from tests.model.helpers import project_of, to_digits
 

@@ -12,7 +12,7 @@ from model.cli.arguments import parse
 from model.cli.loading import load
 from model.data import edits
 from model.data.formula_inputs import written
-from model.editing import document_edits
+from model.editing import column_edits
 from model.editing.new_row_entries import with_next_periods
 from model.files.project.archive import open_project
 from tests.model.helpers import bits, project_of, to_digits, values
@@ -194,7 +194,7 @@ APRIL = {"y": [1, 4, 7, 5, 9], "note": "vwxyz", "t (f)": [32, 50, -999, 68, 104]
 
 def test_the_same_analysis_on_another_file(slopewise, columns_file):
     def renamed(document):
-        return document_edits.rename_column(document, 1, "Fahrenheit")
+        return column_edits.rename_column(document, 1, "Fahrenheit")
 
     project = project_of(columns_file(**MARCH), *RECIPE, "--level", 0.9, change=renamed)
     result = slopewise.fit(project, "--data", columns_file("april.csv", **APRIL))
@@ -205,7 +205,7 @@ def test_the_same_analysis_on_another_file(slopewise, columns_file):
 
 def test_other_data_is_stacked_as_the_first_was(slopewise, columns_file):
     def renamed(document):
-        return document_edits.rename_column(document, document.spec.response.column, "A450")
+        return column_edits.rename_column(document, document.spec.response.column, "A450")
 
     project = project_of(columns_file(**REPLICATES), *STACK, change=renamed)
     other = columns_file("b.csv", **{"Rep 3": [1, 2], "Rep 2": [2, 6], "Rep 1": [0, 7], "Conc": [0, 5]})
@@ -236,7 +236,7 @@ def test_what_other_data_lacks_is_named(slopewise, columns_file):
 
 def test_a_code_that_was_heeded_once_is_a_gap_in_any_column_of_other_data(slopewise, columns_file):
     def heeded(document):
-        return document_edits.with_missing_code(document, "-999", [1])
+        return column_edits.with_missing_code(document, "-999", [1])
 
     project = project_of(columns_file(x=range(5), y=[1, 3, -999, 7, 9]), change=heeded)
     other = columns_file("b.csv", x=[1, 2, -999, 4, 5], y=[3, 5, 7, 9, 11])

@@ -24,9 +24,10 @@ from model.files.project.archive import open_project, save_project
 from model.files.project.schema import VERSION as FORMAT_VERSION
 from model.reading.notes import Note
 from model.reading.reader import read_pasted
-from model.workspace.document import Document, Origin, Project, SideTable, Source, View
+from model.workspace.document import Document, Origin, SideTable, Source
 from model.workspace.looks import AxisLook, FigureStyle
 from model.workspace.state import State
+from model.workspace.view import Project, View
 from tests.conftest import ROOT
 from tests.model.helpers import bits, spec_of, texts
 

@@ -48,7 +48,7 @@ def test_other_workbooks(file, kind):
 
 def test_parquet(tmp_path):
     data = {"d": [date(2024, 1, 2), None], "n": [2**60 + 1, 2], "y": [0.1, math.inf], "g": ["a", "b"]}
-    pl.DataFrame(data).write_parquet(path := tmp_path / "[a] *.parquet")
+    pl.DataFrame(data).write_parquet(path := tmp_path / "[a] b.parquet")
     expected = {"d": ["2024-01-02", ""], "n": [str(2**60 + 1), "2"], "y": ["0.1", ""], "g": ["a", "b"]}
     assert texts(read_table(path).table) == expected
     path.write_bytes(path.read_bytes()[:-20])

@@ -7,14 +7,15 @@ import zipfile
 import zlib
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from ...base import limits
 from ...base.errors import InputError, about_file
 from ...base.messages import tr
-from ...editing.document_edits import for_passing_on
-from ...workspace.document import Project
+from ...editing.column_edits import for_passing_on
+from ...workspace.view import Project
 from ..atomic import clear_abandoned_drafts, writing
 from . import schema
 from .description import describe, rebuild
@@ -35,7 +36,7 @@ def save_project(path: Path, project: Project) -> None:
         described = describe(
             project, lambda table: write_table(archive, f"table{next(numbers)}", table, meter)
         )
-        description = msgspec.to_builtins(described, enc_hook=float)
+        description = msgspec.to_builtins(described, enc_hook=_plain)
         msgspec.convert(description, schema.Project)  # What would not open again must replace nothing.
         archive.writestr(_DESCRIPTION, json.dumps(description, indent=1, allow_nan=False))
 
@@ -72,3 +73,8 @@ def _read(archive: zipfile.ZipFile) -> Project:
 def _finite(text: str) -> float:
     schema.require(math.isfinite(number := float(text)))
     return number
+
+
+def _plain(value: Any) -> str | float:
+    """msgspec knows neither translated texts nor numpy's numbers."""
+    return str.__str__(value) if isinstance(value, str) else float(value)

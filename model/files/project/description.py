@@ -29,11 +29,12 @@ from ...reading.options import ReadOptions
 from ...uncertainty.bootstrap import Bootstrap
 from ...uncertainty.classical import Classical
 from ...uncertainty.cluster import Cluster
-from ...uncertainty.covariance import Uncertainty
+from ...uncertainty.kind import Uncertainty
 from ...uncertainty.newey_west import NeweyWest
 from ...uncertainty.robust import Robust
-from ...workspace.document import Document, Kept, Origin, Pinned, Project, SideTable, Source, View
+from ...workspace.document import Document, Kept, Origin, Pinned, SideTable, Source
 from ...workspace.sample_list import SAMPLES
+from ...workspace.view import Project, View
 from . import schema
 from .schema import require
 

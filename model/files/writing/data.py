@@ -15,6 +15,7 @@ from ...base.formatting import SECONDS_PER_DAY
 from ...base.formula_guard import GUARD, NEEDS_GUARD, guarded
 from ...base.progress import checkpoint
 from ...data.column import NO_TEXT, Column, Kind, Notation
+from ...data.names import made_distinct
 from ...data.table import Flag, Table
 from ...reading.options import STATUS_COLUMN
 
@@ -128,10 +129,7 @@ def _as_clock(microseconds: pl.Series, decimal: str) -> pl.Series:
 
 
 def _free_name(name: str, parts: list[Part]) -> str:
-    taken = {part.name for part in parts}
-    while name in taken:
-        name += "_"
-    return name
+    return made_distinct(name, {part.name for part in parts})
 
 
 def write_delimited(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...base.arrays import Floats, Ints
 from ...base.errors import InputError
-from ...base.formatting import listed
+from ...base.formatting import clauses, listed
 from ...base.messages import in_english, tr
 from ...charts.figure import Draw, Figure
 from ...reports import summary
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 FORMAT_NAMES = {
     ".csv": "CSV", ".json": "JSON", ".xlsx": tr("Excel workbook"), ".md": "Markdown", ".tex": "LaTeX",
-    ".txt": tr("Text"), ".py": "Python", ".R": tr("R script"), ".html": tr("Web page"), ".png": "PNG",
+    ".txt": tr("Plain text"), ".py": "Python", ".R": tr("R script"), ".html": tr("Web page"), ".png": "PNG",
     ".svg": "SVG", ".pdf": "PDF",
 }  # fmt: skip
 _TABLES = (".csv", ".xlsx")
@@ -185,7 +185,7 @@ def _unknowns(request: Request) -> None:
     basis: dict[str, Entry] = {
         tr("Detection limit"): calibration.limits[0],
         tr("Quantitation limit"): calibration.limits[1],
-        tr("Line"): " ".join([f"{inference.fit.equation()}.", *summary.model_notes(inference)]),
+        tr("Line"): " ".join([clauses([inference.fit.equation()]), *summary.model_notes(inference)]),
         tr("Rows"): summary.account(inference.fit),
     }
     rows = [(*row, *basis.values()) for row in tables[0].rows]

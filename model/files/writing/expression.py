@@ -35,7 +35,8 @@ def identifiers(names: list[str], reserved: Callable[[str], bool], alphabet: str
     found: list[str] = []
     for name in names:
         word = re.sub(f"[^{alphabet}]+", "_", unicodedata.normalize("NFKC", name)).strip("_")
-        word = word if word.isidentifier() else f"x_{word}" if f"x_{word}".isidentifier() else "x"
+        if not word.isidentifier():
+            word = f"x_{word}" if word and f"x_{word}".isidentifier() else f"x{len(found) + 1}"
         while reserved(word) or word in found:
             word += "_"
         found.append(word)

@@ -11,9 +11,10 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from ...base.formatting import exact
+from ...base.formatting import exact, printable
 from ...base.messages import in_english
 from ...base.progress import checkpoint
+from ...base.resources import RESOURCES
 from ...data import computed
 from ...data.blocks import BLOCK
 from ...data.column import Kind
@@ -29,7 +30,6 @@ from ...reports.summary import account
 from ...uncertainty.bootstrap import Bootstrap
 from ...uncertainty.grouped import GroupedInference
 from ...uncertainty.inference import Inference
-from ..samples import RESOURCES
 from .expression import counted_in, identifiers, per_unit
 
 _MOST_DIGITS_IN_R = 8
@@ -184,6 +184,8 @@ def _column_lines(
 
     write = Writer(lambda i: f"d${names[i]}", "r", text=_string)
     for i, name in names.items():
+        if name != fit.table[i].name:
+            yield f"# {name} is the column {' '.join(printable(fit.table[i].name).split())}."
         if i in codes:
             numbers, labels = vectors(i, sorted(codes[i]))
             yield f"d${name} <- {labels}[match(d${name}, {numbers})]"

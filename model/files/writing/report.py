@@ -17,7 +17,7 @@ from ...reports.results import all_sheets
 from ...reports.sheet import Sheet
 from ...reports.small_data import small_data
 from ...workspace.state import State
-from .sheets import html_table
+from .sheets import html_language, html_table
 
 _STYLE = """
 body { font: 10.5pt/1.45 system-ui, sans-serif; color: #1c2330;
@@ -72,7 +72,7 @@ def html_report(state: State, draw: Draw, figure: Figure) -> str:
     origin = tr("Source: {name}. Made with Slopewise on {date}.", name=source.name, date=date.today())
     notes = [origin, summary.account(fit), *map(str, source.notes), *filter(None, [source.example])]
     parts = (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        f'<!DOCTYPE html>\n<html lang="{html_language()}"><head><meta charset="utf-8">',
         f"<title>{escape(source.name)}</title><style>{_STYLE}</style></head><body>",
         f"<h1>{escape(tr('Regression of {response}', response=fit.response_name))}</h1>",
         _notes(notes),

@@ -11,6 +11,7 @@ from itertools import starmap
 
 from ...base.formatting import printable
 from ...base.formula_guard import guarded
+from ...base.messages import language
 from ...reports.rounding import rounded
 from ...reports.sheet import Entry, Sheet, Spelled, for_reading, in_full
 
@@ -98,6 +99,11 @@ def html_table(sheet: Sheet, spell: Callable[[Entry], str] | None = None) -> str
     return f"<table>{f'<thead><tr>{head}</tr></thead>' if head else ''}\n<tbody>{body}</tbody></table>\n"
 
 
+def html_language() -> str:
+    """A browser needs it to choose between the Chinese and the Japanese forms of a character."""
+    return language().replace("_", "-")
+
+
 def html_page(sheet: Sheet) -> str:
     """Word opens this as a table with the three rules of a paper."""
     style = (
@@ -106,7 +112,7 @@ def html_page(sheet: Sheet) -> str:
     )
     notes = "".join(f"<p><small>{html.escape(note)}</small></p>\n" for note in sheet.notes)
     head = f'<meta charset="utf-8"><title>{html.escape(sheet.title)}</title><style>{style}</style>'
-    return printable(f"<!DOCTYPE html>\n{head}\n{html_table(sheet)}{notes}")
+    return printable(f'<!DOCTYPE html>\n<html lang="{html_language()}">{head}\n{html_table(sheet)}{notes}')
 
 
 def clipboard_html(sheet: Sheet, decimal: str = ".") -> str:

@@ -50,7 +50,7 @@ class CurveFit(HasInfluence):
     @lazy
     def values(self) -> dict[str, float]:
         """These are in the order in which the curve's program takes them."""
-        return dict(zip(self.curve.free, self.place.values.tolist(), strict=True)) | dict(self.curve.fixed)
+        return self.curve.named(self.place.values.tolist())
 
     @property
     def names(self) -> list[str]:

@@ -112,7 +112,7 @@ def _wave_from_its_middle(problem: Problem) -> Place | None:
     ):
         return None
     values = _afresh(problem.shifted(middle)).values.copy()
-    period = (dict(zip(curve.free, values, strict=True)) | dict(curve.fixed))["period"]
+    period = curve.named(values.tolist())["period"]
     values[curve.free.index("phase")] -= math.tau * math.remainder(middle, period) / period
     return problem.at(values)
 
@@ -139,7 +139,7 @@ def _finished(problem: Problem, rough: Place) -> Place | None:
 
 
 def _conventional(curve: Curve, place: Place) -> Floats:
-    found = dict(zip(curve.free, place.values.tolist(), strict=True)) | dict(curve.fixed)
+    found = curve.named(place.values.tolist())
     usual = found | dict(NAMED_CURVES[curve.key].conventional(found)) if curve.key else found
     keeps_fixed = all(usual[name] == value for name, value in curve.fixed)
     return np.array([usual[name] for name in curve.free]) if keeps_fixed else place.values

@@ -15,6 +15,7 @@ from ...design.basis import Basis
 from ...design.design import Design
 from ...design.effort import Effort
 from ...design.rows import Rows
+from ..curves.descent import is_loaded
 from ..model import Method, Model
 from .line import Line, Points, start_from, vertical, x_unit
 
@@ -59,7 +60,7 @@ class York(Method):
     makes = YorkFit
 
     def fit(self, design: Design, previous: Model | None, effort: Effort) -> YorkFit:
-        effort.spend(0 if "scipy.optimize" in sys.modules else sys.maxsize)
+        effort.spend(0 if is_loaded() else sys.maxsize)
         start = start_from(design, effort, _PASSES)
         points, parts = Points.of(start), (_variances(start.basis, rows) for rows in design.used_rows())
         x_variance, y_variance = map(np.concatenate, zip(*parts, strict=True))

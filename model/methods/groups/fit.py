@@ -146,10 +146,6 @@ class GroupedFit(Model):
             return residuals
         return self._gathered(rows, lambda fit, part: fit.scaled_residuals(part) * (fit.unit / self.unit))
 
-    def weight_unit_of(self, fit: Model) -> float:
-        """This turns a group's scaled weights into those of the whole."""
-        return fit.basis.weight_scale.unit / self.basis.weight_scale.unit
-
     def weights(self, rows: Rows) -> Floats | None:
         if self.formula.x_sd is None:
             return super().weights(rows)

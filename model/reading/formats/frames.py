@@ -12,15 +12,15 @@ import polars as pl
 from ...base import limits
 from ...base.arrays import LARGEST_EXACT_INTEGER, Floats
 from ...base.errors import InputError
-from ...base.formatting import exact
+from ...base.formatting import exact, listed
 from ...base.messages import tr
 from ...base.progress import checkpoint
 from ...data.column import NO_VALUES, Column, Kind, Notation
 from ..assembly import check_rows, finish, unique_names
-from ..notes import note
+from ..notes import Note, note
 from ..options import Reading, ReadOptions
 from ..values.columns import Typed, type_columns
-from ..values.dates import days_of, zone_of
+from ..values.dates import TICKS_PER_SECOND, days_of, zone_of
 from ..values.kinds import are_labels
 from ..values.raw import raw_texts
 from .cells import read_cells
@@ -44,31 +44,36 @@ def read_parquet(file: BinaryIO, options: ReadOptions) -> Reading:
 
 def read_json(content: bytes, options: ReadOptions) -> Reading:
     """Read a list of records, one record on each line, or an object that holds them or their columns."""
+    notes: list[Note] = []
     try:
         has_lines = content.lstrip().startswith(b"{") and content.partition(b"\n")[0].rstrip().endswith(b"}")
         frame = (pl.read_ndjson if has_lines else pl.read_json)(io.BytesIO(content), infer_schema_length=None)
         for _ in range(_MOST_NESTING):
-            frame = _unwrapped(frame) if len(frame) == 1 else frame
+            if len(frame) == 1:
+                frame, dropped = _unwrapped(frame)
+                notes += [note("other_lengths", names=listed(dropped))] if dropped else []
             frame = frame.unnest(
                 [name for name, dtype in frame.schema.items() if dtype == pl.Struct], separator="."
             )
     except _POLARS_ERRORS as error:
         raise InputError(tr("This JSON file is damaged, or holds no table of records.")) from error
-    return read_columns(frame.columns, len(frame), frame, options)
+    reading = read_columns(frame.columns, len(frame), frame, options)
+    return replace(reading, notes=(*notes, *reading.notes))
 
 
-def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
-    """One row may stand for the table: its longest lists do, or as pandas writes it, its objects."""
-    if lists := [column[0] for column in frame if column.dtype == pl.List and column[0] is not None]:
-        names = [column.name for column in frame if column.dtype == pl.List and column[0] is not None]
-        longest = max(map(len, lists))
-        frame = pl.DataFrame(
-            {name: cells for name, cells in zip(names, lists, strict=True) if len(cells) == longest}
-        )
-        return frame.to_series().struct.unnest() if frame.dtypes == [pl.Struct] else frame
-    if all(column.dtype == pl.Struct and column.struct.fields[0].isdecimal() for column in frame):
-        return pl.DataFrame({column.name: [*column[0].values()] for column in frame}, strict=False)
-    return frame
+def _unwrapped(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """One row may stand for the table: its longest lists do, or as pandas writes it, its objects.
+
+    The names are those of the lists that are left out.
+    """
+    if lists := {c.name: c[0] for c in frame if c.dtype == pl.List and c[0] is not None}:
+        longest = max(map(len, lists.values()))
+        frame = pl.DataFrame({name: cells for name, cells in lists.items() if len(cells) == longest})
+        dropped = [name for name, cells in lists.items() if 0 < len(cells) < longest]
+        return frame.to_series().struct.unnest() if frame.dtypes == [pl.Struct] else frame, dropped
+    if all(c.dtype == pl.Struct and c.struct.fields and c.struct.fields[0].isdecimal() for c in frame):
+        return pl.DataFrame({column.name: [*column[0].values()] for column in frame}, strict=False), []
+    return frame, []
 
 
 def read_columns(
@@ -115,9 +120,7 @@ def _with_own_type(i: int, name: str, series: pl.Series) -> Column | None:
         return Column(i, name, Kind.DATE, NO_VALUES.holding(days_of(series)), zone=zone_of(series))
     if series.dtype in (pl.Duration, pl.Time):
         unit = series.dtype.time_unit if isinstance(series.dtype, pl.Duration) else "ns"
-        seconds: Floats = (
-            series.to_physical().cast(pl.Float64).to_numpy() / {"ms": 1e3, "us": 1e6, "ns": 1e9}[unit]
-        )
+        seconds: Floats = series.to_physical().cast(pl.Float64).to_numpy() / TICKS_PER_SECOND[unit]
         return Column(i, name, values=NO_VALUES.holding(seconds), notation=Notation.DURATION)
     if not series.dtype.is_numeric():
         return None

@@ -10,10 +10,12 @@ import polars as pl
 from ...base.arrays import Floats
 from ...base.formatting import SECONDS_PER_DAY
 from ...data.collation import MONTHS, place_in
+from ...formulas import calendar
 from ..options import DATE_ORDERS
 from .spellings import DATE, RESPELLINGS
 from .times import clock_seconds, number_in, parts_of
 
+TICKS_PER_SECOND = {"ms": 1e3, "us": 1e6, "ns": 1e9}
 _USUAL = (
     re.compile("^[0-9]{1,2}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{4}(?P<clock>.*)"),
     re.compile("^[0-9]{4}(?P<mark>[-/.])[0-9]{1,2}[-/.][0-9]{1,2}(?P<clock>.*)"),
@@ -100,7 +102,7 @@ def days_of(moments: pl.Series) -> Floats:
     """Count from the stored numbers, which reach further than microseconds do."""
     counts: Floats = moments.to_physical().cast(pl.Float64).to_numpy()
     if isinstance(moments.dtype, pl.Datetime):
-        return counts / {"ms": 1e3, "us": 1e6, "ns": 1e9}[moments.dtype.time_unit] / SECONDS_PER_DAY
+        return counts / TICKS_PER_SECOND[moments.dtype.time_unit] / SECONDS_PER_DAY
     return counts
 
 
@@ -166,7 +168,4 @@ def _month_numbers(texts: pl.Series) -> Floats:
 
 
 def _days(year: Floats, month: Floats, day: Floats) -> Floats:
-    valid = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).view("datetime64[M]")
-    start, end = ((months + step).astype("datetime64[D]").view(np.int64) for step in (0, 1))
-    return np.where(valid & (start + day <= end), start + day - 1, np.nan)
+    return calendar.date(np.where(year >= 1000, year, np.nan), month, day)

@@ -1,4 +1,4 @@
-"""Every control of the sidebar changes the spec through this."""
+"""Every control that changes only the spec does so through this."""
 
 from collections.abc import Callable
 
