@@ -8,6 +8,8 @@ from string import Formatter
 import polib
 import pytest
 
+from model.base.messages import in_language
+from model.reading.notes import note
 from resources.scripts.catalogues import CATALOGUES, calls, template
 
 each_catalogue = pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.parts[-3])
@@ -68,3 +70,9 @@ def test_the_compiled_catalogue_is_up_to_date(path):
             assert forms == [*entry.msgstr_plural.values()], "Run ./run translate."
         else:
             assert compiled.gettext(entry.msgid) == entry.msgstr, "Run ./run translate."
+
+
+def test_a_sentence_with_one_form_is_translated_whatever_its_count():
+    with in_language("zh_CN"):
+        assert str(note("encoding", encoding="gbk")) == "已按 gbk 编码读取文本。"
+        assert str(note("passed_over", count=2, first=1, last=2, text="a")) == "已跳过第 1 至 2 行（“a”）。"

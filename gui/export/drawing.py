@@ -157,7 +157,7 @@ class Drawing:
 
 def _font(family: str) -> QFont:
     """Journals ask for Arial or Helvetica, so the first of their kind is the default."""
-    font = QFont([*filter(None, [family]), "Arial", "Helvetica", "Liberation Sans", QFont().family()])
+    font = QFont([*filter(None, [family]), "Arial", "Helvetica", "Liberation Sans", *QFont().families()])
     font.setPixelSize(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font

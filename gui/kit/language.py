@@ -3,12 +3,19 @@
 Texts are translated as their modules load, so this must be applied before the rest of `gui` is imported.
 """
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtGui import QFontInfo
+from PySide6.QtWidgets import QApplication
 
 from model.base import messages
 from model.base.languages import LANGUAGES, asked_for, closest
 
 SYSTEM = ""
+# On a system in another language, Qt would fall back on any font with these characters, even a Japanese one.
+_FONTS = {
+    "zh_CN": ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei"),
+    "zh_TW": ("Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC", "WenQuanYi Micro Hei"),
+}
 
 
 def chosen() -> str:
@@ -24,9 +31,13 @@ def wanted() -> str:
     return chosen() or closest(asked_for() or QLocale.system().uiLanguages())
 
 
-def apply(app: QCoreApplication) -> None:
+def apply(app: QApplication) -> None:
     """Translate our texts, and Qt's own, such as Cancel."""
     messages.speak(language := wanted())
+    if language in _FONTS:
+        font = app.font()
+        font.setFamilies([QFontInfo(font).family(), *_FONTS[language]])
+        app.setFont(font)
     translator = QTranslator(app)
     if translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(translator)

@@ -50,6 +50,7 @@ class Sidebar(QWidget):
         method = self.choices.fit.settings if self.choices.fit.settings.isVisible() else self.choices.shape
         if (down_to_method := method.geometry().bottom() + 4) <= _METHOD_SHARE * self.height():
             least = max(least, down_to_method)
+        least = min(least, self.height() - self.results.minimumSizeHint().height())
         height = min(wanted, max(spare, least))
         self.scroll_area.setGeometry(0, 0, self.width(), height)
         self.results.setGeometry(0, height, self.width(), self.height() - height)

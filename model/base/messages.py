@@ -54,7 +54,9 @@ class _Translated(str):
 
 
 def _paired(translated: str, original: str) -> str:
-    if translated == original or is_for_programs():
+    if is_for_programs():
+        translated = original
+    if translated == original and "{" not in original:  # Fields that are yet to come may be translated.
         return original
     text = _Translated(translated)
     text.english = original
@@ -82,6 +84,8 @@ def tr(sentence: str, /, **fields: object) -> str:
 
 def trn(singular: str, plural: str, count: int, /, **fields: object) -> str:
     """Translate the form of a sentence that suits `count`, which is a field too."""
+    if singular == plural:  # gettext keeps such a sentence apart from those that have two forms.
+        return tr(singular, **fields | {"count": count})
     translated = catalogue().ngettext(singular, plural, count)
     return _filled(translated, singular if count == 1 else plural, fields | {"count": count})
 

@@ -12,7 +12,7 @@ import numpy as np
 from ...base.arrays import Array, Floats, Ints, Mask
 from ...base.errors import InputError
 from ...base.lazy import lazy
-from ...base.messages import tr
+from ...base.messages import joined, tr
 from ...data.column import Column
 from ...data.table import Table
 from ...design.design import Design
@@ -210,7 +210,10 @@ class GroupedFit(Model):
         """What all groups have to say is said once, and the rest under each group's name."""
         shared = [note for note in next(iter(notes.values())) if all(note in own for own in notes.values())]
         return shared + [
-            f"{self.name_of(level)}: {n}" for level, own in notes.items() for n in own if n not in shared
+            joined(": ", [self.name_of(level), n])
+            for level, own in notes.items()
+            for n in own
+            if n not in shared
         ]
 
     @property
