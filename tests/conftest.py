@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import polars  # noqa: F401 - under Wine it crashes once the thread that imported it has ended
@@ -13,6 +14,8 @@ import main
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("SLOPEWISE_TEST_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+if sys.platform == "win32":  # Off screen, Qt would find no fonts there.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_DATA = ROOT.parent / "shared" / "data"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings
 
 from model.files.project import schema
 from model.workspace.looks import FigureStyle
+from model.workspace.view import View
 
 
 def default_style() -> FigureStyle | None:
@@ -20,3 +21,7 @@ def default_style() -> FigureStyle | None:
 
 def make_default(style: FigureStyle) -> None:
     QSettings().setValue("figure style", msgspec.json.encode(replace(style, title="")).decode())
+
+
+def style_of(view: View) -> FigureStyle:
+    return view.figure or default_style() or FigureStyle()

@@ -5,14 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from gui.export.defaults import default_style
 from gui.kit.live import LazyTabs, Live, Page
 from gui.kit.widgets import column, link
 from gui.plots.fit_plot import FitPlot
 from gui.plots.plot import Plot
 from model.base.messages import tr
-from model.charts.catalogue import looks_in_use
-from model.charts.diagnostics import chosen_diagnostics
 from model.charts.fit_charts import FitChart, ResidualChart, row_chart
 from model.charts.geometry import Extent
 from model.workspace.session import Session
@@ -61,6 +58,10 @@ class FitPage(Live):
 
     def view_to_save(self) -> View:
         """Diagnostics of terms that are gone are forgotten, as they name columns and levels."""
+        from gui.export.defaults import default_style
+        from model.charts.catalogue import looks_in_use
+        from model.charts.diagnostics import chosen_diagnostics
+
         state = self.session.state
         return replace(
             state.view,

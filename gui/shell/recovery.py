@@ -5,7 +5,7 @@ belongs to a window that is gone.
 """
 
 import logging
-import secrets
+import os
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -47,7 +47,7 @@ class Recovery(QObject):
     def __init__(self, context: Context, saving: Saving, offer: Banner) -> None:
         super().__init__(context.window)
         self._context, self._session, self._saving, self._offer = context, context.session, saving, offer
-        self.path = data_folder() / "recovery" / f"{secrets.token_hex(8)}{SUFFIX}"
+        self.path = data_folder() / "recovery" / f"{os.urandom(8).hex()}{SUFFIX}"
         self.worker = Worker(self)
         self._lock: QLockFile | None = None
         self._orphan: tuple[Path, QLockFile] | None = None

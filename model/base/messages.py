@@ -84,9 +84,8 @@ def tr(sentence: str, /, **fields: object) -> str:
 
 def trn(singular: str, plural: str, count: int, /, **fields: object) -> str:
     """Translate the form of a sentence that suits `count`, which is a field too."""
-    if singular == plural:  # gettext keeps such a sentence apart from those that have two forms.
-        return tr(singular, **fields | {"count": count})
-    translated = catalogue().ngettext(singular, plural, count)
+    known = catalogue()  # It keeps a sentence with one form apart from those with two.
+    translated = known.gettext(singular) if singular == plural else known.ngettext(singular, plural, count)
     return _filled(translated, singular if count == 1 else plural, fields | {"count": count})
 
 

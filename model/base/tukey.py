@@ -1,10 +1,11 @@
 """Tukey's p-values come from the studentised range. scipy's takes too long for each to follow a drag."""
 
+from __future__ import annotations
+
 import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.polynomial import Chebyshev
 
 from . import distributions
 from .arrays import Floats
@@ -18,7 +19,7 @@ def _bound(widths: Floats, count: int) -> Floats:
 
 
 @lru_cache(16)
-def _log_share_of_bound(count: int) -> Chebyshev:
+def _log_share_of_bound(count: int) -> np.polynomial.Chebyshev:
     """Integrate over the largest of `count` normal values, for the chance that their range is wider."""
 
     def exactly(widths: Floats) -> Floats:
@@ -29,7 +30,7 @@ def _log_share_of_bound(count: int) -> Chebyshev:
         density = count * np.exp(-tops * tops / 2) / math.sqrt(math.tau) * below ** (count - 1)
         return np.asarray(np.log(some_far @ density * step / _bound(widths, count)))
 
-    return Chebyshev.interpolate(exactly, 110, domain=[0, _WIDEST])
+    return np.polynomial.Chebyshev.interpolate(exactly, 110, domain=[0, _WIDEST])
 
 
 def _wider(widths: Floats, count: int) -> Floats:

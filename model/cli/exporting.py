@@ -8,7 +8,8 @@ from ..base.errors import InputError
 from ..base.formatting import listed
 from ..base.messages import tr
 from ..charts.figure import Draw
-from ..files.writing.exports import EXPORTS, Request
+from ..files.writing.contents import Request
+from ..files.writing.exports import EXPORTS
 from . import running, solving
 from .figure_options import figure_of, with_view
 

@@ -105,7 +105,7 @@ def _cells_for(target: Column, pasted: Column, texts: pl.Series) -> Cells:
         if target.kind is Kind.DATE:
             raise InputError(tr("“{text}” is not a date, so nothing was pasted.", text=text))
         raise InputError(tr("“{text}” is not a number, so nothing was pasted.", text=text))
-    own_codes = np.append(target.labels.codes_of(pasted.labels), NO_TEXT)[codes]
+    own_codes = np.append(target.labels.codes_of(pasted.labels), np.int32(NO_TEXT))[codes]
     return Cells(
         np.where(np.isnan(values), np.nan, own_codes) if target.kind is Kind.TEXT else values, own_codes
     )

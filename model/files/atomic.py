@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import sys
 import time
@@ -28,7 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
     It lies in a folder of its own beside `path`, where the writer may keep other scratch files.
     """
     target = path.resolve()
-    folder = target.with_name(_DRAFTS + secrets.token_hex(4))
+    folder = target.with_name(_DRAFTS + os.urandom(4).hex())
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise PermissionError(errno.EACCES, tr("It is read-only, or not a plain file"))

@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 
-WITH_WINDOW = ("dragging", "gestures", "views", "preparing", "memory")
+WITH_WINDOW = ("dragging", "gestures", "views", "preparing", "memory", "interfaces")
 SECTIONS = (*WITH_WINDOW, "startup", "commands", "arrays", "methods", "analysis", "features")
 
 

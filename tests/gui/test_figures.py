@@ -4,6 +4,7 @@ import base64
 import re
 import shutil
 import subprocess
+import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -114,9 +115,8 @@ def test_the_dialog_saves_and_copies(user, answers, tmp_path, qtbot):
 
 
 def test_the_report(slopewise, file, tmp_path):
-    data = file(
-        "<script>,y,slopewise_status\n1,1,\n2,3,edited\n3,2,\n4,3,\n5,5,\n6,0,excluded\n7,,\n", "<i>.csv"
-    )
+    name = "&i;.csv" if sys.platform == "win32" else "<i>.csv"
+    data = file("<script>,y,slopewise_status\n1,1,\n2,3,edited\n3,2,\n4,3,\n5,5,\n6,0,excluded\n7,,\n", name)
     slopewise.output("export", data, "report", "--unknown", 2, "--output", tmp_path / "report.html")
     html, tags = (tmp_path / "report.html").read_text("utf-8"), set()
     parser = HTMLParser()

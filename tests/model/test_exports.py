@@ -15,7 +15,8 @@ from gui.export.headless import draw
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Flag
-from model.files.writing.exports import EXPORTS, Request
+from model.files.writing.contents import Request
+from model.files.writing.exports import EXPORTS
 from model.reading.reader import read_table
 from model.workspace.document import Document
 from model.workspace.state import State

@@ -2,38 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
-import locale
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ...base.arrays import Floats, Ints
 from ...base.errors import InputError
-from ...base.formatting import clauses, listed
+from ...base.formatting import listed
 from ...base.messages import in_english, tr
-from ...charts.figure import Draw, Figure
-from ...reports import summary
-from ...reports.coefficients import coefficient_export, coefficients_table, derived_table
-from ...reports.column_summary import column_summary
-from ...reports.comparison import comparison_table
-from ...reports.metrics import metrics_table
-from ...reports.predictions import Predictor, slots_without_response
-from ...reports.record import as_json
-from ...reports.row_figures import figure_keys, figure_name, row_figures
-from ...reports.sheet import Entry, Sheet
-from ...reports.unknowns import calibration_of, calibration_tables
-from ...workspace.state import State
-from ..atomic import write_text, writing
-from . import sheets
-from .expression import python_function
-from .latex import latex
-from .report import html_report
-from .spreadsheet_formula import spreadsheet_formula
 
 if TYPE_CHECKING:
-    from .data import RowExport
+    from .contents import Request
 
 FORMAT_NAMES = {
     ".csv": "CSV", ".json": "JSON", ".xlsx": tr("Excel workbook"), ".md": "Markdown", ".tex": "LaTeX",
@@ -41,31 +19,14 @@ FORMAT_NAMES = {
     ".svg": "SVG", ".pdf": "PDF",
 }  # fmt: skip
 _TABLES = (".csv", ".xlsx")
-_FOR_PAPERS = {
-    ".md": sheets.markdown,
-    ".tex": latex,
-    ".html": sheets.html_page,
-    ".txt": sheets.plain_text,
-}
-
-
-@dataclass(frozen=True)
-class Request:
-    state: State
-    path: Path
-    draw: Draw
-    figure: Figure = field(default_factory=Figure)
-
-    @property
-    def suffix(self) -> str:
-        return self.path.suffix.lower()
 
 
 @dataclass(frozen=True)
 class Export:
     title: str
     suffixes: tuple[str, ...]
-    write: Callable[[Request], None]
+    writer: str
+    """This names a function in `contents.py`, which is slow to import and not needed for a menu."""
     menu_text: str = ""
     shortcut: str | None = None
     section: int | None = None
@@ -76,145 +37,17 @@ class Export:
         if request.suffix not in map(str.lower, self.suffixes):
             sentence = tr("{name}: this export can be written as {endings}.")
             raise InputError(sentence.format(name=request.path.name, endings=listed([*self.suffixes])))
-        if request.suffix == ".csv":
-            with in_english():
-                self.write(request)
-        else:
-            self.write(request)
+        from . import contents
 
-
-def _write_tables(path: Path, tables: list[Sheet]) -> None:
-    """A workbook holds them all, and CSV the first."""
-    if path.suffix.lower() == ".xlsx":
-        from .workbook import write_sheets
-
-        write_sheets(path, tables)
-    else:
-        write_text(path, sheets.delimited(tables[0]), "utf-8-sig")
-
-
-def _write_rows(path: Path, export: RowExport) -> None:
-    from .data import write_delimited
-    from .workbook import write_rows
-
-    if path.suffix.lower() == ".xlsx":
-        write_rows(path, export)
-    else:
-        with writing(path) as file:
-            file.write(codecs.BOM_UTF8)
-            write_delimited(file, export)
-
-
-def _coefficients(request: Request) -> None:
-    inference, path, suffix = request.state.required(), request.path, request.suffix
-    derived = request.state.document.derived
-    response = tr("Response: {name}.", name=inference.fit.response_name)
-    notes = [f"{response} {summary.account(inference.fit)}", *summary.model_notes(inference)]
-    notes += derived_table(inference, derived).notes
-    if suffix == ".json":
-        write_text(path, as_json(request.state))
-    elif suffix in (".md", ".tex"):
-        _write_sheet(request, replace(coefficients_table(inference, derived), notes=notes))
-    else:
-        _write_tables(
-            path, [coefficient_export(inference, derived), replace(metrics_table(inference), notes=notes)]
-        )
-
-
-def _write_sheet(request: Request, sheet: Sheet) -> None:
-    if request.suffix in _FOR_PAPERS:
-        write_text(request.path, _FOR_PAPERS[request.suffix](sheet))
-    else:
-        _write_tables(request.path, [sheet])
-
-
-def _models(request: Request) -> None:
-    request.state.required()
-    _write_sheet(request, comparison_table(request.state))
-
-
-def _figure(request: Request) -> None:
-    content = request.draw(request.figure, request.state, request.suffix)
-    with writing(request.path) as file:
-        file.write(content)
-
-
-def _report(request: Request) -> None:
-    write_text(request.path, html_report(request.state, request.draw, request.figure))
-
-
-def _data(request: Request) -> None:
-    from .data import RowExport
-
-    _write_rows(request.path, RowExport.of_all(request.state.table))
-
-
-def _summary(request: Request) -> None:
-    _write_tables(request.path, [column_summary(request.state.table)])
-
-
-def _residuals(request: Request) -> None:
-    from .data import RowExport
-
-    fit = request.state.required().fit
-
-    def figures(slots: Ints) -> dict[str, Floats]:
-        found = row_figures(fit, fit.table, slots, figure_keys(fit))
-        named = {figure_name(key, fit): found.pop(key) for key in ("fitted", "residual")}
-        return named | found
-
-    _write_rows(request.path, RowExport.of_all(fit.table, figures))
-
-
-def _predictions(request: Request) -> None:
-    """Predict the new rows, or else the data's rows that lack a response."""
-    from .data import RowExport
-
-    inference, new = request.state.required(), request.state.document.new_rows
-    table = new.table if new else request.state.table
-    slots = table.order.slots() if new else slots_without_response(inference)
-    if not len(slots):
-        raise InputError(tr("There is nothing to predict yet; add rows on the Predict tab."))
-    _write_rows(request.path, RowExport(table, slots, table.columns, Predictor(inference, table).figures))
-
-
-def _unknowns(request: Request) -> None:
-    inference = request.state.required()
-    calibration = calibration_of(inference, request.state.document)
-    tables = calibration_tables(calibration)
-    basis: dict[str, Entry] = {
-        tr("Detection limit"): calibration.limits[0],
-        tr("Quantitation limit"): calibration.limits[1],
-        tr("Line"): " ".join([clauses([inference.fit.equation()]), *summary.model_notes(inference)]),
-        tr("Rows"): summary.account(inference.fit),
-    }
-    rows = [(*row, *basis.values()) for row in tables[0].rows]
-    tables[0] = replace(tables[0], headers=[*tables[0].headers, *basis], rows=rows, notes=())
-    _write_tables(request.path, tables)
-
-
-def _formula(request: Request) -> None:
-    decimal = "," if locale.localeconv()["decimal_point"] == "," else "."
-    write_text(request.path, spreadsheet_formula(request.state.required().fit, decimal) + "\n")
-
-
-def _python(request: Request) -> None:
-    write_text(request.path, python_function(request.state.required().fit))
-
-
-def _r_script(request: Request) -> None:
-    from .r_script import write_r_script
-
-    inference = request.state.required()
-    with writing(request.path) as file:
-        write_r_script(file, inference)
+        with in_english() if request.suffix == ".csv" else nullcontext():
+            getattr(contents, self.writer)(request)
 
 
 EXPORTS = {
     "coefficients": Export(
         tr("Coefficients"),
         (".csv", ".json", ".xlsx", ".md", ".tex"),
-        _coefficients,
+        "write_coefficients",
         tr("&Coefficients…"),
         "Ctrl+E",
         section=0,
@@ -222,26 +55,28 @@ EXPORTS = {
     "models": Export(
         tr("Table of models"),
         (".html", ".md", ".tex", ".txt", *_TABLES),
-        _models,
+        "write_models",
         tr("Table of &models…"),
         section=0,
     ),
     "figure": Export(
-        tr("Figure"), (".png", ".svg", ".pdf"), _figure, tr("&Figure…"), "Ctrl+Shift+E", section=0
+        tr("Figure"), (".png", ".svg", ".pdf"), "write_figure", tr("&Figure…"), "Ctrl+Shift+E", section=0
     ),
-    "report": Export(tr("Report"), (".html",), _report, tr("Rep&ort…"), "Ctrl+R", section=0),
-    "data": Export(tr("Data"), _TABLES, _data, tr("Save &data as CSV…"), needs_fit=False),
-    "summary": Export(tr("Summary of the columns"), _TABLES, _summary, needs_fit=False),
+    "report": Export(tr("Report"), (".html",), "write_report", tr("Rep&ort…"), "Ctrl+R", section=0),
+    "data": Export(tr("Data"), _TABLES, "write_data", tr("Save &data as CSV…"), needs_fit=False),
+    "summary": Export(tr("Summary of the columns"), _TABLES, "write_summary", needs_fit=False),
     "residuals": Export(
         tr("Data with residuals and diagnostics"),
         _TABLES,
-        _residuals,
+        "write_residuals",
         tr("Data with &residuals and diagnostics…"),
         section=1,
     ),
-    "predictions": Export(tr("Predictions"), _TABLES, _predictions, tr("&Predictions…"), section=1),
-    "unknowns": Export(tr("Calibration results"), _TABLES, _unknowns, tr("Ca&libration results…"), section=1),
-    "formula": Export(tr("Spreadsheet formula"), (".txt",), _formula),
-    "python": Export(tr("Python function"), (".py",), _python, tr("P&ython function…"), section=2),
-    "r": Export(tr("R script"), (".R",), _r_script, tr("R &script…"), section=2),
+    "predictions": Export(tr("Predictions"), _TABLES, "write_predictions", tr("&Predictions…"), section=1),
+    "unknowns": Export(
+        tr("Calibration results"), _TABLES, "write_unknowns", tr("Ca&libration results…"), section=1
+    ),
+    "formula": Export(tr("Spreadsheet formula"), (".txt",), "write_formula"),
+    "python": Export(tr("Python function"), (".py",), "write_python", tr("P&ython function…"), section=2),
+    "r": Export(tr("R script"), (".R",), "write_r_script", tr("R &script…"), section=2),
 }
