@@ -294,6 +294,14 @@ class HurriedMonkey(Monkey):
         self._send("copy", command, lambda: [row for row in self.user.copied if len(row) > 8])
 
 
+def as_exact_as(fit, values):
+    if fit.method.key in ("huber", "ridge", "lasso"):  # These stop at the data's own rounding.
+        return pytest.approx(values, rel=1e-9, abs=1e-15, nan_ok=True)
+    if fit.method.key == "quantile":  # Its R² can be near 0, as a difference of sums near 1.
+        return pytest.approx(values, rel=1e-12, abs=1e-17, nan_ok=True)
+    return to_digits(values, 12)
+
+
 def assert_sent_as_a_fresh_fit(kind, document, view, found):
     fresh = State.solved(document)
     if kind == "project":
@@ -306,9 +314,9 @@ def assert_sent_as_a_fresh_fit(kind, document, view, found):
     if fresh.fit is None or (kind == "copy" and view.hide_fit):
         assert not found
     else:
-        assert [float(row[1] or "nan") for row in found[1 : 1 + len(fresh.fit.names)]] == to_digits(
-            [*fresh.fit.estimates], 12
-        ), kind
+        assert [float(row[1] or "nan") for row in found[1 : 1 + len(fresh.fit.names)]] == as_exact_as(
+            fresh.fit, [*fresh.fit.estimates]
+        ), (kind, document.spec)
         assert {int(row[8]) for row in found[1:]} == {fresh.fit.n}
 
 
@@ -325,12 +333,7 @@ def assert_shows_a_fresh_fit(user):
     if fresh.fit:
         # Robust errors are summed in plain doubles, and the walk types outliers of 1e12.
         classical, expected = (replace(s.inference, errors=Classical()) for s in (state, fresh))
-        wanted = to_digits(figures(expected), 12)
-        if fresh.fit.method.key in ("huber", "ridge", "lasso"):  # These stop at the data's own rounding.
-            wanted = pytest.approx(figures(expected), rel=1e-9, abs=1e-15, nan_ok=True)
-        if fresh.fit.method.key == "quantile":  # Its R² can be near 0, as a difference of sums near 1.
-            wanted = pytest.approx(figures(expected), rel=1e-12, abs=1e-17, nan_ok=True)
-        assert figures(classical) == wanted, state.document.spec
+        assert figures(classical) == as_exact_as(fresh.fit, figures(expected)), state.document.spec
         equations = (fresh.fit.equation(), fresh.fit.equation(3))
         assert state.view.hide_fit or fresh.fit.formula.by is not None or user.equation in equations
 
