@@ -14,8 +14,9 @@ import main
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("SLOPEWISE_TEST_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
-if sys.platform == "win32":  # Off screen, Qt would find no fonts there.
-    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
+if sys.platform == "win32":  # Off screen, Qt would find no fonts there. Wine has only those of its host.
+    FONTS = (Path(os.environ["WINDIR"], "Fonts"), Path("Z:/usr/share/fonts/truetype/dejavu"))
+    os.environ["QT_QPA_FONTDIR"] = str(next(folder for folder in FONTS if any(folder.glob("*.ttf"))))
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_DATA = ROOT.parent / "shared" / "data"

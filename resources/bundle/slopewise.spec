@@ -14,8 +14,8 @@ found = Analysis(
     [str(root / "resources/bundle/start.py")],
     pathex=[str(root)],
     datas=[(str(root / "resources" / name), f"resources/{name}") for name in ("icons", "locale", "r", "samples")],
-    # Tabs and panels are imported by name, as are the parts of chardet that were compiled.
-    hiddenimports=[*collect_submodules("gui"), *collect_submodules("chardet"), *collect_submodules("pyreadstat")],
+    # Tabs and panels are imported by name, and compiled modules hide what they import.
+    hiddenimports=[name for package in ("gui", "chardet", "pyreadstat") for name in collect_submodules(package)],
     excludes=[
         "_polars_runtime_32",  # polars loads the one for any CPU in its place.
         "readline",  # It is under the GPL, and is not used.
