@@ -14,7 +14,7 @@ from model.base.messages import tr
 from model.data.column import Column, Kind
 from model.editing import formula_edits
 from model.editing.column_types import with_kind
-from model.fitting.guess import likely_replicates
+from model.fitting.replicates import likely_replicates
 from model.workspace.session import IN_BACKGROUND
 
 from .context import Context

@@ -104,6 +104,8 @@ class Saving:
 
     def _lets_go(self, once_saved: Task) -> bool:
         question = tr("Save the changes to {name}?", name=self.name)
+        if self.file is None:
+            question = tr("Save your work on {name} as a project?", name=self.name)
         answer = ask(
             self._context.window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save
         )

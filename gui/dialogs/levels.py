@@ -1,15 +1,16 @@
 """In this dialog levels get new names. Those that get the same name are merged."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
+from shiboken6 import isValid
 
-from gui.kit.widgets import STRETCH, Choice, column, form, label, say, scrolling
+from gui.kit.widgets import STRETCH, Choice, column, form, label, put_in_tab_order, say, scrolling
 from model.base import limits
-from model.base.errors import InputError
 from model.base.messages import tr
 from model.data.description import levels_of
-from model.editing.levels import changed_names, with_level_names
+from model.editing.levels import with_level_names
 from model.workspace.session import Session
 
 from .base import Dialog
@@ -42,13 +43,20 @@ class LevelsDialog(Dialog):
         content = QWidget()
         content.setLayout(column(form(*((name[:30], line) for name, line in self.names.items())), STRETCH))
         self._area.setWidget(content)
+        put_in_tab_order(self.column, content)
 
     def accept(self) -> None:
-        try:
-            names = changed_names({name: line.text() for name, line in self.names.items()})
-        except InputError as error:
-            say(self._problem, str(error))
-            return
-        change = partial(with_level_names, column_id=self.column.value, names=names)
-        self._session.edit(tr("Rename levels"), change, 10 * self._seen.table.size, seen=self._seen)
-        super().accept()
+        """It stays open until the edit is made, so that a refusal loses no typing."""
+        names = {name: line.text() for name, line in self.names.items()}
+        self._session.edit(
+            tr("Rename levels"),
+            partial(with_level_names, column_id=self.column.value, names=names),
+            10 * self._seen.table.size,
+            seen=self._seen,
+            then=lambda: self._if_open(partial(self.done, Dialog.DialogCode.Accepted)),
+            refused=lambda error: self._if_open(partial(say, self._problem, str(error))),
+        )
+
+    def _if_open(self, act: Callable[[], None]) -> None:
+        if isValid(self):
+            act()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -221,6 +221,12 @@ class Count(QDoubleSpinBox):
         self.setSuffix(suffix)
         self.setKeyboardTracking(False)
         self.valueChanged.connect(lambda value: picked(int(value)))
+
+    def typed(self) -> int:
+        """Take in what is being typed, as a click on a link leaves the focus here."""
+        with QSignalBlocker(self):
+            self.interpretText()
+        return int(self.value())
 
     def offer(self, value: int) -> None:
         if value != self.value():

@@ -18,6 +18,7 @@ from model.editing.new_row_entries import (
 )
 from model.reports import predictions
 from model.reports.sheet import Sheet
+from model.workspace.document import SideTable
 from model.workspace.session import IN_BACKGROUND, Refused, Session
 from model.workspace.state import State
 
@@ -34,6 +35,7 @@ class PredictPanel(SheetPanel):
             tr("Periods to forecast"), 1, limits.PERIODS.most, lambda _: self._forecast(), tr(" periods")
         )
         self.periods.offer(12)
+        self._last_forecast: SideTable | None = None
         self.forecast = link(tr("Forecast"), self._forecast)
         super().__init__(
             session,
@@ -65,9 +67,19 @@ class PredictPanel(SheetPanel):
         super().refresh(state)
 
     def _forecast(self) -> None:
-        if (state := self.session.state).fit:
-            change = partial(with_next_periods, inputs=_inputs(state), count=int(self.periods.value()))
-            self.session.edit(tr("Forecast"), change, 10 * state.fit.design.work)
+        session = self.session
+
+        def done(earlier: SideTable | None) -> None:
+            if earlier is not None and earlier is not self._last_forecast:
+                session.announced.emit(
+                    tr("The forecast took the place of other rows. Undo brings them back.")
+                )
+            self._last_forecast = session.document.new_rows
+
+        if (state := session.state).fit:
+            change = partial(with_next_periods, inputs=_inputs(state), count=self.periods.typed())
+            then = partial(done, state.document.new_rows)
+            session.edit(tr("Forecast"), change, 10 * state.fit.design.work, then=then)
 
     def work(self, state: State) -> int:
         side, fit = state.document.new_rows, state.fit

@@ -87,9 +87,11 @@ class SheetPanel(Live):
     def refresh(self, state: State) -> None:
         if state.scene != self._scene:
             self._scene = state.scene
+            self._asked = None
             self.scroll_area.ensureVisible(0, 0)
             for section in self.sections:
                 section.view.start_afresh()
+                section.hide()  # The figures of other data must not show, even dimmed.
         if (wanted := self.inputs(state)) == self._asked:
             self._dim(state)
             return
@@ -132,7 +134,7 @@ class SheetPanel(Live):
     def _dim(self, state: State) -> None:
         for section in self.sections:
             section.view.dim(1 if self._latest.waiting or not state.rows_are_current else None)
-        if not self.sections and self._latest.waiting:
+        if self._latest.waiting and all(section.isHidden() for section in self.sections):
             say(self.message, state.waiting_text)
 
     def _show(self, result: list[Sheet] | str, state: State) -> None:

@@ -8,7 +8,8 @@ from gui.kit.banner import Banner
 from model.base.messages import tr, trn
 from model.editing import column_edits
 from model.editing.stacking import stacked
-from model.fitting.guess import guess_spec, likely_replicates
+from model.fitting.guess import guess_spec
+from model.fitting.replicates import likely_replicates
 from model.reading.notes import Note
 from model.workspace.sample_list import FIRST_EXAMPLE
 from model.workspace.session import IN_BACKGROUND

@@ -36,7 +36,7 @@ class Choices(QWidget):
         guess = label(tr("These columns are a guess."), "muted")
         self._guess.setLayout(row(guess, link(tr("Swap x and y"), self._swap), STRETCH, spacing=0))
         self.fit = FitChoice(session)
-        self.shape, self.method = self.fit.shape, self.fit.method
+        self.shape = self.fit.shape
         self._sds, self._sd_names = QWidget(), label(role="muted", wrap=True)
         self.use_sds = link(tr("Use them"), self._use_sds)
         self._sds.setLayout(offer := row(self._sd_names, self.use_sds, spacing=0))

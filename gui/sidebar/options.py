@@ -40,7 +40,6 @@ class Options(Live):
         self.scaled.setAccessibleName(self.scaled.text())
         self.scaled.toggled.connect(partial(self._set, "scales_errors"))
         self.error_choice = ErrorChoice(session)
-        self.errors = self.error_choice.kind
         self.level = Choice(tr("Confidence level"), partial(self._set, "level"))
         self.filters = menu_button("", tr("Filter rows"), self._fill_filters)
         self._form = form(

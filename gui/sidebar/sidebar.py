@@ -52,6 +52,8 @@ class Sidebar(QWidget):
             least = max(least, down_to_method)
         least = min(least, self.height() - self.results.minimumSizeHint().height())
         height = min(wanted, max(spare, least))
+        if (more := self.choices.more.geometry()).top() < height < more.bottom():
+            height = more.bottom() + 1
         self.scroll_area.setGeometry(0, 0, self.width(), height)
         self.results.setGeometry(0, height, self.width(), self.height() - height)
 

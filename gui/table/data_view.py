@@ -37,6 +37,8 @@ class DataView(Grid):
         self.session = session
         self._selection = NOTHING
         self._plotted: object = None
+        self._shape: object = None
+        self._figures = (session.state.scene, session.state.view.row_figures)
         self._following = False
         self.horizontalHeader().setDefaultSectionSize(84)
         self.rows.modelReset.connect(self.fit_columns)
@@ -59,9 +61,24 @@ class DataView(Grid):
         elif state.on_canvas and self.rows.rowCount() == count + 1:
             self.scrollTo(self.rows.index(count - 1, max(self.columnAt(0), 0)))
         self._following = False
+        self._keep_columns_in_sight(state)
         if (plotted := (state.scene, state.axis, state.document.spec.response)) != self._plotted:
             self._plotted = plotted
             QTimer.singleShot(0, self, lambda: self._show_model_columns(self.session.state))
+
+    def _keep_columns_in_sight(self, state: State) -> None:
+        """Another type or another model needs other widths, and a figure that was asked for must be seen."""
+        if state.before_gesture is not None:
+            return
+        spec = state.document.spec
+        kinds = [column.kind for column in state.table.columns[:_MEASURED_COLUMNS]]
+        if state.fit_is_current and (shape := (kinds, spec.response, spec.curve)) != self._shape:
+            self._shape = shape
+            self.fit_columns()
+        (scene, earlier), self._figures = self._figures, (state.scene, state.view.row_figures)
+        if scene == state.scene and len(state.view.row_figures) > len(earlier):
+            self.updateGeometries()
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
 
     def _make_room_for_marks(self, has_marks: bool) -> None:
         if isinstance(numbers := self.verticalHeader(), RowNumbers) and numbers.has_marks != has_marks:
@@ -83,10 +100,10 @@ class DataView(Grid):
             if position >= count:  # The fit may not be there yet, and its figures change in a drag.
                 cells = max(cells, advance("-0.000"))
             widths[position] = max(max(name, cells) + 2 * PADDING + 2, least)
-            if is_number:  # Short numbers keep all their decimals.
-                floors[position] = min(cells, advance("-000.000")) + 2 * PADDING + 2
+            # Short numbers keep all their decimals, and short texts their letters.
+            floors[position] = min(cells, advance("-000.000" if is_number else "0" * 9)) + 2 * PADDING + 2
         room = self.width() - self.verticalHeader().sizeHint().width() - SCROLL_BAR
-        floors = {position: max(floors.get(position, 0), least - advance("-00")) for position in widths}
+        floors = {position: max(floor, least - advance("-00")) for position, floor in floors.items()}
         slack, excess = sum(widths.values()) - sum(floors.values()), sum(widths.values()) - room
         dated = any(column.kind is Kind.DATE for column in model.columns)
         squeeze = excess / slack if 0 < excess <= max(0.75 * slack, min(slack, 60)) and not dated else 0

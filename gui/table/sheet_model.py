@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from gui.kit.widgets import tooltip
-from model.base.formatting import ever_shorter
+from model.base.formatting import ever_shorter, scientific
 from model.base.messages import tr
-from model.reports.rounding import Rounding, rounding_of
-from model.reports.sheet import Entry, Sheet, Sorting, Spelled, for_reading, in_full, is_undefined
+from model.reports.rounding import LEAST_P, Rounding, rounding_of
+from model.reports.sheet import Entry, PValue, Sheet, Sorting, Spelled, for_reading, in_full, is_undefined
 from model.workspace.session import Refused
 
 from .grid import SORT_ARROWS, GridModel, Index, Look
@@ -94,6 +94,8 @@ class SheetModel(GridModel):
 
     def shortened(self, row: int, column: int, digits: int) -> Iterator[str]:
         entry = self.entry(row, column)
+        if isinstance(entry, PValue) and entry < LEAST_P:
+            return iter((f"<{LEAST_P}", f"<{scientific(LEAST_P, 1)}"))
         return ever_shorter(entry, digits) if isinstance(entry, float) and entry else iter(())
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:

@@ -1,7 +1,6 @@
 """This is the command line's grammar. Only a command loads the lists that it offers, and numpy with them."""
 
 import argparse
-from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NoReturn
 from ..base.errors import InputError
 from ..base.messages import tr
 from ..base.version import __version__
+from .numbers import share, whole_number
 
 COMMANDS = ("fit", "predict", "export")
 _DELIMITER_NAMES = {
@@ -44,23 +44,6 @@ class _ScriptParser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _at_least(lowest: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not text.isdecimal() or int(text) < lowest:
-            raise argparse.ArgumentTypeError(
-                tr("needs a whole number from {lowest}, not “{text}”", lowest=lowest, text=text)
-            )
-        return int(text)
-
-    return whole_number
-
-
-def share(text: str) -> float:
-    if not 0 < (value := float(text)) < 1:
-        raise argparse.ArgumentTypeError(tr("needs a number between 0 and 1, not {text}", text=text))
-    return value
-
-
 def _add_data(parser: argparse.ArgumentParser) -> None:
     formulas = tr("A formula names columns bare or in brackets, as in [t10 (s)]/10. These options repeat.")
     add = partial(parser.add_argument_group(tr("data"), formulas).add_argument, action="append")
@@ -84,7 +67,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(tr("model"), _TERMS).add_argument
     add("--y", metavar="TERM", help=tr("the response"))
     add("--x", metavar="TERM", action="append", help=tr("a predictor; repeat it for more, or give . for all"))
-    add("--degree", metavar="N", type=_at_least(1), help=tr("add powers of each numeric predictor"))
+    add("--degree", metavar="N", type=whole_number(1), help=tr("add powers of each numeric predictor"))
     add("--no-intercept", action="store_true", help=tr("force the line through the origin"))
     add("--weights", metavar="COLUMN", help=tr("inverse variances: a column, 1/c or 1/c^2"))
     add(
@@ -122,7 +105,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add(
         "--newey-west",
         metavar="LAG",
-        type=_at_least(0),
+        type=whole_number(0),
         nargs="?",
         const=USUAL_LAG,
         help=tr("errors for a series"),
@@ -130,7 +113,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add(
         "--bootstrap",
         metavar="N",
-        type=_at_least(FEWEST_RESAMPLES),
+        type=whole_number(FEWEST_RESAMPLES),
         help=tr("errors from this many resamples"),
     )
     add("--robust", type=str.upper, choices=ROBUST_KINDS, help=tr("robust standard errors"))
@@ -142,11 +125,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         help=tr("keep a random share of the rows out, and score on it"),
     )
     add("--hold-out-last", metavar="SHARE", type=share, help=tr("the same with the last rows"))
-    add("--folds", metavar="K", type=_at_least(2), help=tr("folds of the cross-validation (default 10)"))
+    add("--folds", metavar="K", type=whole_number(2), help=tr("folds of the cross-validation (default 10)"))
     add(
         "--seed",
         metavar="N",
-        type=_at_least(0),
+        type=whole_number(0),
         help=tr("for held-out rows, folds and resamples (default 1)"),
     )
     add("--test", metavar="FILE", type=Path, help=tr("score the fit on this file"))
@@ -165,9 +148,9 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--delimiter", type=lambda t: _DELIMITER_NAMES.get(t, t), help=tr("a character, or tab or space"))
     add("--decimal", type=lambda t: _DECIMAL_NAMES.get(t, t), choices=(".", ","), metavar="point|comma")
     add("--date-order", choices=("dmy", "mdy", "ymd"))
-    add("--header-row", metavar="N", type=_at_least(0), help=tr("the line with the names; 0 for none"))
-    add("--first-row", metavar="N", type=_at_least(1), help=tr("the first line of data"))
-    add("--last-row", metavar="N", type=_at_least(1), help=tr("the last line of data"))
+    add("--header-row", metavar="N", type=whole_number(0), help=tr("the line with the names; 0 for none"))
+    add("--first-row", metavar="N", type=whole_number(1), help=tr("the first line of data"))
+    add("--last-row", metavar="N", type=whole_number(1), help=tr("the last line of data"))
     add("--sheet", help=tr("a name, or a position from 1"))
     add("--transpose", action="store_true", help=tr("turn a table that has a variable in each row"))
     add(
@@ -196,7 +179,10 @@ def _command_parser(name: str, kind: type[argparse.ArgumentParser] = _Parser) ->
         add_figure_options(parser)
     if name != "fit":
         add(
-            "--next", metavar="N", type=_at_least(1), help=tr("forecast this many periods past the last date")
+            "--next",
+            metavar="N",
+            type=whole_number(1),
+            help=tr("forecast this many periods past the last date"),
         )
     add("--data", metavar="FILE", type=Path, help=tr("run the project's analysis on this table"))
     add("--output", metavar="FILE", type=Path, required=name == "export", help=tr("where to write"))

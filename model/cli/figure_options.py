@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Callable
 from dataclasses import fields, replace
 
 from ..base.errors import InputError
@@ -14,16 +13,7 @@ from ..charts.linearising import linearised_axes
 from ..uncertainty.bootstrap import Bootstrap
 from ..workspace import looks
 from ..workspace.state import State
-
-
-def _whole_within(low: int, high: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not (text.isdecimal() and low <= int(text) <= high):
-            sentence = tr("needs a whole number from {low} to {high}, not “{text}”")
-            raise argparse.ArgumentTypeError(sentence.format(low=low, high=high, text=text))
-        return int(text)
-
-    return whole_number
+from .numbers import whole_number
 
 
 def _colour(text: str) -> str:
@@ -36,7 +26,7 @@ def add_figure_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(tr("figure")).add_argument
     add("--plot", default="fit", help=tr("fit, residuals, qq, leverage, plane and others"))
     add("--size", metavar="WxH", help=tr("in millimetres (default 160x110)"))
-    add("--dpi", type=_whole_within(30, 100_000), help=tr("for PNG (default 300)"))
+    add("--dpi", type=whole_number(30, 100_000), help=tr("for PNG (default 300)"))
     for text in ("title", "x-label", "y-label"):
         add(f"--{text}", metavar="TEXT")
     for side in "xy":
@@ -56,13 +46,13 @@ def add_figure_options(parser: argparse.ArgumentParser) -> None:
     ):
         add(f"--{name}", action=argparse.BooleanOptionalAction, help=text)
     add("--font", metavar="NAME")
-    add("--text-size", metavar="POINTS", type=_whole_within(*looks.TEXT_SIZES))
+    add("--text-size", metavar="POINTS", type=whole_number(*looks.TEXT_SIZES))
     add("--palette", choices=looks.PALETTES)
     add("--marker", choices=looks.SYMBOLS)
     for name in ("point-colour", "line-colour"):
         add(f"--{name}", metavar="#RRGGBB", type=_colour)
     for name in ("marker-size", "line-width"):
-        add(f"--{name}", metavar="PERCENT", type=_whole_within(*looks.PERCENTS))
+        add(f"--{name}", metavar="PERCENT", type=whole_number(*looks.PERCENTS))
     for name in ("legend", "equation-place"):
         add(f"--{name}", choices=looks.PLACES)
 

@@ -15,6 +15,7 @@ from ..base.messages import tr
 from ..data import conditions, edits
 from ..data.column import Column, Kind
 from ..data.entry import is_whole_day, typed_value
+from ..data.formula_inputs import unknown_level
 from ..data.names import match_name
 from ..data.table import Table
 from ..design.parsing import parse_column
@@ -129,9 +130,7 @@ def level_value(column: Column, name: str) -> float:
         value = next(spelled, math.nan) if code is not None else math.nan
         return typed_value(column, name) if math.isnan(value) else value
     if code is None:
-        raise InputError(
-            tr("“{column}” has no level “{name}”; check its spelling.", column=column.name, name=name)
-        )
+        raise unknown_level(column, name)
     return float(code)
 
 

@@ -27,13 +27,18 @@ _WEEKDAYS = (
     "sat?(?:urday)?|sam(?:stag|edi)?|s[aá]b(?:ado|ato)?|(?:星期|周|週)六|土曜?日?",
     "sun?(?:day)?|so(?:nntag)?|dim(?:anche)?|dom(?:ingo|enica)?|(?:星期|周|週)[日天]|日曜?日?",
 )
+# Chinese names its groups with these, where English has A, B and C, or low and high.
+_SERIES = tuple(
+    tuple(f"第?{sign}[组組班级級类類等]?" for sign in signs)
+    for signs in ("甲乙丙丁戊己庚辛壬癸", "一二三四五六七八九十", "低中高")
+)
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def in_natural_order(names: Collection[str]) -> list[str]:
     """Case and accents count only where names are otherwise equal, and small letters go first, as in R."""
     ordered = sorted(names, key=lambda name: (_base_letters(name), name.casefold(), name.swapcase()))
-    for calendar in (MONTHS, _WEEKDAYS):
+    for calendar in (MONTHS, _WEEKDAYS, *_SERIES):
         if all(place_in(calendar, name) for name in ordered):
             return sorted(ordered, key=lambda name: place_in(calendar, name))
     return ordered

@@ -19,6 +19,7 @@ from .blocks import Blocks, differ
 from .collation import in_natural_order
 from .labels import MISSING_LEVELS, Labels
 
+TRUTH_LABELS = {0.0: "FALSE", 1.0: "TRUE"}
 NO_TEXT = -1
 UNEDITED = -2
 
@@ -164,6 +165,10 @@ class Column:
             old_values=self.old_values.put(slots, np.where(edited, old_values, np.nan)),
             old_codes=self.old_codes.put(slots, np.where(edited, old_codes, UNEDITED)),
         )
+
+    @property
+    def has_no_values(self) -> bool:
+        return all(np.isnan(part).all() for _, part in self.values.stored())
 
     def emptied(self) -> Column:
         return replace(self, values=NO_VALUES, codes=NO_CODES, old_values=NO_VALUES, old_codes=NO_EDITS)

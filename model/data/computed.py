@@ -23,13 +23,12 @@ from ..formulas.tree import (
     rebuilt,
 )
 from .blocks import BLOCK_BITS, differ
-from .column import NO_TEXT, Column, Kind, Notation
+from .column import NO_TEXT, TRUTH_LABELS, Column, Kind, Notation
 from .formula_inputs import TableRows, with_summaries, written
 from .labels import Labels
 from .table import Table
 
 _KINDS = {Type.NUMBER: Kind.NUMBER, Type.TRUTH: Kind.NUMBER, Type.DATE: Kind.DATE, Type.TEXT: Kind.TEXT}
-TRUTH = {0.0: "FALSE", 1.0: "TRUE"}
 
 
 def in_dependency_order(table: Table) -> list[int]:
@@ -53,7 +52,7 @@ def with_formula(
         _KINDS[formula.type],
         labels=old.labels if old.formula and old.kind is Kind.TEXT else Labels(),
         notation=Notation.BOOLEAN if is_truth else Notation.PLAIN,
-        value_labels=TRUTH if is_truth else names or {},
+        value_labels=TRUTH_LABELS if is_truth else names or {},
         formula=formula,
     )
     in_dependency_order(table.with_column(column))

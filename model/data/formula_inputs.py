@@ -114,3 +114,9 @@ class GivenRows(TableRows):
 
     def values(self, column: int) -> Floats:
         return self._columns[column]
+
+
+def unknown_level(column: Column, name: str) -> InputError:
+    return InputError(
+        tr("“{column}” has no level “{name}”; check its spelling.", column=column.name, name=name)
+    )

@@ -9,7 +9,7 @@ from ..base.messages import tr
 from ..data import computed, edits
 from ..data.blocks import BLOCK
 from ..data.column import Column
-from ..data.formula_inputs import parsed, type_of, written
+from ..data.formula_inputs import parsed, type_of, unknown_level, written
 from ..data.table import Flag, Table
 from ..design.terms import Category
 from ..formulas.tree import Call, Node, Reference, Text, Type, columns_in, nodes_in
@@ -84,8 +84,7 @@ def condition(text: str, table: Table, *, is_typed: bool = True) -> Node:
         match node:
             case Call("=" | "!=", (Reference(i), Text(level)) | (Text(level), Reference(i))):
                 if table[i].labels.find(level) is None:
-                    sentence = tr("“{column}” has no level “{name}”; check its spelling.")
-                    raise InputError(sentence.format(column=table[i].name, name=level))
+                    raise unknown_level(table[i], level)
     return formula
 
 

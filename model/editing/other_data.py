@@ -13,7 +13,8 @@ from ..data.missing_codes import with_likely_gaps
 from ..data.names import match_name, namesake
 from ..data.table import Table
 from ..design.terms import Category
-from ..fitting.guess import guess_spec, likely_replicates
+from ..fitting.guess import guess_spec
+from ..fitting.replicates import likely_replicates
 from ..fitting.spec import Spec
 from ..formulas.tree import columns_in
 from ..reading.notes import Note, missing_code_notes, note

@@ -15,7 +15,7 @@ from ..design.terms import Variable
 from .spec import Spec
 from .uncertainties import is_named_as_uncertainty
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|code|zip)$|^id[\W_])|[a-z]I[Dd]$")
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|code|zip)$|^id[\W_])|[a-z]I[Dd]$|[编編学學代][号號码碼]$")
 _INDEX_NAME = re.compile(r"(?i)__index_level_\d+__|unnamed: 0(\.\d)?|level_0|row_?(names?|id|nr|index)")
 _COUNTER_NAME = re.compile(
     r"(?i)(|#|n[or]?\.?|n°|num|number|i|idx|index|id|obs|row.*|unnamed.*|\.\.\.1|column 1|s\.? ?no\.?"
@@ -27,10 +27,6 @@ _YEAR_NAME = re.compile(r"(?i)(^|[\W_])(year|yr|jahr|année|año|anno|ano)($|[\W
 _TIME_NAME = re.compile(r"(?i)(t|time|zeit|temps|tiempo|tempo|elapsed|时间|時間)\s*([(\[/].*|_\w{1,3})?")
 _X_NAME = re.compile(r"(?i)x\s*([(\[/].*)?")
 _REPEATED = re.compile(r" \([2-9]\)$")
-_REPLICATE_MARK = re.compile(
-    r"[\s_.#-]*(?:\([0-9]{1,2}\)|(?<![0-9])[0-9]{1,2}|(?<=[\s_.-])[A-Ha-h])(?=\s*(?:[(\[][^0-9]*)?$)"
-)
-_MOST_REPLICATES = 12
 _UNNAMED = re.compile(r"Column \d+")
 
 
@@ -83,21 +79,6 @@ def is_obvious(table: Table, spec: Spec) -> bool:
     return [table[i].name.lower() for i in columns if i is not None] == ["y", "x"]
 
 
-def likely_replicates(table: Table, spec: Spec) -> list[Column]:
-    """Return the response and its fellows, if their names differ only in a number, as Rep 1 and Rep 2 do."""
-    if spec.response is None or table[spec.response.column].kind is not Kind.NUMBER:
-        return []
-
-    def stem(column: Column) -> str:
-        return _REPLICATE_MARK.sub("", column.name, count=1).strip().casefold()
-
-    own = stem(table[spec.response.column])
-    family = [column for column in table.columns if column.kind is Kind.NUMBER and stem(column) == own]
-    is_apart = spec.terms and not {column.id for column in family} & set(spec.predictor_columns)
-    is_named = own not in ("", "column", "x", "v")
-    return family if 1 < len(family) <= _MOST_REPLICATES and is_apart and is_named else []
-
-
 def _called(name: str, columns: list[Column]) -> Column | None:
     return next((column for column in columns if column.name.lower() == name), None)
 
@@ -116,7 +97,7 @@ def _best(
 
 
 def _is_empty(column: Column, _values: Floats) -> bool:
-    return all(np.isnan(part).all() for _, part in column.values.stored())
+    return column.has_no_values
 
 
 def _is_constant(column: Column, values: Floats) -> bool:

@@ -102,7 +102,7 @@ def _status_flags(columns: list[Column]) -> list[int] | None:
     ):
         return None
     words = [label.split() for label in last.labels.between(0, len(last.labels))]
-    is_blank = all(np.isnan(part).all() for _, part in last.values.stored()) and not words
+    is_blank = last.has_no_values and not words
     is_ours = (last.kind is Kind.TEXT or is_blank) and all(
         _STATUS_FLAGS.keys() >= {*label} for label in words
     )

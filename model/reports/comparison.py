@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..analyses.comparison import nested_test, obstacle
 from ..analyses.scoring import held_out_score, k_fold
 from ..base.errors import InputError
-from ..base.formatting import exact, listed
+from ..base.formatting import clauses, exact, listed
 from ..base.messages import is_for_programs, tr, trn
 from ..design.reasons import Why
 from ..fitting.outcome import Outcome
@@ -18,6 +18,7 @@ from ..uncertainty.f_test import FTest
 from ..uncertainty.inference import Inference
 from ..workspace.state import State
 from .metrics import metric_rows
+from .scores import own_choice_note
 from .sheet import Bracketed, Entry, PValue, Sheet, Starred
 
 _COMPARED = ("r_squared", "adj_r_squared", "rmse", "mae", "residual_sd", "reduced_chi_squared", "aic", "bic")
@@ -195,11 +196,13 @@ def _notes(state: State, models: list[Compared]) -> Iterator[str]:
         )
     if selected := [model.name for model in models if model.fit.formula.selection]:
         yield tr("Selected from the data, so that p-values flatter: {names}.", names=listed(selected))
+    if any(model.fit.is_tuned for model in models):
+        yield own_choice_note()
     if (
         len(kinds := {_errors(model.inference) for model in models} - {""}) == 1
         and models[-1].inference.errors.label
     ):
         yield tr("Standard errors: {kind}.", kind=kinds.pop())
     if state.pinned_fit:
-        yield tr("Pinned: {equation}", equation=state.pinned_fit.equation(_MOST_TERMS))
+        yield clauses([tr("Pinned: {equation}", equation=state.pinned_fit.equation(_MOST_TERMS))])
     yield tr("Standard errors are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001.")

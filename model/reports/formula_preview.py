@@ -7,6 +7,7 @@ import numpy as np
 from ..base.formatting import DASH, date_text, short
 from ..base.messages import tr, trn
 from ..data import computed
+from ..data.column import TRUTH_LABELS
 from ..data.formula_inputs import TableRows, with_summaries
 from ..data.labels import Labels
 from ..data.table import Table
@@ -30,7 +31,7 @@ def first_values(formula: Node, table: Table) -> str:
         if formula.type is Type.TEXT:
             return labels[int(value)]
         if formula.type is Type.TRUTH:
-            return computed.TRUTH[value]
+            return TRUTH_LABELS[value]
         return date_text(value) if formula.type is Type.DATE else short(value, 6)
 
     shown = "   ".join(map(spelled, values.tolist()))

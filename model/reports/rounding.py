@@ -9,7 +9,7 @@ from ..base.formatting import DASH, needs_powers, scientific, share
 from .sheet import Bracketed, Entry, PValue, Share, Sheet, Spelled, Starred
 
 _JUDGED_ROWS = 120
-_LEAST_P = 0.0001
+LEAST_P = 0.0001
 _ENDING = re.compile(r"[^0-9]*[0-9,]*(.*)")
 
 
@@ -51,7 +51,7 @@ class Rounding:
         if not math.isfinite(entry):
             return DASH
         if isinstance(entry, PValue):
-            return f"< {_LEAST_P}" if entry < _LEAST_P else f"{entry:.4f}"
+            return f"< {LEAST_P}" if entry < LEAST_P else f"{entry:.4f}"
         if not entry:
             text = "0"
         elif self._takes_power(entry):

@@ -61,7 +61,7 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
     except InputError as error:
         notes.append(str(error))
     if cross_validate and fit.is_tuned:
-        notes.append(tr("Each fold makes its own choice of the terms or of λ, so that the score is honest."))
+        notes.append(own_choice_note())
     elif cross_validate and not scoring.can_leave_one_out(fit):
         sentence = tr("With this fit, leave-one-out takes a fit for each row, so it stops at {most} rows.")
         notes.append(sentence.format(most=scoring.MOST_REFITS))
@@ -69,3 +69,7 @@ def scores_table(inference: Inference, document: Document, *, cross_validate: bo
         notes.append(tr("A score is undefined when its rows cannot be predicted from the others."))
     rows = [(names[key], s.n, s.mse, s.rmse, s.mae, Share(s.r_squared)) for key, s in scores.items()]
     return Sheet(tr("Scores"), (tr("Rows"), "n", tr("MSE"), tr("RMSE"), tr("MAE"), "R²"), rows, notes)
+
+
+def own_choice_note() -> str:
+    return tr("Each fold makes its own choice of the terms or of λ, so that the score is honest.")

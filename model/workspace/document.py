@@ -15,7 +15,8 @@ from ..data import computed
 from ..data.column import NO_CODES, Column, Kind
 from ..data.missing_codes import heeded_codes
 from ..data.table import Flag, Table
-from ..fitting.guess import guess_spec, is_obvious, likely_replicates
+from ..fitting.guess import guess_spec, is_obvious
+from ..fitting.replicates import likely_replicates
 from ..fitting.spec import Spec
 from ..reading.notes import Note, note
 from ..reading.options import Reading, ReadOptions

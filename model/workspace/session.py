@@ -154,6 +154,10 @@ class Session(QObject):
 
         def make(before: Document) -> tuple[Document, Step | None]:
             after = change(before).followed(before)
+            if (
+                not after.model_columns <= after.table.by_id.keys()
+            ):  # A view that lags may offer an old column.
+                raise _gone()
             return after, None if after is before else _way_back(label, before, after)
 
         def take(made: tuple[Document, Step | None]) -> None:
@@ -220,9 +224,7 @@ class Session(QObject):
     def _add(self, task: Task, seen: State | None) -> None:
         def run() -> None:
             if seen and not self.state.still_has(seen):
-                raise InputError(
-                    tr("The last action was not done, as the data that it was meant for is gone.")
-                )
+                raise _gone()
             task()
 
         self._turns.add(run)
@@ -300,6 +302,10 @@ class Session(QObject):
 
     def _update(self, **changes: Any) -> None:
         self._refitter.publish(replace(self.state, **changes))
+
+
+def _gone() -> InputError:
+    return InputError(tr("The last action was not done, as the data that it was meant for is gone."))
 
 
 def _way_back(label: str, before: Document, after: Document) -> Step:

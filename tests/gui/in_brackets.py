@@ -106,15 +106,15 @@ def main(folder):
         lambda: (
             choices.shape.setCurrentIndex(0),
             choices.options.y_sd.setCurrentIndex(0),
-            choices.method.setCurrentIndex(5),
+            choices.fit.method.setCurrentIndex(5),
         ),
-        lambda: (choices.method.setCurrentIndex(2), user.command("keep")),
-        lambda: choices.method.setCurrentIndex(4),
-        lambda: (choices.method.setCurrentIndex(0), change_spec(by=3, errors=Bootstrap(50))),
+        lambda: (choices.fit.method.setCurrentIndex(2), user.command("keep")),
+        lambda: choices.fit.method.setCurrentIndex(4),
+        lambda: (choices.fit.method.setCurrentIndex(0), change_spec(by=3, errors=Bootstrap(50))),
         lambda: change_spec(by=None, errors=Cluster(3), categories=(Category(1),), terms=((Variable(1),),)),
         lambda: change_spec(errors=Classical(), categories=(), terms=((Variable(0),),)),
-        lambda: (choices.method.setCurrentIndex(0), user.tick_predictors("z")),
-        lambda: choices.method.setCurrentIndex(1),
+        lambda: (choices.fit.method.setCurrentIndex(0), user.tick_predictors("z")),
+        lambda: choices.fit.method.setCurrentIndex(1),
     ):
         change()
         for tab in range(window.tabs.count()):

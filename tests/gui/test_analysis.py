@@ -51,7 +51,7 @@ def test_weights_robust_errors_and_influence_columns(analyst):
         r_model("--x a --weights 1/x^2"),
     )
     user.choose(options.weights, "1/x²")
-    user.choose(options.errors, "Robust, HC3")
+    user.choose(options.error_choice.kind, "Robust, HC3")
     assert user.column(2, user.window.sidebar.results.coefficients) == shown(
         expected["robust"]["HC3"]["std_error"], 4
     )

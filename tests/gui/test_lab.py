@@ -106,7 +106,7 @@ def test_the_x_intercept_and_a_test_of_the_slope_are_offered(user):
 def test_demings_line_has_a_ratio_and_the_identity(user):
     user.load(x=[1, 2, 3, 4], y=[1, 3, 2, 4])
     choices = user.window.sidebar.choices
-    user.choose(choices.method, "Deming")
+    user.choose(choices.fit.method, "Deming")
     assert user.equation == "y = 1·x + 0" and "y = x" in [key.text for key in user.plot.chart.legend()]
     choices.fit.setting.setFocus()
     choices.fit.setting.selectAll()

@@ -64,7 +64,7 @@ def test_a_finding_offers_clusters_and_is_settled_by_them(user):
 def test_the_bootstrap_shows_its_fan_until_that_is_switched_off(opened):
     choices = opened.window.sidebar.choices
     choices.more.click()
-    opened.choose(choices.options.errors, "Bootstrap")
+    opened.choose(choices.options.error_choice.kind, "Bootstrap")
     opened.choose(choices.options.error_choice.clusters, "subject")
     fan, _ = drawn(opened, Line)
     assert opened.state.inference.df == 16 and len(np.unique(fan.y[:, 0])) == 60

@@ -4,7 +4,8 @@ import csv
 import os
 import random
 import time
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 
 from gui.dialogs.axis import AxisDialog
 from gui.dialogs.base import Dialog
+from gui.export.drawing import draw
 from gui.kit.live import LazyTabs
 from gui.kit.widgets import Choice, Count
 from gui.pages.diagnostics import DiagnosticsPage
@@ -20,6 +22,9 @@ from gui.panels.compare import ComparePanel
 from gui.panels.select import SelectPanel
 from gui.plots.plot import Plot
 from gui.table.grid import Grid
+from model.base.errors import InputError
+from model.charts.catalogue import charts_of
+from model.charts.figure import Figure
 from model.data.computed import with_formula
 from model.data.formula_inputs import with_summaries
 from model.design.terms import Variable
@@ -32,6 +37,7 @@ from model.files.writing.exports import EXPORTS
 from model.formulas.write import bracketed
 from model.uncertainty.bootstrap import Bootstrap
 from model.uncertainty.classical import Classical
+from model.workspace.looks import PLACES
 from model.workspace.state import State
 from tests.gui.driver import CTRL, NONE, SHIFT
 from tests.model.helpers import bits, figures, texts, to_digits
@@ -196,7 +202,7 @@ class Monkey:
     def analysis(self):
         """Try groups, other errors, other methods and the links that come with them."""
         choices = self.user.window.sidebar.choices
-        choice = self.chance.choice([choices.by, choices.method, choices.options.errors])
+        choice = self.chance.choice([choices.by, choices.fit.method, choices.options.error_choice.kind])
         if choice.isVisible() and choice.count():
             choice.setCurrentIndex(self.chance.randrange(choice.count()))
         if (slider := choices.fit.slider).isVisible():
@@ -211,6 +217,18 @@ class Monkey:
         ]
         if links := [button for button in links if not button.text().endswith("…")]:
             self.chance.choice(links).click()
+
+    def figure(self):
+        """Draw any plot in any style. It may be refused, with a sentence."""
+        pick, state = self.chance.choice, self.user.state
+        switches = {f.name: pick([True, False]) for f in fields(Figure) if isinstance(f.default, bool)}
+        width, height = pick([(40, 40), (85, 65), (160, 110)])
+        figure = Figure(
+            pick([*charts_of(state)]), width=width, height=height, dpi=72, legend=pick([*PLACES]), **switches
+        )
+        if state.is_complete:
+            with suppress(InputError):
+                assert draw(figure, state, pick([".png", ".svg", ".pdf"]))
 
     def tab(self):
         tabs = self._any(LazyTabs)
@@ -241,6 +259,7 @@ class Monkey:
             self.analysis: 1.5,
             self.tab: 2,
             self.axis: 1,
+            self.figure: 0.7,
             self.recover: 2,
         }
 

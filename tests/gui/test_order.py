@@ -2,6 +2,7 @@
 
 import csv
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -141,7 +142,7 @@ def test_changes_of_the_model_build_on_those_that_wait(slow):
     slow.window.sidebar.choices.more.click()
     with slow.held_up():
         slow.choose(slow.window.sidebar.choices.shape, "Quadratic")
-        slow.choose(options.errors, "Robust, HC1")
+        slow.choose(options.error_choice.kind, "Robust, HC1")
         slow.choose(slow.window.sidebar.choices.shape, "Cubic")
     assert (len(slow.state.document.spec.terms), slow.state.document.spec.errors.label) == (3, "HC1")
 
@@ -286,3 +287,9 @@ def test_quitting_is_called_off_when_an_export_fails(user, answers, tmp_path):
         user.keys("Ctrl+E")
         user.window.close()
     assert user.window.isVisible() and "could not be written" in user.error
+
+
+def test_a_choice_of_a_column_that_is_gone_is_refused(user):
+    before = user.state.document
+    user.session.edit("Choose", lambda d: d.with_spec(replace(d.spec, by=7)))
+    assert "is gone" in user.error and user.state.document is before

@@ -5,12 +5,16 @@ from datetime import date
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from gui.dialogs.base import Dialog
 from model.charts.shapes import Area, Ink, Line
+from model.data.collation import in_natural_order
+from model.data.column import Kind
 from model.data.table import Table
 from model.design.new_rows import aligned
 from model.editing import column_edits, formula_edits
+from model.editing.column_types import with_kind
 from model.editing.unknown_entries import parse_readings
 from model.workspace.looks import AxisLook
 from tests.gui.driver import SHIFT
@@ -138,13 +142,15 @@ def test_ticking_levels_and_typing_a_range_write_the_condition(user, file):
     )
 
 
-def test_a_condition_follows_its_level_through_a_merge(user, file):
+def test_a_condition_follows_its_level_to_a_new_name(user, file):
     user.open(file(SITES))
-    (form := dialog(user, "filter_rows")).field.setText('site = "north"')
-    form.accept()
     (form := dialog(user, "levels")).names["north"].setText("North")
     form.accept()
-    assert (user.column(0)[:2], user.equation) == (["North", "North"], "y = 2·x + 1")
+    (form := dialog(user, "filter_rows")).field.setText('site = "North"')
+    form.accept()
+    (form := dialog(user, "levels")).names["North"].setText("N")
+    form.accept()
+    assert (user.column(0)[:2], user.equation) == (["N", "N"], "y = 2·x + 1")
     assert "edited" not in user.status
 
 
@@ -337,3 +343,41 @@ def test_the_table_sorts_levels_as_the_results_do(user, file):
 
 def test_unknowns_with_chinese_headings_and_commas():
     assert parse_readings("0.35，0.36、0.37") == (0.35, 0.36, 0.37)
+
+
+def test_levels_that_a_filter_names_are_not_merged_and_the_typing_stays(user, file):
+    user.open(file("g,x,y\na,1,1\nb,2,3\nc,3,2\na,4,5\nc,5,5\n"))
+    user.session.edit("", lambda d: formula_edits.with_condition(d, 'g != "b"'))
+    user.click_cell(0, 0)
+    user.command("levels")
+    dialog = QApplication.activeModalWidget()
+    dialog.names["a"].setText("b")
+    dialog.accept()
+    user.settle()
+    assert dialog.isVisible() and "change the meaning" in dialog._problem.text() and user.state.fit.n == 4
+    dialog.names["a"].setText("c")
+    dialog.accept()
+    user.settle()
+    assert QApplication.activeModalWidget() is None and user.column(0)[:3] == ["c", "b", "c"]
+
+
+def test_a_forecast_takes_the_number_that_is_being_typed(user):
+    panel = user.panel("Predict")
+    panel.periods.setFocus()
+    panel.periods.selectAll()
+    user.type("24")
+    panel.forecast.click()
+    user.settle()
+    assert user.state.document.new_rows.table.order.count == 24
+
+
+def test_a_column_widens_when_it_becomes_dates(user):
+    user.load(t=[1959, 1959.25, 1959.5], y=[1, 3, 2])
+    user.session.edit("", lambda d: with_kind(d, 0, Kind.DATE))
+    user.settle()
+    assert user.table.columnWidth(0) > user.table.fontMetrics().horizontalAdvance("1959-01-01") + 8
+
+
+def test_chinese_series_sort_in_their_own_order():
+    assert in_natural_order(["丁组", "乙组", "甲组", "丙组"]) == ["甲组", "乙组", "丙组", "丁组"]
+    assert in_natural_order(["高", "低", "中"]) == ["低", "中", "高"]

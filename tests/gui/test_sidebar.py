@@ -141,7 +141,7 @@ def test_hubers_line_stays_while_least_squares_chases_a_dragged_point(user):
     x = np.arange(12.0)
     y = x + np.tile([0.3, -0.2, -0.4, 0.1], 3)
     user.load(x=x, y=y)
-    user.choose(user.window.sidebar.choices.method, "Huber")
+    user.choose(user.window.sidebar.choices.fit.method, "Huber")
 
     def drawn_slopes():
         lines = {s.colour: s for s in user.plot.chart.shapes(user.plot.port, None) if isinstance(s, Line)}
@@ -166,10 +166,10 @@ def test_hubers_line_stays_while_least_squares_chases_a_dragged_point(user):
 def test_what_is_of_least_squares_alone_is_hidden_or_says_why(user):
     choices = user.window.sidebar.choices
     choices.more.click()
-    user.choose(choices.options.errors, "Robust, HC3")
+    user.choose(choices.options.error_choice.kind, "Robust, HC3")
     user.keys("Ctrl+P")
-    user.choose(choices.method, "Huber")
-    assert user.state.fit and choices.options.errors.findText("Robust, HC3") == -1
+    user.choose(choices.fit.method, "Huber")
+    assert user.state.fit and choices.options.error_choice.kind.findText("Robust, HC3") == -1
     assert "for least squares" in user.panel("Compare").sections[0].notes.text()
     titles = [s.title.text() for s in user.panel("Statistics").sections if s.isVisible()]
     assert titles == ["Coefficients", "Metrics", "Standardised estimates"]
@@ -177,7 +177,7 @@ def test_what_is_of_least_squares_alone_is_hidden_or_says_why(user):
     assert user.tab("Diagnostics").choices[3].findText("Leverage", Qt.MatchFlag.MatchStartsWith) == -1
     assert "least squares" in user.tab("Learn", "The working").text.toPlainText()
     user.tab("Learn", "Your line")._simplify.click()
-    assert choices.method.currentText() == "Least squares"
+    assert choices.fit.method.currentText() == "Least squares"
 
 
 def test_a_menus_button_is_not_left_highlighted(user):

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from ...data.column import Kind
+from ...data.column import TRUTH_LABELS, Kind
 from ...data.labels import MISSING_LEVELS
 from .numbers import Numerals
 from .raw import RawColumn
@@ -70,4 +70,4 @@ def truth_spellings(labels: list[str]) -> dict[float, str] | None:
     words = [label for label in labels if classify(label) not in (Cell.GAP, Cell.EMPTY)]
     if not words or any(word.lower() not in TRUTH for word in words):
         return None
-    return {0.0: "FALSE", 1.0: "TRUE"} | {TRUTH[word.lower()]: word for word in words}
+    return TRUTH_LABELS | {TRUTH[word.lower()]: word for word in words}
