@@ -1,12 +1,17 @@
 """Work in a child process, for libraries that would hold the interpreter or could crash it."""
 
 import multiprocessing
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Any
 
 from .progress import checkpoint
+
+_STARTING = threading.Lock()
 
 
 @contextmanager
@@ -15,7 +20,8 @@ def child_process(work: Callable[..., None], *arguments: object) -> Iterator[Con
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     child = context.Process(target=work, args=(*arguments, theirs), daemon=True)
-    child.start()
+    with _without_main():
+        child.start()
     theirs.close()
     try:
         yield ours
@@ -23,6 +29,17 @@ def child_process(work: Callable[..., None], *arguments: object) -> Iterator[Con
         child.kill()
         child.join()
         ours.close()
+
+
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """Or else the child would run the user's script again, which need have no guard against that."""
+    with _STARTING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
 
 
 def next_from(child: Connection) -> Any:

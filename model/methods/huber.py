@@ -8,8 +8,9 @@ Where it makes no headway, a step of reweighted least squares is taken.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +23,11 @@ from ..base.progress import checkpoint
 from ..design.design import Design
 from ..design.effort import CALL, Effort
 from ..design.rows import Rows
+from .huber_recounting import recounted_shifts
 from .least_squares.method import LeastSquares
 from .model import Method, Model
 from .residuals import Residuals
-from .resistant import MEDIAN_SIZE, ResistantFit
+from .resistant import FEW_ROWS, MEDIAN_SIZE, ResistantFit
 
 _BEND = 1.345
 """A row counts for less beyond this many scales. With normal errors, that costs 5% of the precision."""
@@ -49,6 +51,13 @@ class HuberFit(ResistantFit):
         sizes, bend = np.abs(Residuals(self, rows).weighted), _BEND * self.noise
         with np.errstate(all="ignore"):
             return np.where(sizes > bend, bend / sizes, 1)
+
+    def recounting(self) -> Callable[[Floats], Floats] | None:
+        if self.n > FEW_ROWS or not self.noise:
+            return None
+        blocks = [*Residuals.of_used_rows(self)]
+        x, y = np.hstack([r.weighted_gradients for r in blocks]), np.hstack([r.weighted for r in blocks])
+        return partial(recounted_shifts, x, y, _BEND)
 
     @property
     def notes(self) -> list[str]:

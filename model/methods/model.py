@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, ClassVar
@@ -203,6 +203,14 @@ class Model(ABC):
     def weight_unit_of(self, other: Model) -> float:
         """This turns another model's scaled weights into ours."""
         return other.basis.weight_scale.unit / self.basis.weight_scale.unit
+
+    def recounting(self) -> Callable[[Floats], Floats] | None:
+        """Return a way to fit many resamples at once, if there is one for so many rows.
+
+        It takes how often each used row is drawn, of shape (resamples, rows), and gives the shifts of the
+        effects, of shape (rank, resamples). One that is NaN needs a fit of its own.
+        """
+        return None
 
     def shift_to(self, other: Model) -> Floats:
         """Return how far the effects would have to move to give the estimates of a fit of the same form."""

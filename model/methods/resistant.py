@@ -19,6 +19,8 @@ from .linear import LinearModel
 from .model import Method, Model
 from .residuals import Residuals
 
+FEW_ROWS = 2000
+"""Resamples of so few rows are quicker together than one by one."""
 MEDIAN_SIZE = 0.6745
 """Half of all normal errors are within this many standard deviations."""
 _INHERITED = ("design", "sse", "explained", "noise", "error_scale", "space", "scaled_estimates")

@@ -14,9 +14,6 @@ from ..base.progress import checkpoint
 from ..design.design import Design
 from ..design.effort import Effort
 from ..design.excerpts import table_of
-from ..methods.curves.fit import CurveFit
-from ..methods.curves.problem import Block
-from ..methods.curves.recounting import recounted_shifts
 from ..methods.model import HasInfluence, Model
 from ..methods.residuals import Residuals
 from .cluster import cluster_numbers, one_cluster
@@ -105,16 +102,13 @@ class Bootstrap(Uncertainty):
         return np.hstack([_solved(sums[i : i + some], pairs, rank) for i in range(0, len(sums), some)])
 
     def _all_at_once(self, fit: Model, numbers: Ints | None, units: int) -> Floats:
-        """Most resamples of a small curve need no fit of their own. Those that do are left as NaN."""
-        blocks = [*fit.design.used_rows()]
-        if not isinstance(fit, CurveFit) or len(blocks) > 1:
+        """Most resamples of a small fit need no fit of their own. Those that do are left as NaN."""
+        if fit.rank > _FEW_COEFFICIENTS or (shifts := fit.recounting()) is None:
             return np.full((fit.rank, self.resamples), np.nan)
-        rows, each, draws = Block.of(blocks[0], fit.basis), whole_counts(units, self.resamples, self.seed), []
-        while some := [*islice(each, _VALUES_AT_ONCE // 20 // (fit.n * fit.rank) + 1)]:
+        each, draws = whole_counts(units, self.resamples, self.seed), []
+        while some := [*islice(each, _VALUES_AT_ONCE // 20 // (fit.n * min(fit.rank, 3)) + 1)]:
             checkpoint()
-            draws.append(
-                recounted_shifts(fit, rows, np.array(some)[:, slice(None) if numbers is None else numbers])
-            )
+            draws.append(shifts(np.array(some)[:, slice(None) if numbers is None else numbers]))
         return np.hstack(draws)
 
     def _by_refitting(self, fit: Model, numbers: Ints | None, units: int) -> Floats:

@@ -102,7 +102,7 @@ def measure(user, rows, folder):
     (frame := make_frame(rows)).write_csv(path := folder / f"{rows}.csv", float_precision=5)
     user.session.mark_saved(user.session.history.revision)
     user.open(path)
-    opened = user.state.document
+    opened = with_choices(user.state.document, parse(["fit", "-", "--y=y", "--x=age"]))
     for title, options in FEATURES.items():
         words = [word for name, value in (options | {"y": "y"}).items() for word in _words(name, value)]
         window = np.median([in_window(user, opened, words) for _ in range(3 if rows < 1000 else 1)])

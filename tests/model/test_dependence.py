@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import studentized_range
 
 from model import fit
+from model import fit as script_fit
 from model.analyses.derived import Derived, derived_values
 from model.analyses.findings import Trouble, findings
 from model.analyses.replicates import shared_lack_of_fit
@@ -180,3 +181,32 @@ def test_repeated_measures_are_offered_clusters_and_not_lags():
     ((title, cure),) = remedies(finding, document, inference.fit)
     after = findings(refit(table, cure(document).spec).completed)
     assert title == "Cluster by tree" and "which the errors allow for" in after[-1].sentence
+
+
+@pytest.mark.parametrize("method", ["huber", "quantile"])
+@pytest.mark.parametrize(
+    "options", [{}, {"weights": "w"}, {"cluster": "c"}, {"x": ["x", "g"]}, {"x": "tied"}]
+)
+def test_resamples_that_are_fitted_together_equal_those_fitted_alone(monkeypatch, method, options):
+    chance = np.random.default_rng(4)
+    x, levels = chance.lognormal(size=60), chance.choice([*"abc"], 60, p=[0.6, 0.35, 0.05])
+    data = {
+        "x": x,
+        "tied": x.round(),
+        "g": [*levels],
+        "w": chance.uniform(0.2, 5, 60),
+        "c": np.arange(60) ** 2 % 17,
+    }
+    data["y"] = x + chance.standard_t(3, 60)
+
+    def fitted():
+        return script_fit(data, "y", **{"x": "x", "method": method, "bootstrap": 40} | options)
+
+    together = fitted()
+    model = together._state.fit
+    assert np.isfinite(model.recounting()(chance.multinomial(60, [1 / 60] * 60, 20).astype(float))).any()
+    monkeypatch.setattr(type(model), "recounting", lambda _: None)
+    for ours, alone in zip(together.coefficients, fitted().coefficients, strict=True):
+        assert [ours[key] for key in ("std_error", "ci_low")] == pytest.approx(
+            [alone["std_error"], alone["ci_low"]], 1e-7
+        )

@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyreadstat
 import pytest
 from sklearn import linear_model
 from sklearn.base import clone, is_regressor
@@ -207,3 +208,13 @@ def test_an_encoder_may_come_before_the_estimator():
 def test_models_without_a_row_in_common_say_so():
     data = {"a": [1, 2, 3, None, None, None], "b": [None, None, None, 1, 2, 4], "y": [1, 3, 2, 5, 4, 7]}
     assert "s has no fit on the rows that the models share" in repr(fit(data, "y", "a", keep={"s": "b"}))
+
+
+def test_a_script_without_a_guard_reads_spss_and_runs_once(tmp_path):
+    pyreadstat.write_sav(pl.DataFrame({"x": [1.0, 2, 3], "y": [3.0, 5, 7]}), data := tmp_path / "a.sav")
+    (script := tmp_path / "script.py").write_text(
+        "import sys; sys.path.insert(0, sys.argv[1]); from model import fit\n"
+        "print('slope'); print(fit(sys.argv[2]).coefficients[1]['estimate'])"
+    )
+    done = subprocess.run([sys.executable, script, ROOT, data], capture_output=True)
+    assert done.stdout.split() == [b"slope", b"2.0"], done.stderr

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,8 @@ from ...design.rows import Frame, Rows
 from ...formulas.tree import Node, Parameter, number, substituted
 from ...formulas.write import as_mathematics
 from ..model import HasInfluence, Method, digits_to_reproduce
-from .problem import Place, Problem
+from .problem import Block, Place, Problem
+from .recounting import recounted_shifts
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,10 @@ class CurveFit(HasInfluence):
             problem.curve,
             place,
         )
+
+    def recounting(self) -> Callable[[Floats], Floats] | None:
+        blocks = [*self.design.used_rows()]
+        return partial(recounted_shifts, self, Block.of(blocks[0], self.basis)) if len(blocks) == 1 else None
 
     @lazy
     def values(self) -> dict[str, float]:

@@ -1,10 +1,16 @@
 """A curve is fitted to many resamples at once, by the steps of Gauss and Newton from its own answer."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ...base.arrays import Floats
-from .fit import CurveFit
 from .problem import Block
+
+if TYPE_CHECKING:
+    from .fit import CurveFit
 
 _MOST_STEPS = 60
 _SETTLED = 1e-9

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
@@ -20,7 +21,8 @@ from ...design.rows import Rows
 from ..least_squares.method import LeastSquares
 from ..model import Method, Model, setting
 from ..residuals import Residuals
-from ..resistant import MEDIAN_SIZE, ResistantFit
+from ..resistant import FEW_ROWS, MEDIAN_SIZE, ResistantFit
+from .recounting import recounted_rows
 from .simplex import Problem
 
 _JITTER = 1e-9
@@ -40,6 +42,22 @@ class QuantileFit(ResistantFit):
     @property
     def reading_noise(self) -> float:
         return math.nan
+
+    def recounting(self) -> Callable[[Floats], Floats] | None:
+        if self.n > FEW_ROWS or not self.noise:
+            return None
+        assert isinstance(self.method, Quantile)
+        quantile, rows, residuals = self.method.quantile, _Rows(self), _Rows.residuals(self)
+        y, jittered = rows.weighted(residuals), rows.jittered(residuals, _small_size(residuals, self))
+        start = Problem(rows.x, jittered, Effort()).solve(quantile, np.zeros(self.rank))
+
+        def shifts(counts: Floats) -> Floats:
+            lines = recounted_rows(rows.x, jittered, start, quantile, counts)
+            found, known = np.full(lines.shape, np.nan), lines[:, 0] >= 0
+            found[known] = np.linalg.solve(rows.x.T[lines[known]], y[lines[known], None])[..., 0]
+            return found.T
+
+        return shifts
 
     @property
     def notes(self) -> list[str]:
