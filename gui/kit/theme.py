@@ -1,5 +1,7 @@
 """Every colour and size is set here. Series use Okabe and Ito's palette, and differ in symbol as well."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -124,6 +126,17 @@ def apply(choice: str | None = None) -> None:
             app.setStyle("Fusion")
         app.setPalette(_palette(theme))
         app.setStyleSheet(sheet)
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """Build many widgets within this, or else the style sheet is applied anew at each change of parent."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    yield
+    app.setStyleSheet(sheet)
 
 
 def _palette(theme: Theme) -> QPalette:

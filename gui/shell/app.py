@@ -46,7 +46,8 @@ def run_window(file: Path | None) -> int:
 
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow()
+    with theme.held_back():
+        window = MainWindow()
     report_surprises(window.errors)
     app.openRequested.connect(window.opening.open)
     window.show()

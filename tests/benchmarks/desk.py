@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import main
+from gui.kit import theme
 from gui.shell import app, recovery
 from gui.shell.window import MainWindow
 from model.base import distributions
@@ -29,7 +30,8 @@ def open_window():
     recovery.data_folder = lambda: Path(SCRATCH.name)
     app.prepare(qt)
     distributions.load()
-    window = MainWindow()
+    with theme.held_back():
+        window = MainWindow()
     window.resize(1280, 720)
     window.show()
     window.activateWindow()

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from gui.kit import theme
 from gui.shell import app, recovery
 from gui.shell.window import MainWindow
 from model.base import distributions
@@ -35,7 +36,8 @@ def start(qtbot):
     windows = []
 
     def start():
-        windows.append(window := MainWindow())
+        with theme.held_back():
+            windows.append(window := MainWindow())
         window.resize(1280, 720)
         with qtbot.waitActive(window):
             window.show()
