@@ -23,7 +23,7 @@ def stop_after_paint():
 OURS = f"""{STOP_AFTER_PAINT}
 import main
 open_window = main._open_window
-main._open_window = lambda file: (stop_after_paint(), open_window(file))
+main._open_window = lambda file: (__import__("gui"), stop_after_paint(), open_window(file))
 main.main()
 """
 BARE = f"""{STOP_AFTER_PAINT}
