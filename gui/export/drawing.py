@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
+from gui.kit import language
 from gui.kit.theme import for_figure
 from gui.plots.axes import OVERHANG
 from gui.plots.brushwork import Brushwork
@@ -157,7 +158,16 @@ class Drawing:
 
 def _font(family: str) -> QFont:
     """Journals ask for Arial or Helvetica, so the first of their kind is the default."""
-    font = QFont([*filter(None, [family]), "Arial", "Helvetica", "Liberation Sans", *QFont().families()])
+    font = QFont(
+        [
+            *filter(None, [family]),
+            "Arial",
+            "Helvetica",
+            "Liberation Sans",
+            QFont().family(),
+            *language.fonts(),
+        ]
+    )
     font.setPixelSize(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font

@@ -31,12 +31,16 @@ def wanted() -> str:
     return chosen() or closest(asked_for() or QLocale.system().uiLanguages())
 
 
+def fonts() -> tuple[str, ...]:
+    return _FONTS.get(messages.language(), ())
+
+
 def apply(app: QApplication) -> None:
     """Translate our texts, and Qt's own, such as Cancel."""
     messages.speak(language := wanted())
-    if language in _FONTS:
+    if fonts():
         font = app.font()
-        font.setFamilies([QFontInfo(font).family(), *_FONTS[language]])
+        font.setFamilies([QFontInfo(font).family(), *fonts()])
         app.setFont(font)
     translator = QTranslator(app)
     if translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):

@@ -5,8 +5,8 @@ import argparse
 from ..base.messages import catalogue, later
 
 # They must be spelled as in argparse, where some differ between releases of Python.
+# "usage: " is not among them, as argparse cuts it off again by its English length.
 _WORDS = (
-    later("usage: "),
     later("options"),
     later("positional arguments"),
     later("show this help message and exit"),

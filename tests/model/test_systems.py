@@ -36,7 +36,9 @@ def test_the_closest_language(names, expected):
     assert closest(names.split(":")) == expected
 
 
-@pytest.mark.parametrize(("language", "word"), [("en", "usage: "), ("zh_CN", "用法："), ("zh_HK", "應變數")])
+@pytest.mark.parametrize(
+    ("language", "word"), [("en", "usage: "), ("zh_CN", "slopewise export [-h]"), ("zh_HK", "應變數")]
+)
 def test_help_prints_under_a_code_page_that_lacks_its_signs(language, word):
     done = run("export", "--help", PYTHONIOENCODING="cp936", LANGUAGE=language)
     assert (
@@ -153,3 +155,10 @@ def test_a_closed_pipe_ends_a_command_quietly(columns_file):
         process.stdout.read(10)
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_exported_unknowns_are_the_same_in_every_language(file, tmp_path):
+    for language in ("en", "zh_CN"):
+        options = ("--unknown", "3", "--bootstrap", "30", "--output", tmp_path / f"{language}.csv")
+        run("export", file(POINTS), "unknowns", *options, LANGUAGE=language)
+    assert (tmp_path / "zh_CN.csv").read_bytes() == (tmp_path / "en.csv").read_bytes()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ...base.arrays import Floats, Ints
 from ...base.errors import InputError
 from ...base.formatting import clauses
-from ...base.messages import tr
+from ...base.messages import joined, tr
 from ...charts.figure import Draw, Figure
 from ...reports import summary
 from ...reports.coefficients import coefficient_export, coefficients_table, derived_table
@@ -156,7 +156,7 @@ def write_unknowns(request: Request) -> None:
     basis: dict[str, Entry] = {
         tr("Detection limit"): calibration.limits[0],
         tr("Quantitation limit"): calibration.limits[1],
-        tr("Line"): " ".join([clauses([inference.fit.equation()]), *summary.model_notes(inference)]),
+        tr("Line"): joined(" ", [clauses([inference.fit.equation()]), *summary.model_notes(inference)]),
         tr("Rows"): summary.account(inference.fit),
     }
     rows = [(*row, *basis.values()) for row in tables[0].rows]

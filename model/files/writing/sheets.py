@@ -11,7 +11,7 @@ from itertools import starmap
 
 from ...base.formatting import printable
 from ...base.formula_guard import guarded
-from ...base.messages import language
+from ...base.messages import english, is_for_programs, language
 from ...reports.rounding import rounded
 from ...reports.sheet import Entry, Sheet, Spelled, for_reading, in_full
 
@@ -23,7 +23,7 @@ def _for_spreadsheet(decimal: str, entry: Entry) -> str:
     if isinstance(entry, Spelled) and entry.text.startswith("("):
         return f"[{entry.text[1:-1].replace('.', decimal)}]"  # (5) would be -5.
     if isinstance(entry, str):
-        return guarded(entry)
+        return guarded(english(entry) if is_for_programs() else entry)
     text = in_full(entry).replace(",", "").replace(".", decimal)
     return text.replace("-", "−", 1) if re.fullmatch(r"-.*\*", text) else text  # -5* would be a formula.
 
@@ -92,7 +92,8 @@ def html_table(sheet: Sheet, spell: Callable[[Entry], str] | None = None) -> str
         if isinstance(entry, Spelled) and entry.tail:
             ems = 0.7 + 0.56 * len(entry.tail) - 0.28 * entry.tail.count(".")
             room = f' style="padding-right: {ems:.2f}em"'
-        return f'<td align="{side}"{room}>{html.escape(spell(entry))}</td>'
+        whole = "" if isinstance(entry, str) else " nowrap"  # A browser would break < 0.0001 in two.
+        return f'<td align="{side}"{whole}{room}>{html.escape(spell(entry))}</td>'
 
     rows = ("".join(starmap(cell, enumerate(row))) for row in sheet.rows)
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
