@@ -73,6 +73,7 @@ class Bootstrap(Uncertainty):
             1, np.atleast_2d(np.cov(draws)), units - 1 if name else None, draws, joined(" ", notes)
         )
 
+    @np.errstate(all="ignore")
     def _by_sums(self, fit: Model, numbers: Ints | None, units: int) -> Floats:
         """The cross-products of a resample are its counts times those of each row, as one matrix product."""
         rank, pairs = fit.rank, np.triu_indices(fit.rank, m=fit.rank + 1)
@@ -140,7 +141,8 @@ def _is_by_sums(fit: Model) -> bool:
 
 
 def _solved(sums: Floats, pairs: tuple[Ints, ...], rank: int) -> Floats:
-    """Return each resample's shift, or NaN if its rows leave some coefficient open."""
+    """Return each resample's shift, or NaN if its rows leave some coefficient open or its sums overflow."""
+    sums = np.where(np.isfinite(sums).all(axis=1, keepdims=True), sums, 0)
     products = np.zeros((len(sums), rank + 1, rank + 1))
     products[:, pairs[0], pairs[1]] = products[:, pairs[1], pairs[0]] = sums
     gram, pulls = products[:, :-1, :-1], products[:, :-1, -1:]

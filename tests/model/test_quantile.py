@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from model.base.errors import InputError
 from model.data import edits
 from model.data.column import Cells
 from model.data.table import Table
+from model.design.effort import Effort
 from model.design.terms import Category
 from model.fitting.outcome import refit
 from model.methods.quantile.method import Quantile
+from model.methods.quantile.simplex import Problem
 from tests.model.helpers import spec_of, to_digits
 
 
@@ -83,3 +86,9 @@ def test_a_drag_gives_the_same_line_as_a_fresh_fit(n):
 def test_a_quantile_is_a_share(slopewise, columns_file, quantile):
     path = columns_file(x=[1, 2, 3], y=[1, 3, 2])
     assert "between 0 and 1" in slopewise.refusal("fit", path, "--method=quantile", "--quantile", quantile)
+
+
+def test_columns_that_rounding_has_made_alike_are_refused_in_words():
+    problem = Problem(np.ones((2, 5)), np.arange(5.0), Effort())
+    with pytest.raises(InputError, match="does not settle"):
+        problem.solve(0.5)

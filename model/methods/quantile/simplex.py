@@ -52,7 +52,10 @@ class Problem:
         sample_size = round(1.5 * (n * math.sqrt(rank)) ** (2 / 3))
         if n <= max(_FEW_ROWS, 3 * sample_size):
             residuals = self.y if start is None else self.y - start @ self.x
-            return self._descend(quantile, self._nearest(residuals), np.zeros(rank))
+            try:
+                return self._descend(quantile, self._nearest(residuals), np.zeros(rank))
+            except _Unbounded:  # Of all the rows, only rounding can make it so.
+                raise _unsettled() from None
         if start is None:
             # Rows that weigh much are few but decisive, as those of a rare level are.
             chances = np.minimum(sample_size / n * np.maximum(self._squares / self._squares.mean() / 8, 1), 1)
