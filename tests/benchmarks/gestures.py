@@ -56,7 +56,7 @@ def gestures(user):
 def file_commands(user):
     folder, window = Path(SCRATCH.name), user.window
     return {
-        "sort": lambda: user.table.model().sort(1),
+        "sort": lambda: (user.table.go_to(0, 1), window.context.actions["sort_up"].trigger()),
         "save project": lambda: window.saving.save_to(folder / "work.slopewise"),
         "open project": lambda: window.opening.open(folder / "work.slopewise"),
         "save CSV": lambda: window.exporting.write(EXPORTS["data"], folder / "data.csv"),
