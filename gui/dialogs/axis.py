@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from gui.kit.widgets import column, form, label, say
 from model.base.errors import InputError
 from model.base.formatting import date_text, exact, short
-from model.base.messages import english, tr
+from model.base.messages import tr
 from model.charts.chart import Axis
 from model.workspace.looks import AxisLook, with_look
 from model.workspace.session import Session
@@ -49,7 +49,7 @@ class AxisDialog(Dialog):
         axis = self._axis
         low, high = (axis.value_of(field.text()) for field in self.ends)
         title = None if self.title.text() == axis.name else self.title.text()
-        return axis.checked(AxisLook(english(axis.name), title, self.log.isChecked(), low, high))
+        return axis.checked(AxisLook(axis.name, title, self.log.isChecked(), low, high))
 
     def accept(self) -> None:
         try:

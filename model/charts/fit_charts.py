@@ -26,8 +26,6 @@ from .shapes import SERIES, Ink, Key, Line, Marker, Marks, Points, Segments, Sha
 from .styling import MOST_LIVE_POINTS, Styling
 from .sweep import level_gap
 
-"""Its multiples fall as evenly as any can."""
-
 
 class RowChart(Chart):
     """It has a point for each row. Rows in a gesture are drawn apart, so that the rest can stay cached."""

@@ -61,5 +61,5 @@ def _symbols(state: State, looks: tuple[AxisLook, ...]) -> dict[str, str]:
 
 
 def _without_unit(title: str) -> str:
-    symbol, unit = split_unit(re.sub(r"\s*（(.*)）$", r" (\1)", title))
+    symbol, unit = split_unit(title)
     return symbol if unit and plain(symbol).strip() and symbol.lower() not in (*FUNCTIONS, "log") else title

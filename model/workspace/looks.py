@@ -50,6 +50,7 @@ def look_of(name: str, looks: tuple[AxisLook, ...]) -> AxisLook:
 
 
 def with_look(looks: tuple[AxisLook, ...], new: AxisLook) -> tuple[AxisLook, ...]:
+    new = replace(new, name=english(new.name))
     others = [look for look in looks if look.name != new.name]
     return tuple(sorted(others if new == AxisLook(new.name) else [*others, new], key=lambda look: look.name))
 

@@ -162,3 +162,9 @@ def test_exported_unknowns_are_the_same_in_every_language(file, tmp_path):
         options = ("--unknown", "3", "--bootstrap", "30", "--output", tmp_path / f"{language}.csv")
         run("export", file(POINTS), "unknowns", *options, LANGUAGE=language)
     assert (tmp_path / "zh_CN.csv").read_bytes() == (tmp_path / "en.csv").read_bytes()
+
+
+def test_a_range_holds_for_an_axis_whose_name_is_translated(file, tmp_path):
+    options = ("--plot", "residuals", "--y-range=-40..40", "--output", figure := tmp_path / "a.svg")
+    run("export", file(POINTS), "figure", *options, LANGUAGE="zh_CN")
+    assert ">40<" in figure.read_text("utf-8")
